@@ -1,0 +1,205 @@
+"""A decision: the cards to place, and all that the player can see."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import product
+from typing import Any, Final, NamedTuple
+
+from solver.game.board import FULL_BOARD, ROW_NAMES, Board
+from solver.game.cards import JOKER_CARDS, JOKERS, cards_of, format_cards
+from solver.game.errors import IllegalInputError, InputError, MalformedInputError, counted, quoted
+from solver.game.fields import read_list, read_text
+from solver.game.formats import DEFAULT_FORMAT
+from solver.game.notation import number_jokers, parse_board, parse_cards, require_distinct
+from solver.game.reachable import MOST_LISTED_PLAYERS, require_player_count, require_reachable
+from solver.game.rules import Rules, parse_rules, parse_stack
+from solver.game.suits import SuitMap, canonical_suits, relabel_board, relabel_cards, symmetries
+
+POSITION_FIELDS: Final = ("format", "house", "stack", "hand", "board", "dead", "opponents")
+_HIDDEN_BOARD = re.compile(r"\s*fantasy(?:land)?\s*:?\s*([0-9]{1,2})\s*", re.IGNORECASE | re.ASCII)
+
+
+class Opponent(NamedTuple):
+    board: Board = Board()
+    fantasy: int = 0  # the cards of a hidden Fantasyland hand
+
+    def __str__(self) -> str:
+        if self.fantasy:
+            return f"fantasy:{self.fantasy}"
+        return str(self.board) if self.board.cards else "//"
+
+
+@dataclass(frozen=True)
+class Position:
+    rules: Rules
+    hand: int
+    board: Board = Board()  # noqa: RUF009  # a tuple, so safe to share
+    dead: int = 0
+    opponents: tuple[Opponent, ...] = (Opponent(),)
+    stack: float | None = None
+
+    @property
+    def kind(self) -> str:
+        if self.rules.format.is_taiwanese:
+            return "taiwanese"
+        if self.hand.bit_count() >= FULL_BOARD:
+            return "fantasyland"
+        return "street" if self.board.cards else "opening"
+
+    @property
+    def street(self) -> int:
+        return self.rules.format.street_counts.index(self.board.count)
+
+    @property
+    def cards_to_place(self) -> int:
+        return self.rules.format.place_cards if self.board.cards else min(self.hand.bit_count(), FULL_BOARD)
+
+    @property
+    def seen(self) -> int:
+        return sum(self._places)
+
+    @property
+    def is_last_decision(self) -> bool:
+        """Whether every board is finished and on show once this hand is placed."""
+        finished = self.board.count + self.cards_to_place == FULL_BOARD
+        return finished and all(opponent.board.count == FULL_BOARD for opponent in self.opponents)
+
+    @cached_property
+    def _places(self) -> tuple[int, ...]:
+        return (self.hand, *self.board, *(row for opponent in self.opponents for row in opponent.board), self.dead)
+
+    @cached_property
+    def _symmetries(self) -> list[SuitMap]:
+        return symmetries(self._places)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": self.rules.format.key,
+            "house": self.rules.house(),
+            "stack": self.stack,
+            "hand": format_cards(self.hand),
+            "board": str(self.board),
+            "dead": format_cards(self.dead),
+            "opponents": [str(opponent) for opponent in self.opponents],
+        }
+
+    def relabel(self, suits: SuitMap) -> "Position":
+        return replace(
+            self,
+            hand=relabel_cards(self.hand, suits),
+            board=relabel_board(self.board, suits),
+            dead=relabel_cards(self.dead, suits),
+            opponents=tuple(Opponent(relabel_board(board, suits), fantasy) for board, fantasy in self.opponents),
+        )
+
+    def canonical(self) -> tuple["Position", SuitMap]:
+        """The one form that all suit-equivalent positions share, and the map that takes this position to it."""
+        suits = canonical_suits(self._places)
+        return self.relabel(suits), suits
+
+    def key(self) -> str:
+        return hashlib.sha256(json.dumps(self.canonical()[0].to_json(), sort_keys=True).encode()).hexdigest()
+
+    def representative(self, board: Board) -> Board:
+        """The one board that stands for all placements that differ only by equivalent suits, or by which joker."""
+        if len(self._symmetries) > 1:
+            board = min(relabel_board(board, suits) for suits in self._symmetries)
+        if self.hand & JOKERS == JOKERS:
+            board = min(board, Board(*(row ^ JOKERS if (row & JOKERS).bit_count() == 1 else row for row in board)))
+        return board
+
+    def placements(self) -> list[Board]:
+        """Every board that the hand can make. Fantasyland's millions are searched, never listed."""
+        if self.kind == "fantasyland":
+            raise ValueError("A Fantasyland hand has too many settings to list.")
+        subsets = [0]
+        for card in cards_of(self.hand):
+            subsets += [subset | 1 << card for subset in subsets]
+        room = tuple(size - row.bit_count() for size, row in zip(self.rules.format.row_sizes, self.board, strict=True))
+        top, middle, bottom = self.board
+        return [
+            Board(top | subsets[to_top], middle | subsets[to_middle], bottom | subsets[to_bottom])
+            for to_top, to_middle, to_bottom in splits(self.hand.bit_count(), self.cards_to_place, room)
+        ]
+
+    def parse_placement(self, text: str, field: str = "board") -> Board:
+        """The whole board after this turn, checked against the position."""
+        if not self.rules.format.jokers:
+            return self._checked(parse_board(text, self.rules.format, field), field)
+        first, second = (
+            number_jokers([read_text(text, field)], order)[0] for order in (JOKER_CARDS, JOKER_CARDS[::-1])
+        )
+        try:
+            return self._checked(parse_board(first, self.rules.format, field), field)
+        except InputError:
+            if first == second:
+                raise
+            return self._checked(parse_board(second, self.rules.format, field), field)
+
+    def _checked(self, board: Board, field: str) -> Board:
+        for name, before, after in zip(ROW_NAMES, self.board, board, strict=True):
+            if before & ~after:
+                message = f"{format_cards(before & ~after)} must stay in the {name} row: a placed card never moves."
+                raise IllegalInputError("illegal_placement", message, field)
+        added = board.cards & ~self.board.cards
+        if added & ~self.hand:
+            message = f"The hand is {format_cards(self.hand)}; it has no {format_cards(added & ~self.hand)}."
+            raise IllegalInputError("illegal_placement", message, field)
+        if added.bit_count() != self.cards_to_place:
+            message = f"Place {counted(self.cards_to_place, 'card')} from the hand; {field} places {added.bit_count()}."
+            raise IllegalInputError("illegal_placement", message, field)
+        return board
+
+
+@cache
+def splits(held: int, placed: int, room: tuple[int, ...]) -> list[tuple[int, ...]]:
+    """The ways to put `placed` of `held` cards in rows with so much room: for each row, a bit for each card it gets."""
+    discard = len(room)
+    return [
+        tuple(sum(1 << card for card, target in enumerate(targets) if target == row) for row in range(len(room)))
+        for targets in product(range(discard + (held > placed)), repeat=held)
+        if targets.count(discard) == held - placed and all(targets.count(row) <= free for row, free in enumerate(room))
+    ]
+
+
+def parse_position(given: Mapping[str, Any]) -> Position:
+    """Reads the POSITION_FIELDS of a request."""
+    rules = parse_rules(given.get("format", DEFAULT_FORMAT), given.get("house"))
+    game = rules.format
+    listed = read_list(given.get("opponents", ["//"]), "opponents", MOST_LISTED_PLAYERS)
+    require_player_count(game, len(listed) + 1, "opponents")
+    texts = [read_text(given.get(field, ""), field) for field in ("hand", "board", "dead")]
+    texts += [read_text(text, "opponents") for text in listed]
+    hand, board, dead, *opponents = number_jokers(texts) if game.jokers else texts
+    position = Position(
+        rules,
+        parse_cards(hand, game.jokers, "hand"),
+        parse_board(board, game, "board"),
+        parse_cards(dead, game.jokers, "dead"),
+        tuple(_parse_opponent(text, rules) for text in opponents),
+        parse_stack(given.get("stack")),
+    )
+    require_distinct(
+        [
+            ("hand", position.hand),
+            ("board", position.board.cards),
+            ("dead", position.dead),
+            *(("opponents", opponent.board.cards) for opponent in position.opponents),
+        ]
+    )
+    require_reachable(position)
+    return position
+
+
+def _parse_opponent(text: str, rules: Rules) -> Opponent:
+    if not text.lstrip().lower().startswith("fantasy"):
+        return Opponent(parse_board(text, rules.format, "opponents"))
+    hidden = _HIDDEN_BOARD.fullmatch(text)
+    if not hidden or not int(hidden[1]):
+        message = f"{quoted(text)} in opponents needs its number of cards, as in fantasy:14."
+        raise MalformedInputError("invalid_board", message, "opponents")
+    return Opponent(fantasy=int(hidden[1]))

@@ -1,0 +1,103 @@
+"""A format together with its house rules."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, Final
+
+from solver.game.errors import MalformedInputError
+from solver.game.fields import plain_number, read_choice, read_number, read_object, read_whole
+from solver.game.formats import DEFAULT_FORMAT, FORMATS, Format
+
+FANTASY_VALUES_FILE: Final = Path(__file__).with_name("fantasy_values.json")
+MOST_ROYALTY: Final = 100
+MOST_FANTASY_VALUE: Final = 500
+MOST_STACK: Final = 1_000_000
+_ROYALTY_KEYS = ("middle_trips", "top_trips", "wheel")
+_HOUSE_KEYS = (*_ROYALTY_KEYS, "stay_on_middle_full_house", "fantasy_values")
+_FANTASY_COUNTS = ("13", "14", "15", "16", "17")
+
+
+@dataclass(frozen=True)
+class Rules:
+    format: Format
+    fantasy_values: tuple[tuple[int, float], ...]  # (cards, points)
+    stay_on_middle_full_house: bool
+    middle_trips: int = 2
+    top_trips: int = 10
+    wheel: int = 4
+
+    def fantasy_value(self, cards: int) -> float:
+        return dict(self.fantasy_values)[cards] if cards else 0
+
+    def house(self) -> dict[str, Any]:
+        """The house rules that differ from the format's default, as a request gives them."""
+        default = default_rules(self.format.key)
+        house = {key: getattr(self, key) for key in _HOUSE_KEYS if getattr(self, key) != getattr(default, key)}
+        if "fantasy_values" in house:
+            changed = sorted(set(self.fantasy_values) - set(default.fantasy_values))
+            house["fantasy_values"] = {str(cards): points for cards, points in changed}
+        return house
+
+    def describe(self) -> list[str]:
+        """The same, in a player's words."""
+        house = self.house()
+        stays = "stays" if self.stay_on_middle_full_house else "does not stay"
+        phrases = {
+            "middle_trips": f"Trips in the middle pay {self.middle_trips}",
+            "top_trips": f"222 on top pays {self.top_trips}",
+            "wheel": f"The wheel pays {self.wheel}",
+            "stay_on_middle_full_house": f"A full house in the middle {stays} in Fantasyland",
+        }
+        return [phrase for key, phrase in phrases.items() if key in house] + [
+            f"A {cards}-card Fantasyland is worth {points:g}"
+            for cards, points in house.get("fantasy_values", {}).items()
+        ]
+
+    def with_fantasy_values(self, values: Mapping[int, float]) -> "Rules":
+        merged = tuple((cards, plain_number(values.get(cards, points))) for cards, points in self.fantasy_values)
+        return replace(self, fantasy_values=merged)
+
+
+@cache
+def default_rules(format_key: str) -> Rules:
+    game = FORMATS[format_key]
+    measured = json.loads(FANTASY_VALUES_FILE.read_text(encoding="utf-8")).get(format_key, {})
+    values = tuple((cards, plain_number(measured[str(cards)]["value"])) for cards in game.fantasy_counts)
+    return Rules(game, values, game.stay_on_middle_full_house)
+
+
+def parse_rules(format_key: object = DEFAULT_FORMAT, house: object = None) -> Rules:
+    """Rules that cannot matter in the format are checked and then dropped, so that equal games compare equal."""
+    rules = default_rules(read_choice(format_key, FORMATS, "format"))
+    if house is None:
+        return rules
+    given = read_object(house, _HOUSE_KEYS, "house", "house")
+    changes: dict[str, Any] = {
+        key: read_whole(given[key], key, 0, MOST_ROYALTY, "house") for key in _ROYALTY_KEYS if key in given
+    }
+    if "stay_on_middle_full_house" in given:
+        if not isinstance(given["stay_on_middle_full_house"], bool):
+            raise MalformedInputError("invalid_field", "stay_on_middle_full_house must be true or false.", "house")
+        changes["stay_on_middle_full_house"] = given["stay_on_middle_full_house"]
+    values = _read_fantasy_values(given.get("fantasy_values", {}))
+    if rules.format.is_taiwanese:
+        return rules
+    for key in ("middle_trips", "stay_on_middle_full_house") if rules.format.low_middle else ("wheel",):
+        changes.pop(key, None)
+    return replace(rules, **changes).with_fantasy_values(values)
+
+
+def parse_stack(stack: object) -> float | None:
+    return None if stack is None else read_number(stack, "stack", 1, MOST_STACK)
+
+
+def _read_fantasy_values(values: object) -> dict[int, float]:
+    if isinstance(values, Mapping):
+        values = {str(cards): points for cards, points in values.items()}
+    return {
+        int(cards): read_number(points, f"fantasy_values[{cards}]", 0, MOST_FANTASY_VALUE, "house")
+        for cards, points in read_object(values, _FANTASY_COUNTS, "fantasy_values", "house").items()
+    }

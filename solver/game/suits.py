@@ -1,0 +1,70 @@
+"""Suit symmetry. A suit map sends suit `s` to `suits[s]`; jokers have no suit and stay as they are."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import permutations
+from typing import Any, Final
+
+from solver.game.board import Board
+from solver.game.cards import JOKERS, ONE_SUIT, RANKS, SUIT_BITS, SUITS, format_cards
+from solver.game.notation import parse_cards
+
+SuitMap = tuple[int, ...]
+SUIT_MAPS: Final[tuple[SuitMap, ...]] = tuple(permutations(range(4)))
+SAME_SUITS: Final = SUIT_MAPS[0]
+
+_WRITTEN_CARD = rf"(?:[{RANKS}][{SUITS}]|X[12])"
+_WRITTEN_CARDS = re.compile(rf"\b{_WRITTEN_CARD}(?: {_WRITTEN_CARD})*\b")
+_CARD_FIELDS = {"hand", "board", "dead", "opponents", "only", "discard", "same_as"}
+
+
+def invert(suits: SuitMap) -> SuitMap:
+    return tuple(suits.index(suit) for suit in range(4))
+
+
+def relabel_cards(cards: int, suits: SuitMap) -> int:
+    moved = cards & JOKERS
+    for target in suits:
+        moved |= (cards & ONE_SUIT) << SUIT_BITS * target
+        cards >>= SUIT_BITS
+    return moved
+
+
+def relabel_board(board: Board, suits: SuitMap) -> Board:
+    return Board(*(relabel_cards(row, suits) for row in board))
+
+
+def relabel_text(text: str, suits: SuitMap) -> str:
+    """A hand or a board, as this package writes them, in other suits."""
+    return _WRITTEN_CARDS.sub(lambda run: format_cards(relabel_cards(parse_cards(run[0], True), suits)), text)
+
+
+def relabel_result(result: Mapping[str, Any], suits: SuitMap) -> dict[str, Any]:
+    """A copy of a reply, a candidate or a clean request in other suits."""
+
+    def moved(key: str, value: Any) -> Any:
+        if isinstance(value, list):
+            return [moved(key, item) for item in value]
+        if isinstance(value, Mapping):
+            return relabel_result(value, suits)
+        return relabel_text(value, suits) if key in _CARD_FIELDS and value else value
+
+    return {key: moved(key, value) for key, value in result.items()}
+
+
+def _holdings(places: Sequence[int]) -> list[list[int]]:
+    """For each suit, the ranks that it has in each place."""
+    return [[cards >> SUIT_BITS * suit & ONE_SUIT for cards in places] for suit in range(4)]
+
+
+def canonical_suits(places: Sequence[int]) -> SuitMap:
+    """The map that takes these sets of cards, and any relabelling of them, to one and the same form."""
+    return invert(tuple(sorted(range(4), key=_holdings(places).__getitem__)))
+
+
+def symmetries(places: Sequence[int]) -> list[SuitMap]:
+    """The maps that leave every one of these sets of cards as it is."""
+    holdings = _holdings(places)
+    if all(holdings.count(holding) == 1 for holding in holdings):
+        return [SAME_SUITS]
+    return [suits for suits in SUIT_MAPS if [holdings[target] for target in suits] == holdings]
