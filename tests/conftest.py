@@ -1,0 +1,101 @@
+"""Accounts on each plan, and clients that act as them."""
+
+import itertools
+
+import pytest
+from django.core.cache import cache
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+from rest_framework.test import APIClient
+
+hypothesis_settings.register_profile(
+    "setwise", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+hypothesis_settings.load_profile("setwise")
+
+
+@pytest.fixture(autouse=True)
+def _fresh_rate_limits():
+    cache.clear()
+
+
+@pytest.fixture
+def make_user(db):
+    """make_user("pro", username="ann", time_zone="Asia/Tokyo"). Plans: free, trial, pro, high-roller."""
+    from trainer.plans.services import create_account
+
+    numbers = itertools.count(1)
+
+    def make(plan="trial", *, username=None, email="", staff=False, password=None, **fields):
+        user = create_account(username=username or f"player{next(numbers)}", plan=plan, email=email, staff=staff)
+        if password:
+            user.set_password(password)
+        for name, value in fields.items():
+            setattr(user, name, value)
+        user.save()
+        return user
+
+    return make
+
+
+@pytest.fixture
+def free_user(make_user):
+    return make_user("free")
+
+
+@pytest.fixture
+def trial_user(make_user):
+    return make_user("trial")
+
+
+@pytest.fixture
+def pro_user(make_user):
+    return make_user("pro")
+
+
+@pytest.fixture
+def high_roller(make_user):
+    return make_user("high-roller")
+
+
+@pytest.fixture
+def staff_user(make_user):
+    return make_user("high-roller", staff=True)
+
+
+@pytest.fixture
+def outsider(make_user):
+    """On the top plan, so that only ownership can stand between them and another's things."""
+    return make_user("high-roller")
+
+
+@pytest.fixture
+def api(db):
+    """api(user) sends that user's token; api() is a visitor."""
+    from trainer.accounts.services import create_token
+
+    tokens = {}
+
+    def connect(user=None):
+        client = APIClient()
+        if user is not None:
+            if user.pk not in tokens:
+                tokens[user.pk] = create_token(user=user, name="tests")[1]
+            client.credentials(HTTP_AUTHORIZATION=f"Token {tokens[user.pk]}")
+        return client
+
+    return connect
+
+
+@pytest.fixture
+def pages(db):
+    """pages(user) is a test client signed in as that user; pages() is a visitor."""
+    from django.test import Client
+
+    def connect(user=None):
+        client = Client()
+        if user is not None:
+            client.force_login(user)
+        return client
+
+    return connect

@@ -1,0 +1,95 @@
+"""Making and deleting accounts, and the secrets that sign them in."""
+
+import hashlib
+import secrets
+from collections.abc import Callable
+from datetime import timedelta
+
+from allauth.account.models import EmailAddress
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from trainer.accounts.models import ApiToken, SignInLink, User
+from trainer.core.errors import Refusal
+
+MAX_TOKENS = 20
+LINK_LIFETIME = timedelta(hours=24)
+
+# Apps add to this in ready() what must happen, in the same transaction, before an account is deleted.
+before_deletion: list[Callable[[User], None]] = []
+
+
+def digest(secret: str) -> str:
+    """Secrets here are long and random, so a fast hash is enough."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def find_user(name: str) -> User:
+    user = User.objects.filter(username__iexact=name.strip()).first()
+    if user is None:
+        raise Refusal("unknown_user", f"No account is named {name!r}.", "username")
+    return user
+
+
+@transaction.atomic
+def create_user(*, username: str, email: str = "", staff: bool = False) -> User:
+    """Make an account with no password: it signs in by token or link until its owner sets one."""
+    user = User(username=username.strip(), email=email.strip().lower(), is_staff=staff, is_superuser=staff)
+    user.set_unusable_password()
+    if User.objects.filter(username__iexact=user.username).exists():
+        raise Refusal("name_taken", f"An account named {user.username!r} already exists.", "username")
+    if user.email and EmailAddress.objects.filter(email=user.email).exists():
+        raise Refusal("email_taken", f"Another account uses {user.email}.", "email")
+    try:
+        user.full_clean()
+    except ValidationError as error:
+        field, messages = next(iter(error.message_dict.items()))
+        raise Refusal("invalid", f"{field}: {messages[0]}", field) from error
+    user.save()
+    if user.email:
+        EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
+    return user
+
+
+@transaction.atomic
+def delete_account(*, user: User, confirmation: str) -> None:
+    if confirmation.strip().casefold() != user.username.casefold():
+        raise Refusal("not_confirmed", "Type your username to confirm. Nothing was deleted.", "confirmation")
+    for prepare in before_deletion:
+        prepare(user)
+    user.delete()
+
+
+def create_token(*, user: User, name: str) -> tuple[ApiToken, str]:
+    """Return the token's record and its secret, which cannot be read again."""
+    if user.api_tokens.count() >= MAX_TOKENS:
+        raise Refusal("too_many_tokens", f"An account holds at most {MAX_TOKENS} tokens. Revoke one first.")
+    secret = f"sw_{secrets.token_hex(24)}"
+    return user.api_tokens.create(name=name, digest=digest(secret), hint=secret[:7]), secret
+
+
+def use_token(secret: str) -> ApiToken | None:
+    token = ApiToken.objects.select_related("user").filter(digest=digest(secret), user__is_active=True).first()
+    now = timezone.now()
+    # To the hour, so that reading through the API does not write on every request.
+    if token and (token.last_used_at is None or now - token.last_used_at > timedelta(hours=1)):
+        ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
+    return token
+
+
+def create_sign_in_link(*, user: User) -> str:
+    """Return the path of a one-time sign-in link. It replaces the user's earlier one."""
+    secret = secrets.token_urlsafe(24)
+    SignInLink.objects.update_or_create(
+        user=user, defaults={"digest": digest(secret), "expires_at": timezone.now() + LINK_LIFETIME}
+    )
+    return reverse("accounts:link", args=[secret])
+
+
+def use_sign_in_link(secret: str) -> User | None:
+    links = SignInLink.objects.filter(digest=digest(secret), expires_at__gt=timezone.now(), user__is_active=True)
+    link = links.select_related("user").first()
+    # Of two requests at once, only one deletes the row.
+    return link.user if link and links.delete()[0] else None

@@ -1,0 +1,26 @@
+"""What commands that use the database share."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DataOption = Annotated[
+    Path | None,
+    typer.Option("--data", metavar="DIR", help="The data folder. Default: SETWISE_DATA, or your user data folder."),
+]
+
+
+def setup_django(data: Path | None, *, migrate: bool = True) -> None:
+    """Load Django for a data folder, which child processes inherit, and bring its database up to date."""
+    if data is not None:
+        os.environ["SETWISE_DATA"] = str(data.expanduser().resolve())
+    os.environ["DJANGO_SETTINGS_MODULE"] = "trainer.settings"
+
+    import django
+    from django.core.management import call_command
+
+    django.setup()
+    if migrate:
+        call_command("migrate", interactive=False, verbosity=0)

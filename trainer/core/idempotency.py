@@ -1,0 +1,60 @@
+"""Makes a request safe to send again: the same Idempotency-Key gets the first reply and spends nothing more."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from datetime import timedelta
+from functools import wraps
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from trainer.core.errors import Conflict, Refusal
+from trainer.core.models import IdempotentCall
+from trainer.core.parsers import is_storable
+
+MAX_KEY_LENGTH = 200
+KEPT_FOR = timedelta(hours=24)
+
+IDEMPOTENCY_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    str,
+    OpenApiParameter.HEADER,
+    description="Any text of your own. For 24 hours, a repeat with the same key gets the first reply and spends once.",
+)
+
+
+def _fingerprint(request: Request) -> str:
+    return hashlib.sha256(json.dumps([request.path, request.data], sort_keys=True, default=str).encode()).hexdigest()
+
+
+def idempotent(method: Callable[..., Response]) -> Callable[..., Response]:
+    """Wrap an API view's method that returns a DRF Response for a signed-in user."""
+
+    @wraps(method)
+    def once(view: Any, request: Request, *args: Any, **kwargs: Any) -> Response:
+        key = request.headers.get(IDEMPOTENCY_KEY.name, "").strip()
+        if not key:
+            return method(view, request, *args, **kwargs)
+        if len(key) > MAX_KEY_LENGTH or not is_storable(key):
+            raise Refusal("bad_idempotency_key", f"An Idempotency-Key is at most {MAX_KEY_LENGTH} characters of text.")
+        fingerprint = _fingerprint(request)
+        calls = IdempotentCall.objects.filter(user_id=request.user.pk)
+        calls.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
+        # The key commits with the work or not at all. A twin request waits here on the unique index.
+        with transaction.atomic():
+            call, is_new = calls.get_or_create(user_id=request.user.pk, key=key, defaults={"fingerprint": fingerprint})
+            if call.fingerprint != fingerprint:
+                raise Conflict("idempotency_key_reused", "That Idempotency-Key was used for a different request.")
+            if not is_new:
+                return Response(call.body, status=call.status, headers={"Idempotent-Replay": "true"})
+            response = method(view, request, *args, **kwargs)
+            call.status, call.body = response.status_code, response.data
+            call.save()
+            return response
+
+    return once

@@ -1,0 +1,77 @@
+"""Limits on how often one person may do what costs us work and them nothing."""
+
+import math
+import time
+from dataclasses import dataclass
+from ipaddress import IPv6Address, ip_address, ip_network
+from typing import Any
+
+from django.conf import settings
+from django.core.cache import cache
+from django.http import HttpRequest
+
+from trainer.core.errors import RateLimited
+
+MINUTE = 60
+HOUR = 3600
+
+
+@dataclass(frozen=True)
+class Limit:
+    """At most `count` uses in `seconds`, from the first use. `what` completes "Too many ..."."""
+
+    what: str
+    count: int
+    seconds: int = MINUTE
+    guards_secret: bool = False  # such a limit holds on an unlimited install too
+
+    def check(self, who: Any) -> None:
+        """Count one use by a user, or by a request's user or address, and refuse it if it is one too many."""
+        if settings.UNLIMITED and not self.guards_secret:
+            return
+        key = f"rate:{self.what.replace(' ', '-')}:{_identity(who)}"
+        now = time.time()
+        ends_at = cache.get_or_set(key, now + self.seconds, self.seconds) or now
+        if _count(f"{key}:{ends_at}", self.seconds) > self.count:
+            wait = max(1, math.ceil(ends_at - now))
+            when = f"{math.ceil(wait / MINUTE)} minutes" if wait > 2 * MINUTE else f"{wait} seconds"
+            raise RateLimited("rate_limited", f"Too many {self.what}. Try again in {when}.", retry_after=wait)
+
+
+def _count(key: str, seconds: int) -> int:
+    if cache.add(key, 1, seconds):
+        return 1
+    try:
+        return cache.incr(key)
+    except ValueError:  # it expired between the two calls
+        return 1
+
+
+def _identity(who: Any) -> str:
+    user = getattr(who, "user", who)
+    return f"user:{user.pk}" if user.is_authenticated else f"ip:{client_address(who)}"
+
+
+def client_address(request: HttpRequest) -> str:
+    """The caller's address as our own proxies saw it. One IPv6 network counts as one caller."""
+    proxies = settings.ALLAUTH_TRUSTED_PROXY_COUNT
+    forwarded = request.headers.get("X-Forwarded-For", "").split(",")
+    text = forwarded[-proxies].strip() if 0 < proxies <= len(forwarded) else ""
+    try:
+        address = ip_address(text or request.META.get("REMOTE_ADDR", ""))
+    except ValueError:
+        return "0.0.0.0"
+    if isinstance(address, IPv6Address):
+        return str(address.ipv4_mapped or ip_network((int(address), 64), strict=False).network_address)
+    return str(address)
+
+
+INSTANT_SOLVES = Limit("instant solves", 120)
+FREE_ROLLOUTS = Limit("free rollouts", 30)
+ANSWERS = Limit("answers", 240)
+VISITOR_ANSWERS = Limit("answers without an account", 30)
+NEW_DRILLS = Limit("new drills", 60)
+TRAINER_MOVES = Limit("Trainer moves", 240)
+IMPORTS = Limit("imports", 20, HOUR)
+EXPORTS = Limit("exports", 60, HOUR)
+CODES = Limit("tries at a code or link", 10, 10 * MINUTE, guards_secret=True)

@@ -1,0 +1,28 @@
+"""Adds the shared error shape to every route of the OpenAPI schema."""
+
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+from rest_framework import serializers
+
+
+class ErrorDetailSerializer(serializers.Serializer):
+    code = serializers.CharField(help_text="Stable, for programs: for instance `duplicate_card`.")
+    message = serializers.CharField(help_text="A sentence for a person.")
+    field = serializers.CharField(required=False, help_text="The field at fault, where there is one.")
+
+
+class ErrorSerializer(serializers.Serializer):
+    error = ErrorDetailSerializer()
+
+
+class Schema(AutoSchema):
+    def get_operation(self, *args: Any, **kwargs: Any) -> Any:
+        operation = super().get_operation(*args, **kwargs)
+        if operation:
+            error = self.resolve_serializer(ErrorSerializer, "response").ref
+            operation["responses"]["4XX"] = {
+                "description": "The request was refused; the message says why.",
+                "content": {"application/json": {"schema": error}},
+            }
+        return operation

@@ -1,0 +1,42 @@
+"""The one folder that holds everything an install writes."""
+
+import contextlib
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+class DataFolderError(Exception):
+    """The data folder cannot be made or written."""
+
+
+def prepare() -> Path:
+    """Make the folder that SETWISE_DATA names, or the user's default one, and check that it takes writes."""
+    folder = Path(os.environ.get("SETWISE_DATA") or user_data_path("setwise", appauthor=False)).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder):
+            pass
+    except OSError as error:
+        reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise DataFolderError(
+            f"Cannot write to the data folder {folder} ({reason}). Choose another with --data or SETWISE_DATA."
+        ) from error
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    """Read the install's secret key, making it on first use."""
+    path = folder / "secret_key"
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=folder) as draft:
+            draft.write(secrets.token_urlsafe(48))
+            draft.flush()
+            os.fsync(draft.fileno())
+            # A link appears whole or not at all, so processes that start together agree on one key.
+            with contextlib.suppress(FileExistsError):
+                os.link(draft.name, path)
+    return path.read_text().strip()

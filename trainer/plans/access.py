@@ -1,0 +1,124 @@
+"""The one place that decides what an account may do. Pages, the API and tasks all ask here."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import NoReturn
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
+from django.utils import dateformat, timezone
+
+from solver.game.formats import FORMATS
+from trainer.accounts.models import User
+from trainer.core.errors import PlanRefusal
+from trainer.plans.models import FREE, TRIAL, Allowance, Feature, Plan, Subscription
+from trainer.plans.periods import month_around
+
+STARTER_FORMAT = "pineapple"
+
+
+@dataclass(frozen=True)
+class Access:
+    """An account's plan at one moment. A visitor has no user and is on Free."""
+
+    user: User | None
+    plan: Plan
+    period_start: datetime
+    renews_at: datetime | None = None
+    ends_at: datetime | None = None
+    interval: str | None = None
+
+    @property
+    def unlimited(self) -> bool:
+        return settings.UNLIMITED and self.user is not None
+
+    @property
+    def formats(self) -> list[str]:
+        return [key for key in FORMATS if self.unlimited or key in self.plan.formats]
+
+    @cached_property
+    def solves_used(self) -> int:
+        period = Allowance.objects.filter(user=self.user, starts_at=self.period_start)
+        return period.values_list("used", flat=True).first() or 0
+
+    @property
+    def solves_left(self) -> int | None:
+        """None where there is no limit."""
+        return None if self.unlimited else max(0, self.plan.solves - self.solves_used)
+
+    def allows(self, feature: Feature, format: str | None = None) -> bool:
+        return self.unlimited or self.plan.covers(feature, format)
+
+    def allows_library(self, format: str, *, starter: bool) -> bool:
+        """Whether the account may browse and drill a library. `starter` marks one that ships with Setwise."""
+        return (starter and format == STARTER_FORMAT) or self.allows(Feature.LIBRARIES, format)
+
+    def require(self, feature: Feature, format: str | None = None) -> None:
+        if self.allows(feature, format):
+            return
+        format_is_missing = format in FORMATS and self.plan.covers(feature)
+        wanted = FORMATS[str(format)].name if format_is_missing else feature.label
+        better = next((plan for plan in Plan.objects.all() if plan.is_paid and plan.covers(feature, format)), None)
+        offer = f" {better.name} includes it." if better else ""
+        self._refuse("plan_required", f"{wanted} is not part of the {self.plan.name} plan.{offer}", better)
+
+    def require_library(self, format: str, *, starter: bool) -> None:
+        if not self.allows_library(format, starter=starter):
+            self.require(Feature.LIBRARIES, format)
+
+    def require_solve(self, format: str, *, fantasyland: bool = False) -> None:
+        """Check the plan for a solve of any effort, paid or free. `ledger.spend` checks the quota."""
+        self.require(Feature.SOLVE, format)
+        if fantasyland:
+            self.require(Feature.FANTASYLAND, format)
+
+    def refuse_quota(self, amount: int) -> NoReturn:
+        name, left = self.plan.name, self.solves_left
+        if left:
+            reason = f"This costs {amount:,} solves and you have {left:,} left on the {name} plan."
+        elif self.plan.solves:
+            reason = f"You have used all {self.plan.solves:,} solves of the {name} plan."
+        else:
+            reason = f"The {name} plan has no solves."
+        if self.plan.solves and self.renews_at and self.user:
+            reason += f" They renew on {dateformat.format(self.renews_at.astimezone(self.user.zone), 'j F Y')}."
+        elif self.plan.solves:
+            reason += " They do not renew."
+        larger = Plan.objects.filter(solves__gt=self.plan.solves, solves__gte=amount)
+        better = next((plan for plan in larger if plan.is_paid), None)
+        offer = f" {better.name} gives {better.solves:,} a month." if better else ""
+        self._refuse("quota_exhausted", reason + offer, better)
+
+    def _refuse(self, code: str, message: str, better: Plan | None) -> NoReturn:
+        raise PlanRefusal(
+            code,
+            message,
+            required_plan=better.slug if better else None,
+            renews_at=self.renews_at.isoformat() if self.renews_at and self.plan.solves else None,
+        )
+
+
+def access_for(user: User | AnonymousUser | None, *, now: datetime | None = None) -> Access:
+    """Work the plan out from the clock, so that a lapse or a renewal needs no job to run."""
+    now = now or timezone.now()
+    if user is None or not user.is_authenticated:
+        return Access(None, Plan.objects.get(slug=FREE), now)
+    subscription = Subscription.objects.select_related("plan").filter(user=user).first()
+    if subscription is None or now < subscription.starts_at:
+        trial = Plan.objects.get(slug=TRIAL)
+        lapsed_at = user.date_joined + timedelta(days=trial.trial_days)
+        if now < lapsed_at:
+            return Access(user, trial, user.date_joined, ends_at=lapsed_at)
+    elif subscription.ends_at is None or now < subscription.ends_at:
+        start, end = month_around(subscription.starts_at, now)
+        renews = subscription.ends_at is None or end < subscription.ends_at
+        return Access(
+            user, subscription.plan, start, end if renews else None, subscription.ends_at, subscription.interval
+        )
+    else:
+        lapsed_at = subscription.ends_at
+    # Free has no solves as shipped, but an operator may give it some each month.
+    start, end = month_around(lapsed_at, now)
+    free = Plan.objects.get(slug=FREE)
+    return Access(user, free, start, end if free.solves else None)

@@ -1,0 +1,142 @@
+from django.db import models
+from django.db.models import F, Q
+
+from trainer.accounts.models import User
+
+FREE, TRIAL, PRO, HIGH_ROLLER = "free", "trial", "pro", "high-roller"
+
+
+class Feature(models.TextChoices):
+    """What a plan may allow, within its formats."""
+
+    SOLVE = "solve", "Solving your own hands"
+    LIBRARIES = "libraries", "Browsing and drilling every library"
+    FANTASYLAND = "fantasyland", "Fantasyland analysis"
+    TRAINER = "trainer", "The multiway Trainer"
+    COACH = "coach", "Coaching a class"
+    GENERATE = "generate", "Library generation"
+
+
+class Interval(models.TextChoices):
+    MONTHLY = "monthly"
+    YEARLY = "yearly"
+
+
+class Plan(models.Model):
+    slug = models.SlugField(primary_key=True)
+    name = models.CharField(max_length=40)
+    summary = models.CharField(max_length=120, blank=True)
+    rank = models.PositiveSmallIntegerField(help_text="Plans are listed from the lowest rank to the highest.")
+    solves = models.PositiveIntegerField(help_text="A month; for the trial, in all.")
+    trial_days = models.PositiveSmallIntegerField(default=0, help_text="Used by the trial alone.")
+    formats = models.JSONField(default=list, blank=True)
+    features = models.JSONField(default=list, blank=True)
+    monthly_price = models.DecimalField(max_digits=8, decimal_places=2, null=True, blank=True, help_text="US dollars.")
+    yearly_price = models.DecimalField(max_digits=8, decimal_places=2, null=True, blank=True, help_text="US dollars.")
+    monthly_checkout_url = models.URLField(max_length=500, blank=True, help_text="Where a buyer pays for a month.")
+    yearly_checkout_url = models.URLField(max_length=500, blank=True, help_text="Where a buyer pays for a year.")
+
+    class Meta:
+        ordering = ["rank", "slug"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_paid(self) -> bool:
+        return self.slug not in (FREE, TRIAL)
+
+    def covers(self, feature: str, format: str | None = None) -> bool:
+        return feature in self.features and (format is None or format in self.formats)
+
+
+class Subscription(models.Model):
+    """An account's latest paid plan. An account that never had one is on the trial from the day it joined."""
+
+    user = models.OneToOneField(User, models.CASCADE)
+    plan = models.ForeignKey(Plan, models.PROTECT)
+    interval = models.CharField(max_length=10, choices=Interval, default=Interval.MONTHLY)
+    starts_at = models.DateTimeField(help_text="Solves renew each month on this day.")
+    ends_at = models.DateTimeField(null=True, blank=True, help_text="Leave empty for no end.")
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(ends_at=None) | Q(ends_at__gte=F("starts_at")),
+                name="subscription_ends_after_start",
+                violation_error_message="A subscription cannot end before it starts.",
+            ),
+            models.CheckConstraint(
+                condition=~Q(plan=TRIAL),
+                name="trial_is_given_once",
+                violation_error_message="The trial is given once, when an account is made.",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user} on {self.plan}"
+
+
+class Allowance(models.Model):
+    """How many solves an account has used in one period: a month, or the whole trial."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="allowances")
+    starts_at = models.DateTimeField()
+    used = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "starts_at"], name="one_allowance_a_period")]
+
+    def __str__(self) -> str:
+        return f"{self.user} from {self.starts_at:%Y-%m-%d}"
+
+
+class LedgerEntry(models.Model):
+    class Kind(models.TextChoices):
+        SPEND = "spend"
+        REFUND = "refund"
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="ledger")
+    allowance = models.ForeignKey(Allowance, models.CASCADE, related_name="entries")
+    kind = models.CharField(max_length=6, choices=Kind)
+    amount = models.PositiveIntegerField()
+    reference = models.CharField(max_length=120, help_text="What was paid for, such as solve:12.")
+    part = models.CharField(max_length=120, blank=True, help_text="Tells apart several refunds of one spend.")
+    description = models.CharField(max_length=200)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name_plural = "ledger entries"
+        constraints = [
+            models.UniqueConstraint(fields=["reference", "kind", "part"], name="each_entry_once"),
+            models.CheckConstraint(condition=Q(amount__gt=0), name="entry_moves_something"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.change:+} for {self.description}"
+
+    @property
+    def change(self) -> int:
+        return -self.amount if self.kind == self.Kind.SPEND else self.amount
+
+
+class ActivationCode(models.Model):
+    """A single-use code for some months or years of a plan. Only its digest is kept."""
+
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    hint = models.CharField(max_length=4, editable=False, help_text="The code's first characters.")
+    plan = models.ForeignKey(Plan, models.PROTECT, limit_choices_to=~Q(slug__in=[FREE, TRIAL]))
+    interval = models.CharField(max_length=10, choices=Interval, default=Interval.MONTHLY)
+    periods = models.PositiveSmallIntegerField(default=1, help_text="How many months, or years.")
+    note = models.CharField(max_length=200, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    redeemed_at = models.DateTimeField(null=True, editable=False)
+    redeemed_by = models.ForeignKey(User, models.SET_NULL, null=True, editable=False, related_name="+")
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.hint}… for {self.plan}"

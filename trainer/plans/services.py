@@ -1,0 +1,161 @@
+"""Granting, changing and ending subscriptions."""
+
+import secrets
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from trainer.accounts import services as accounts
+from trainer.accounts.models import User
+from trainer.core import ratelimit
+from trainer.core.errors import Conflict, Refusal
+from trainer.plans.access import access_for
+from trainer.plans.models import FREE, HIGH_ROLLER, TRIAL, ActivationCode, Interval, Plan, Subscription
+from trainer.plans.periods import add_months, whole_months
+
+MAX_MONTHS = 120
+MAX_CODES = 1_000
+CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+CODE_LOOK_ALIKES = str.maketrans("OIL", "011")
+
+
+def find_plan(name: str) -> Plan:
+    plans = {plan.slug: plan for plan in Plan.objects.all()}
+    slug = "-".join(name.lower().replace("_", " ").split())
+    if slug not in plans:
+        raise Refusal("unknown_plan", f"There is no plan {name!r}. Choose from {', '.join(plans)}.", "plan")
+    return plans[slug]
+
+
+def months_in(interval: str, periods: int) -> int:
+    months = periods * (12 if interval == Interval.YEARLY else 1)
+    if not 0 < months <= MAX_MONTHS:
+        raise Refusal("bad_length", f"A grant lasts from one month to {MAX_MONTHS // 12} years.", "periods")
+    return months
+
+
+def _paid_plan(name: str) -> Plan:
+    plan = find_plan(name)
+    if plan.slug == TRIAL:
+        raise Refusal("trial_once", "The trial is given once, when an account is made.", "plan")
+    if plan.slug == FREE:
+        raise Refusal("free_is_default", "Free is not granted: end the subscription instead.", "plan")
+    return plan
+
+
+def _running_subscription(user: User, now: datetime) -> Subscription | None:
+    """Also locks the account, so that two changes to it take turns."""
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    return Subscription.objects.filter(user=user, starts_at__lte=now).exclude(ends_at__lte=now).first()
+
+
+def _extended(anchor: datetime, ends_at: datetime, months: int) -> datetime:
+    """Count from the anchor, so that a plan from the 31st that now ends on the 28th runs to the 31st again."""
+    held = whole_months(anchor, ends_at)
+    return add_months(anchor, held + months) + (ends_at - add_months(anchor, held))
+
+
+def _credit(old: Subscription | None, plan: Plan, now: datetime) -> timedelta:
+    """The unused time of the old plan, as time of equal price on the new one."""
+    if not (old and old.ends_at and old.plan.monthly_price and plan.monthly_price):
+        return timedelta()
+    return (old.ends_at - now) * float(old.plan.monthly_price / plan.monthly_price)
+
+
+@transaction.atomic
+def grant(*, user: User, plan: str, interval: str = Interval.MONTHLY, periods: int | None = 1) -> Subscription:
+    """Give a paid plan for so many months or years, or with no end if `periods` is None.
+
+    More of the running plan extends it and keeps its renewal day. Another plan starts now, with a full allowance.
+    """
+    chosen = _paid_plan(plan)
+    months = None if periods is None else months_in(interval, periods)
+    now = timezone.now()
+    running = _running_subscription(user, now)
+    starts_at, ends_at = now, None
+    if running and running.plan == chosen:
+        starts_at = running.starts_at
+        if months:
+            ends_at = _extended(starts_at, running.ends_at or now, months)
+    elif months:
+        ends_at = add_months(now, months) + _credit(running, chosen, now)
+    fields = {"plan": chosen, "interval": interval, "starts_at": starts_at, "ends_at": ends_at}
+    return Subscription.objects.update_or_create(user=user, defaults=fields)[0]
+
+
+@transaction.atomic
+def end(*, user: User) -> None:
+    """Put the account on Free now, from a paid plan or from the trial. It keeps all its data."""
+    now = timezone.now()
+    if running := _running_subscription(user, now):
+        running.ends_at = now
+        running.save(update_fields=["ends_at"])
+    elif access_for(user).plan.slug == TRIAL or Subscription.objects.filter(user=user, starts_at__gt=now).exists():
+        Subscription.objects.update_or_create(user=user, defaults={"plan_id": FREE, "starts_at": now, "ends_at": now})
+
+
+@transaction.atomic
+def create_account(*, username: str, plan: str = TRIAL, email: str = "", staff: bool = False) -> User:
+    """Make an account on a plan. A paid one has no end."""
+    slug = find_plan(plan).slug
+    user = accounts.create_user(username=username, email=email, staff=staff)
+    if slug == FREE:
+        end(user=user)
+    elif slug != TRIAL:
+        grant(user=user, plan=slug, periods=None)
+    return user
+
+
+@transaction.atomic
+def owner_sign_in_link() -> str:
+    """The path of a fresh one-time link for the install's owner, who is made on first use: staff, on the top plan."""
+    owner = User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
+    if owner is None:
+        # A player may have signed up as "owner", and must not become one.
+        is_taken = User.objects.filter(username__iexact="owner").exists()
+        top = Plan.objects.filter(slug=HIGH_ROLLER).first() or Plan.objects.latest("rank")
+        name = f"owner-{secrets.token_hex(3)}" if is_taken else "owner"
+        owner = create_account(username=name, plan=top.slug, staff=True)
+    return accounts.create_sign_in_link(user=owner)
+
+
+def _code_digest(code: str) -> str:
+    """Letter case, spaces, dashes and look-alike letters do not matter."""
+    return accounts.digest("".join(filter(str.isalnum, code.upper())).translate(CODE_LOOK_ALIKES))
+
+
+def issue_code(record: ActivationCode) -> str:
+    """Save an unsaved record with a new code, and return the code, which cannot be read again."""
+    code = "-".join("".join(secrets.choice(CODE_ALPHABET) for _ in range(4)) for _ in range(4))
+    record.digest, record.hint = _code_digest(code), code[:4]
+    record.save()
+    return code
+
+
+@transaction.atomic
+def create_codes(
+    *, plan: str, interval: str = Interval.MONTHLY, periods: int = 1, count: int = 1, note: str = ""
+) -> list[str]:
+    chosen = _paid_plan(plan)
+    months_in(interval, periods)
+    if not 0 < count <= MAX_CODES:
+        raise Refusal("bad_count", f"Make from 1 to {MAX_CODES:,} codes at a time.", "count")
+    fields = {"plan": chosen, "interval": interval, "periods": periods, "note": note[:200]}
+    return [issue_code(ActivationCode(**fields)) for _ in range(count)]
+
+
+@transaction.atomic
+def redeem(*, user: User, code: str) -> Subscription:
+    ratelimit.CODES.check(user)
+    record = ActivationCode.objects.filter(digest=_code_digest(code)).first()
+    if record is None:
+        raise Refusal("unknown_code", "That is not an activation code. Check it for typing mistakes.", "code")
+    now = timezone.now()
+    running = _running_subscription(user, now)
+    if not ActivationCode.objects.filter(pk=record.pk, redeemed_at=None).update(redeemed_at=now, redeemed_by=user):
+        raise Conflict("code_used", "That code has already been used.", "code")
+    if running and running.plan.rank >= record.plan.rank and (running.plan != record.plan or not running.ends_at):
+        message = f"Your {running.plan} plan already covers this {record.plan} code. The code is still unused."
+        raise Conflict("code_not_needed", message, "code")
+    return grant(user=user, plan=record.plan_id, interval=record.interval, periods=record.periods)

@@ -1,0 +1,19 @@
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+APPS = ("accounts", "plans", "solves", "libraries", "drills", "tables", "coaching", "ops")
+
+admin.site.site_header = admin.site.site_title = "Setwise admin"
+# The admin's own sign-in form has no rate limit, so it defers to the site's.
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+
+urlpatterns = [
+    path("admin/", admin.site.urls),
+    path("api/v1/schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
+    *(path("api/v1/", include(f"trainer.{app}.api_urls")) for app in APPS),
+    *(path("", include(f"trainer.{app}.urls")) for app in APPS),
+    path("accounts/", include("allauth.urls")),
+]
