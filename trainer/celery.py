@@ -1,0 +1,60 @@
+"""The Celery application. Run a worker with `celery -A trainer.celery worker`."""
+
+import os
+from typing import Any
+from urllib.parse import quote
+
+from celery import Celery
+from django.conf import settings
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "trainer.settings")
+
+EMBEDDED_BROKER_FILE = "broker.sqlite3"
+# A pool child loads the kernels before it reports in, and on a cold cache compiles them.
+CHILD_START_SECONDS = 900
+
+app = Celery("setwise")
+
+
+def _broker_options(visibility_seconds: float) -> dict[str, Any]:
+    if settings.REDIS_URL:
+        return {
+            "broker_url": settings.REDIS_URL,
+            "broker_transport_options": {
+                "visibility_timeout": visibility_seconds,
+                "socket_connect_timeout": 1,
+                "socket_timeout": 5,
+                # A worker waits this long at most between attempts to reconnect.
+                "interval_max": 2,
+            },
+        }
+    return {
+        "broker_url": f"sqlite:///{quote(str(settings.DATA_DIR / EMBEDDED_BROKER_FILE))}",
+        "broker_transport": "trainer.solves.embedded_broker:Transport",
+    }
+
+
+def _options() -> dict[str, Any]:
+    from trainer.solves import conf
+
+    return {
+        **_broker_options(conf.VISIBILITY_SECONDS),
+        "broker_connection_retry_on_startup": True,
+        "broker_connection_max_retries": None,
+        "task_queues": {name: {"routing_key": name} for name in ("interactive", "bulk")},
+        "task_default_queue": "interactive",
+        "task_ignore_result": True,
+        "task_acks_late": True,
+        "task_reject_on_worker_lost": True,
+        "task_time_limit": conf.HARD_LIMIT_SECONDS,
+        "worker_prefetch_multiplier": 1,
+        "worker_pool_start_method": "spawn",
+        "worker_proc_alive_timeout": CHILD_START_SECONDS,
+        "worker_lost_wait": 1,
+        "worker_enable_remote_control": False,
+        "worker_cancel_long_running_tasks_on_connection_loss": False,
+    }
+
+
+app.add_defaults(_options)
+app.autodiscover_tasks()

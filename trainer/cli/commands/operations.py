@@ -1,0 +1,108 @@
+"""Running an install: start, backup, restore and the move to PostgreSQL."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from trainer.cli.project import DataOption, setup_django
+from trainer.ops.errors import OperationError
+
+# Each process holds its own copy of the solver, so more than this is the operator's choice.
+MOST_DEFAULT_PROCESSES = 4
+
+
+def register(app: typer.Typer) -> None:
+    for command in (start, backup, restore, move_to_postgres):
+        app.command()(command)
+
+
+def start(
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8000,
+    host: Annotated[str, typer.Option(metavar="H", help="0.0.0.0 serves your whole network.")] = "127.0.0.1",
+    data: DataOption = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=256, metavar="N", help="Solving processes. Default: one a core, up to 4.")
+    ] = None,
+) -> None:
+    """Serve the app, with a worker, until Ctrl-C."""
+    from trainer.ops import listener
+
+    with listener.bind(host, port) as bound, _database_errors():
+        setup_django(data, migrate=False)
+        from django.conf import settings
+
+        from trainer.ops.start import run
+
+        if not settings.SITE_URL:
+            settings.ALLOWED_HOSTS += listener.names_of(host)
+        run(bound=bound, host=host, processes=workers or min(_cores(), MOST_DEFAULT_PROCESSES))
+
+
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="Default: a dated file in the data folder's backups/.")] = None,
+    data: DataOption = None,
+) -> None:
+    """Save an embedded install to one file. It may be running."""
+    setup_django(data, migrate=False)
+    from trainer.ops import backups
+
+    with _database_errors():
+        typer.echo(backups.create(file or backups.new_path()))
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file that `setwise backup` made.")], data: DataOption = None
+) -> None:
+    """Put a backup's data in place of an embedded install's, which is kept. It may be running."""
+    setup_django(data, migrate=False)
+    from trainer.ops import backups
+
+    with _database_errors():
+        if replaced := backups.restore(file):
+            typer.echo(f"What was there before is saved in {replaced}")
+    typer.echo(f"Restored {file}")
+
+
+def move_to_postgres(
+    url: Annotated[
+        str, typer.Argument(envvar="DATABASE_URL", help="An empty database, as postgres://user:password@host/name.")
+    ],
+    data: DataOption = None,
+) -> None:
+    """Copy a stopped embedded install's data to PostgreSQL."""
+    from importlib.util import find_spec
+
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise OperationError("The address must name PostgreSQL, as postgres://user:password@host/name does.")
+    if find_spec("psycopg") is None:
+        raise OperationError('PostgreSQL needs the scale extra: pip install ".[scale]" in a checkout.')
+    os.environ["DATABASE_URL"] = url
+    setup_django(data, migrate=False)
+    from django.conf import settings
+
+    from trainer.ops import move
+
+    with _database_errors():
+        rows = move.copy_to_postgres(settings.DATA_DIR / "setwise.sqlite3")
+    typer.echo(f"Copied {rows:,} rows. The embedded database is unchanged.")
+    typer.echo(f"Now set DATABASE_URL, and on other hosts SETWISE_SECRET_KEY from {settings.DATA_DIR / 'secret_key'}.")
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def _database_errors() -> Iterator[None]:
+    import sqlite3
+
+    from django.db import DatabaseError
+
+    try:
+        yield
+    except (DatabaseError, sqlite3.DatabaseError) as error:
+        raise OperationError(f"The database cannot be used: {error}") from error

@@ -1,0 +1,128 @@
+"""Backups of an embedded install: a zip of the database and the secret key.
+
+Both directions use SQLite's online backup, so the app may be running.
+"""
+
+import os
+import shutil
+import sqlite3
+import zipfile
+import zlib
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+
+from trainer.ops import data_folder
+from trainer.ops.errors import OperationError
+
+DATABASE_MEMBER = "setwise.sqlite3"
+KEY_MEMBER = "secret_key"
+BUSY_SECONDS = 60
+
+
+def new_path(label: str = "setwise") -> Path:
+    folder = settings.DATA_DIR / "backups"
+    folder.mkdir(exist_ok=True)
+    return folder / f"{label}-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
+
+
+def create(target: Path) -> Path:
+    """Write a backup, which appears whole or not at all and is readable by its owner alone."""
+    _require_embedded()
+    if not data_folder.database_file().is_file():
+        raise OperationError(f"There is no Setwise database in {settings.DATA_DIR}.")
+    if target.exists():
+        raise OperationError(f"{target} already exists. Give a new file name.")
+    try:
+        with TemporaryDirectory(dir=target.parent, prefix=".backup-") as scratch:
+            database, archive = Path(scratch, DATABASE_MEMBER), Path(scratch, "backup.zip")
+            _copy_database(data_folder.database_file(), database)
+            with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as members:
+                members.write(database, DATABASE_MEMBER)
+                members.writestr(KEY_MEMBER, settings.SECRET_KEY)
+            archive.chmod(0o600)
+            os.replace(archive, target)
+    except OSError as error:
+        raise OperationError(f"Cannot write {target}: {error.strerror}.") from error
+    return target
+
+
+def restore(source: Path) -> Path | None:
+    """Replace the install's data with a backup's. Returns a backup of what was replaced."""
+    _require_embedded()
+    live = data_folder.database_file()
+    with TemporaryDirectory(dir=settings.DATA_DIR, prefix=".restore-") as scratch:
+        database = Path(scratch, DATABASE_MEMBER)
+        key = _unpack(source, database)
+        replaced = _set_aside(live) if live.exists() else None
+        connection.close()
+        _copy_database(database, live)
+        draft = Path(scratch, KEY_MEMBER)
+        draft.touch(mode=0o600)
+        draft.write_bytes(key)
+        draft.replace(settings.DATA_DIR / KEY_MEMBER)
+    call_command("migrate", interactive=False, verbosity=0)
+    return replaced
+
+
+def refuse_newer_release(applied: Iterable[tuple[str, str]], *, what: str) -> None:
+    """Old code must not write to tables whose shape it does not know."""
+    loader = MigrationLoader(None)
+    for app, name in applied:
+        if app in loader.migrated_apps and (app, name) not in loader.disk_migrations:
+            raise OperationError(f"{what} comes from a newer release of Setwise ({app}.{name}). Upgrade first.")
+
+
+def _require_embedded() -> None:
+    if not data_folder.is_embedded():
+        raise OperationError("DATABASE_URL names PostgreSQL. Use pg_dump and pg_restore for it.")
+
+
+def _copy_database(source: Path, target: Path) -> None:
+    with (
+        closing(sqlite3.connect(source, timeout=BUSY_SECONDS)) as reader,
+        closing(sqlite3.connect(target, timeout=BUSY_SECONDS)) as writer,
+    ):
+        reader.backup(writer)
+
+
+def _set_aside(live: Path) -> Path:
+    """Keep the present data, even if it is the damage that the restore is meant to undo."""
+    kept = new_path("before-restore")
+    try:
+        return create(kept)
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise
+    damaged = kept.with_suffix(".damaged")
+    damaged.mkdir()
+    for suffix in ("", "-wal", "-shm"):
+        if (file := live.with_name(live.name + suffix)).exists():
+            shutil.move(file, damaged)
+    return damaged
+
+
+def _unpack(source: Path, database: Path) -> bytes:
+    """Extract and check the database, before anything is touched. Returns the secret key."""
+    try:
+        with zipfile.ZipFile(source) as members:
+            key = members.read(KEY_MEMBER)
+            members.extract(DATABASE_MEMBER, database.parent)
+        with closing(sqlite3.connect(database)) as copy:
+            sound = copy.execute("PRAGMA quick_check").fetchone() == ("ok",)
+            applied = copy.execute("SELECT app, name FROM django_migrations").fetchall()
+    except OSError as error:
+        raise OperationError(f"Cannot read {source}: {error.strerror}.") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, sqlite3.DatabaseError):
+        sound = False
+    if not sound:
+        raise OperationError(f"{source} is damaged, or is not a Setwise backup.")
+    refuse_newer_release(applied, what=str(source))
+    return key

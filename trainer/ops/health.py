@@ -1,0 +1,55 @@
+"""The state of the database, the broker, the workers and the queues."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import Error, connection
+from django.db.models import Count, Min
+from django.utils import timezone
+
+from trainer.solves import broker
+from trainer.solves.models import Chunk, Queue, Solve, Worker
+from trainer.solves.worker import own_engines
+
+MOST_WORKERS_LISTED = 100
+
+
+def summary() -> dict[str, Any]:
+    """What anyone may see. Practice and browsing need only the database, so the rest merely degrades."""
+    reachable = broker.is_reachable()
+    try:
+        workers = Worker.objects.alive().count()
+        queues = {queue: _queue(queue) for queue in Queue.values}
+    except Error:
+        return {"status": "down", "database": False, "broker": reachable, "workers": None, "queues": None}
+    status = "ok" if reachable and workers else "degraded"
+    return {"status": status, "database": True, "broker": reachable, "workers": workers, "queues": queues}
+
+
+def staff_report() -> dict[str, Any]:
+    workers = Worker.objects.alive().order_by("name")[:MOST_WORKERS_LISTED]
+    recent = Solve.objects.filter(created_at__gte=timezone.now() - timedelta(days=1))
+    counts = dict(recent.values_list("status").annotate(Count("pk")))
+    return summary() | {
+        "database_kind": connection.display_name,
+        "broker_kind": "Redis" if settings.REDIS_URL else "Embedded",
+        "worker_list": [_worker(worker) for worker in workers],
+        "solves_last_day": {status: counts.get(status, 0) for status in Solve.Status.values},
+    }
+
+
+def _queue(queue: str) -> dict[str, Any]:
+    waiting = Chunk.objects.waiting_in(queue).aggregate(count=Count("pk"), since=Min("created_at"))
+    age = (timezone.now() - waiting["since"]).total_seconds() if waiting["since"] else 0.0
+    return {"waiting_chunks": waiting["count"], "oldest_seconds": round(age, 1)}
+
+
+def _worker(worker: Worker) -> dict[str, Any]:
+    return {
+        "name": worker.name,
+        "processes": worker.processes,
+        "same_engine": worker.engines == own_engines(),
+        "started_at": worker.started_at,
+        "seen_at": worker.seen_at,
+    }

@@ -1,0 +1,66 @@
+"""Messages only wake workers; what to do, and in which order, is read from the database.
+
+So a message may be lost, late or doubled without harm.
+"""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+
+from trainer.celery import app
+from trainer.solves.models import Chunk, Queue
+
+logger = logging.getLogger(__name__)
+
+WORK_TASK = "solves.work"
+MAX_WAITING_MESSAGES = 32
+
+
+@contextmanager
+def _connect() -> Iterator[Any]:
+    with app.connection_for_write() as connection:
+        connection.ensure_connection(max_retries=0)
+        yield connection
+
+
+def _depth(connection: Any, queue: str) -> int:
+    return int(connection.default_channel.queue_declare(queue).message_count)
+
+
+def declare_queues() -> None:
+    with _connect() as connection:
+        for queue in Queue.values:
+            _depth(connection, queue)
+
+
+def is_reachable() -> bool:
+    try:
+        declare_queues()
+    except Exception:  # Each transport has errors of its own.
+        return False
+    return True
+
+
+def wake(queue: str, workers: int = 1) -> None:
+    """See that enough messages are waiting to wake this many idle worker processes."""
+    try:
+        with _connect() as connection:
+            for _ in range(min(workers, MAX_WAITING_MESSAGES) - _depth(connection, queue)):
+                app.send_task(WORK_TASK, [queue], queue=queue, connection=connection, retry=False)
+    except Exception as error:
+        logger.warning("The broker is unreachable, so work waits for the sweeper: %s", error)
+
+
+def wake_for_waiting_chunks() -> None:
+    for queue in Queue.values:
+        if waiting := Chunk.objects.waiting_in(queue)[:MAX_WAITING_MESSAGES].count():
+            wake(queue, waiting)
+
+
+def wake_after_commit(queue: str, workers: int = 1) -> None:
+    if workers > 0:
+        transaction.on_commit(partial(wake, str(queue), workers))

@@ -1,0 +1,61 @@
+"""The three ways a solve ends. Each needs the row that `lock_unfinished` gives, so one happens, once."""
+
+import logging
+from typing import Any
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.utils import timezone
+
+from trainer.plans import ledger
+from trainer.solves import registry
+from trainer.solves.models import Solve
+
+logger = logging.getLogger(__name__)
+
+
+def lock_unfinished(pk: int) -> Solve | None:
+    return Solve.objects.select_for_update(no_key=True).unfinished().filter(pk=pk).first()
+
+
+def complete(*, solve: Solve, result: dict[str, Any]) -> None:
+    solve.result, solve.progress = result, 1.0
+    _end(solve, Solve.Status.DONE)
+    _call_hook(solve)
+
+
+def fail(*, solve: Solve, error: str) -> None:
+    solve.error = error
+    _refund(solve, "Failed")
+    _end(solve, Solve.Status.FAILED)
+    try:
+        with transaction.atomic():
+            _call_hook(solve)
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception:
+        # There is nothing left to fall back on, and a broken hook must not be retried for ever.
+        logger.exception("The %s hook failed too", solve.purpose)
+
+
+def cancel(*, solve: Solve) -> None:
+    if solve.started_at is None:
+        _refund(solve, "Cancelled")
+    _end(solve, Solve.Status.CANCELLED)
+    _call_hook(solve)
+
+
+def _refund(solve: Solve, why: str) -> None:
+    if solve.charged:
+        ledger.refund(reference=solve.ledger_reference, description=f"{why}: {solve}")
+        solve.refunded = True
+
+
+def _end(solve: Solve, status: Solve.Status) -> None:
+    solve.status, solve.finished_at = status, timezone.now()
+    solve.save()
+    solve.chunks.all().delete()
+
+
+def _call_hook(solve: Solve) -> None:
+    if solve.purpose:
+        registry.finish_hooks[solve.purpose](solve)

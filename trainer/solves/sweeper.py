@@ -1,0 +1,63 @@
+"""Recovery from every fault. Each worker sweeps every few seconds; two at once do no harm."""
+
+import logging
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from trainer.solves import broker, chunks, conf, endings, registry
+from trainer.solves.models import Chore, Chunk, Solve, Worker
+
+logger = logging.getLogger(__name__)
+
+ENGINE_GONE = "The solver was upgraded before this solve could finish. Please ask for it again."
+# Bounds one pass, so that the heartbeat that shares its thread is never long overdue.
+BATCH = 200
+
+
+def sweep() -> None:
+    """Take back lapsed claims, and wake workers for whatever waits."""
+    lapsed = Chunk.objects.filter(state=Chunk.State.CLAIMED, lease_ends_at__lt=timezone.now())
+    for chunk in lapsed[:BATCH]:
+        logger.warning("The lease on %s lapsed", chunk)
+        chunks.release(chunk=chunk)
+    broker.wake_for_waiting_chunks()
+
+
+def fail_solves_without_an_engine() -> None:
+    """Refund solves whose weights no worker has had for a while, as after an upgrade."""
+    since = timezone.now() - timedelta(seconds=conf.ENGINE_WAIT_SECONDS)
+    recent = Worker.objects.filter(seen_at__gte=since).values_list("engines", flat=True)
+    engines = {engine for own in recent for engine in own}
+    if not engines:
+        return
+    stranded = Solve.objects.unfinished().filter(created_at__lt=since).exclude(engine__in=engines)
+    for pk in stranded.values_list("pk", flat=True)[:BATCH]:
+        with transaction.atomic():
+            if solve := endings.lock_unfinished(pk):
+                endings.fail(solve=solve, error=ENGINE_GONE)
+
+
+def prune() -> None:
+    """Forget long-dead workers, and background solves whose hooks took what they needed."""
+    long_ago = timezone.now() - timedelta(days=conf.KEEP_BACKGROUND_SOLVES_DAYS)
+    Worker.objects.filter(seen_at__lt=long_ago).delete()
+    old = Solve.objects.exclude(purpose="").filter(finished_at__lt=long_ago)
+    Solve.objects.filter(pk__in=list(old.values_list("pk", flat=True)[:BATCH])).delete()
+
+
+def run_due_chores() -> None:
+    now = timezone.now()
+    due_at = dict(Chore.objects.values_list("name", "due_at"))
+    for name, chore in registry.chores.items():
+        if name not in due_at:
+            Chore.objects.get_or_create(name=name, defaults={"due_at": now})
+        elif due_at[name] > now:
+            continue
+        due = Chore.objects.filter(name=name, due_at__lte=now)
+        if due.update(due_at=now + timedelta(seconds=chore.seconds)):
+            try:
+                chore.run()
+            except Exception:
+                logger.exception("The chore %s failed", name)

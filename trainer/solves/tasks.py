@@ -1,0 +1,28 @@
+import os
+from typing import Any
+
+from celery import signals
+
+import solver
+from trainer.celery import app
+from trainer.solves import broker, worker
+from trainer.solves.heartbeat import Heartbeat
+
+
+@app.task(name=broker.WORK_TASK)
+def work(queue: str) -> None:
+    worker.work_a_shift(queue)
+
+
+@signals.worker_process_init.connect
+def load_kernels(**_: Any) -> None:
+    """Pay for start-up before the first claim, not out of its lease."""
+    solver.warm_up()
+
+
+@signals.worker_init.connect
+def start_heartbeat(sender: Any, **_: Any) -> None:
+    """Start before the broker connects, so that an outage does not stop the sweeping too."""
+    heartbeat = Heartbeat(name=f"{sender.hostname}:{os.getpid()}", processes=sender.concurrency)
+    heartbeat.start()
+    signals.worker_shutdown.connect(lambda **_: heartbeat.stop(), weak=False)
