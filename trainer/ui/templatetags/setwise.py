@@ -1,0 +1,101 @@
+"""`{% load setwise %}`: every shared tag and filter."""
+
+from typing import Any
+
+from django import forms, template
+from django.core.paginator import Page
+from django.template import Context
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from trainer.ui import cards, charts, icons, numbers, results, slots
+
+register = template.Library()
+
+for _filter in (numbers.points, numbers.amount, numbers.score, numbers.percent, numbers.count, numbers.tone):
+    register.filter(_filter)
+register.filter(results.format_name)
+
+register.simple_tag(cards.draw_cards, name="cards")
+register.simple_tag(cards.draw_board, name="board")
+register.simple_tag(icons.icon)
+
+for _component in (
+    *(results.rules_chips, results.position, results.split_bar, results.candidate, results.result, results.compare),
+    *(charts.line_chart, charts.bar_chart, charts.share_chart, charts.calendar_chart, charts.ring),
+):
+    register.inclusion_tag(f"components/{_component.__name__}.html")(_component)
+
+
+@register.simple_tag
+def grade(name: str, size: str = "") -> SafeString:
+    return format_html('<span class="grade {} {}">{}</span>', name, size, str(name).capitalize())
+
+
+@register.inclusion_tag("components/stat.html")
+def stat(label: str, value: object, hint: str = "") -> dict[str, Any]:
+    return {"label": label, "value": value, "hint": hint}
+
+
+@register.inclusion_tag("components/field.html")
+def field(bound: forms.BoundField) -> dict[str, Any]:
+    return {"field": bound}
+
+
+@register.inclusion_tag("components/form_fields.html")
+def form_fields(form: forms.BaseForm) -> dict[str, Any]:
+    return {"form": form}
+
+
+@register.inclusion_tag("components/pager.html", takes_context=True)
+def pager(context: Context, page: Page) -> dict[str, Any]:
+    def link(number: int) -> str:
+        query = context["request"].GET.copy()
+        query["page"] = str(number)
+        return f"?{query.urlencode()}"
+
+    return {
+        "page": page,
+        "previous": link(page.number - 1) if page.has_previous() else "",
+        "next": link(page.number + 1) if page.has_next() else "",
+    }
+
+
+@register.simple_tag(takes_context=True)
+def slot(context: Context, name: str) -> SafeString:
+    """Draws what other apps registered for this place."""
+    assert context.template is not None
+    engine = context.template.engine
+    return SafeString("".join(engine.get_template(each).render(context) for each in slots.templates_for(name)))
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: Context, url_name: str, label: str, icon_name: str, css_class: str = "") -> str:
+    try:
+        url = reverse(url_name)
+    except NoReverseMatch:
+        return ""
+    match = getattr(context.get("request"), "resolver_match", None)
+    current = match is not None and _section(match.view_name) == url_name
+    return format_html(
+        '<a href="{}" class="{}"{}>{}{}</a>',
+        url,
+        css_class,
+        SafeString(' aria-current="page"' if current else ""),
+        icons.icon(icon_name),
+        label,
+    )
+
+
+def _section(view_name: str) -> str:
+    """The navigation link under which a page lies."""
+    if view_name in ("drills:home", "drills:progress", "plans:pricing", "plans:account"):
+        return view_name
+    return {
+        "drills": "drills:practice",
+        "libraries": "libraries:list",
+        "solves": "solves:new",
+        "tables": "tables:new",
+        "coaching": "coaching:home",
+    }.get(view_name.partition(":")[0], "")
