@@ -14,6 +14,13 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("setwise")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker(pytest.mark.database)
+
+
 @pytest.fixture(autouse=True)
 def _fresh_rate_limits():
     cache.clear()

@@ -80,6 +80,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "trainer.core.context_processors.install",
                 "trainer.plans.context_processors.access",
             ]
         },
@@ -138,6 +139,7 @@ DEFAULT_FROM_EMAIL = env.str("SETWISE_MAIL_FROM", f"Setwise <setwise@{urlsplit(S
 
 ACCOUNT_ADAPTER = "trainer.accounts.adapter.AccountAdapter"
 ACCOUNT_SIGNUP_FORM_CLASS = "trainer.accounts.forms.SignupExtras"
+ACCOUNT_FORMS = {"login": "trainer.accounts.signin.SignInForm"}
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL_CONFIGURED else "none"

@@ -9,10 +9,12 @@ admin.site.site_header = admin.site.site_title = "Setwise admin"
 # The admin's own sign-in form has no rate limit, so it defers to the site's.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
+reference = SpectacularSwaggerSplitView.as_view(url_name="api-schema", template_name="core/api_reference.html")
+
 urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="api-schema"),
-    path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
+    path("api/v1/docs/", reference, name="api-docs"),
     *(path("api/v1/", include(f"trainer.{app}.api_urls")) for app in APPS),
     *(path("", include(f"trainer.{app}.urls")) for app in APPS),
     path("accounts/", include("allauth.urls")),

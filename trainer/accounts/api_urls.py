@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from trainer.accounts import api
+
+urlpatterns = [
+    path("tokens/", api.TokenList.as_view()),
+    path("tokens/<int:pk>/", api.TokenDetail.as_view()),
+]

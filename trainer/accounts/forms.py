@@ -13,3 +13,25 @@ class SignupExtras(forms.Form):
         if self.cleaned_data["time_zone"] in time_zones():
             user.time_zone = self.cleaned_data["time_zone"]
             user.save(update_fields=["time_zone"])
+
+
+class SettingsForm(forms.ModelForm):
+    time_zone = forms.ChoiceField(
+        choices=lambda: [(name, name.replace("_", " ")) for name in sorted(time_zones())],
+        help_text="Your day and your streak turn over at midnight here.",
+    )
+
+    class Meta:
+        model = User
+        fields = ["time_zone", "wants_mail"]
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(max_length=60, help_text="What will use it, so that you know which one to revoke.")
+
+
+class DeletionForm(forms.Form):
+    confirmation = forms.CharField(
+        label="Type your username to confirm",
+        widget=forms.TextInput(attrs={"autocomplete": "off", "autocapitalize": "none"}),
+    )

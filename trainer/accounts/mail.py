@@ -19,6 +19,6 @@ def notify(*, user: User, subject: str, body: str) -> bool:
     """Send plain text if the player takes mail, and say whether it went. A failing server raises OSError."""
     if not can_mail(user):
         return False
-    footer = f"To stop these messages, change your settings: {absolute_url(reverse('plans:account'))}"
+    footer = f"To stop these messages, change your settings: {absolute_url(reverse('accounts:settings'))}"
     # Subjects hold names that users typed; a line break in one would start a new header.
     return bool(send_mail(" ".join(subject.split()), f"{body.rstrip()}\n\n-- \n{footer}\n", None, [user.email]))

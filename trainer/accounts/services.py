@@ -79,8 +79,14 @@ def use_token(secret: str) -> ApiToken | None:
     return token
 
 
-def create_sign_in_link(*, user: User) -> str:
-    """Return the path of a one-time sign-in link. It replaces the user's earlier one."""
+def create_sign_in_link(*, user: User, forget_password: bool = False) -> str:
+    """Return the path of a one-time sign-in link. It replaces the user's earlier one.
+
+    Changing a password takes the old one, so a player who has lost theirs needs it forgotten.
+    """
+    if forget_password:
+        user.set_unusable_password()
+        user.save(update_fields=["password"])
     secret = secrets.token_urlsafe(24)
     SignInLink.objects.update_or_create(
         user=user, defaults={"digest": digest(secret), "expires_at": timezone.now() + LINK_LIFETIME}

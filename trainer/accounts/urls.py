@@ -1,4 +1,12 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from trainer.accounts import views
 
 app_name = "accounts"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("account/settings/", views.edit_settings, name="settings"),
+    path("account/tokens/", views.tokens, name="tokens"),
+    path("account/tokens/<int:pk>/revoke/", views.revoke_token, name="revoke-token"),
+    path("account/delete/", views.delete_account, name="delete"),
+    path("accounts/link/<str:secret>/", views.sign_in_by_link, name="link"),
+]

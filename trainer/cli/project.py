@@ -19,8 +19,9 @@ def setup_django(data: Path | None, *, migrate: bool = True) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "trainer.settings"
 
     import django
-    from django.core.management import call_command
 
     django.setup()
     if migrate:
-        call_command("migrate", interactive=False, verbosity=0)
+        from trainer.ops.schema import upgrade
+
+        upgrade()

@@ -43,7 +43,7 @@ def idempotent(method: Callable[..., Response]) -> Callable[..., Response]:
         if len(key) > MAX_KEY_LENGTH or not is_storable(key):
             raise Refusal("bad_idempotency_key", f"An Idempotency-Key is at most {MAX_KEY_LENGTH} characters of text.")
         fingerprint = _fingerprint(request)
-        calls = IdempotentCall.objects.filter(user_id=request.user.pk)
+        calls = IdempotentCall.objects
         calls.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
         # The key commits with the work or not at all. A twin request waits here on the unique index.
         with transaction.atomic():

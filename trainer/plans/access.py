@@ -37,6 +37,10 @@ class Access:
     def formats(self) -> list[str]:
         return [key for key in FORMATS if self.unlimited or key in self.plan.formats]
 
+    @property
+    def features(self) -> list[str]:
+        return [feature.value for feature in Feature if self.allows(feature)]
+
     @cached_property
     def solves_used(self) -> int:
         period = Allowance.objects.filter(user=self.user, starts_at=self.period_start)

@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from trainer.plans import views
 
 app_name = "plans"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("pricing/", views.pricing, name="pricing"),
+    path("account/", views.account, name="account"),
+]

@@ -1,0 +1,90 @@
+import time
+
+import pytest
+from django.contrib.auth.models import AnonymousUser
+from django.urls import reverse
+
+from tests.servers import Redis, wait_until
+from trainer.core import cache as fallback
+from trainer.core.errors import RateLimited
+from trainer.core.ratelimit import Limit, client_address
+
+LIMIT = Limit("tries", 3)
+
+
+def uses_allowed(who):
+    for used in range(10):
+        try:
+            LIMIT.check(who)
+        except RateLimited:
+            return used
+    return "any number"
+
+
+@pytest.fixture
+def redis(settings, monkeypatch):
+    monkeypatch.setattr(fallback, "RETRY_SECONDS", 0.2)
+    with Redis() as server:
+        settings.CACHES = {"default": settings.CACHES["default"] | {"LOCATION": server.url}}
+        yield server
+
+
+def test_each_player_and_address_has_a_count_that_starts_again(rf, trial_user, outsider, monkeypatch):
+    visitor = rf.get("/")
+    visitor.user = AnonymousUser()
+    assert [uses_allowed(who) for who in (trial_user, outsider, visitor, trial_user)] == [3, 3, 3, 0]
+    later = time.time() + 61
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert uses_allowed(trial_user) == 3
+
+
+def test_an_unlimited_install_lifts_the_limit(trial_user, settings):
+    settings.UNLIMITED = True
+    assert uses_allowed(trial_user) == "any number"
+
+
+@pytest.mark.parametrize(
+    ("proxies", "forwarded", "address"),
+    [
+        (0, "192.0.2.1", "127.0.0.1"),
+        (1, "192.0.2.1, 192.0.2.2", "192.0.2.2"),
+        (2, "192.0.2.1, 192.0.2.2", "192.0.2.1"),
+        (2, "192.0.2.1", "127.0.0.1"),
+        (1, "", "127.0.0.1"),
+        (1, "2001:db8::1:2:3:4", "2001:db8::"),
+        (1, "::ffff:192.0.2.9", "192.0.2.9"),
+    ],
+)
+def test_only_our_own_proxies_say_who_is_calling(rf, settings, proxies, forwarded, address):
+    settings.ALLAUTH_TRUSTED_PROXY_COUNT = proxies
+    assert client_address(rf.get("/", HTTP_X_FORWARDED_FOR=forwarded)) == address
+
+
+def test_counts_are_shared_in_redis_and_go_on_without_it(redis, trial_user):
+    from django.core.cache import cache
+    from redis import Redis as Client
+
+    def counts_in_redis():
+        uses_allowed(trial_user)
+        return Client(port=redis.port).keys("setwise:*rate:tries*")
+
+    assert uses_allowed(trial_user) == 3
+    cache.local.clear()  # as another process would be
+    assert uses_allowed(trial_user) == 0
+    redis.stop()
+    assert uses_allowed(trial_user) == 3
+    redis.start()
+    assert wait_until(counts_in_redis, "the cache to return to Redis")
+
+
+def test_sign_in_works_and_is_limited_while_redis_is_down(redis, pages, make_user):
+    make_user(username="ann", password="queens on top")
+    redis.stop()
+
+    def sign_in(password):
+        return pages().post(reverse("account_login"), {"login": "ann", "password": password})
+
+    assert sign_in("queens on top").status_code == 302
+    for _ in range(5):
+        sign_in("wrong")
+    assert "Too many failed" in sign_in("queens on top").text

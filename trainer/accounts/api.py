@@ -1,0 +1,47 @@
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from trainer.accounts import services
+from trainer.accounts.models import ApiToken
+from trainer.accounts.request import signed_in
+
+
+class TokenSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = ApiToken
+        fields = ["id", "name", "hint", "created_at", "last_used_at"]
+
+
+class NewTokenSerializer(TokenSerializer):
+    token = serializers.CharField(read_only=True, help_text="Shown this once.")
+
+    class Meta(TokenSerializer.Meta):
+        fields = [*TokenSerializer.Meta.fields, "token"]
+
+
+class OwnTokens(generics.GenericAPIView):
+    serializer_class = TokenSerializer
+    queryset = ApiToken.objects.none()  # tells the schema the model
+
+    def get_queryset(self) -> QuerySet[ApiToken]:
+        return signed_in(self.request).api_tokens.all()
+
+
+class TokenList(OwnTokens, generics.ListAPIView):
+    """Your API tokens."""
+
+    @extend_schema(responses={201: NewTokenSerializer})
+    def post(self, request: Request) -> Response:
+        """Make a token. Its secret is in this reply and nowhere else."""
+        asked = TokenSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        token, secret = services.create_token(user=signed_in(request), name=asked.validated_data["name"])
+        reply = {**TokenSerializer(token).data, "token": secret}
+        return Response(reply, status.HTTP_201_CREATED, headers={"Cache-Control": "no-store"})
+
+
+class TokenDetail(OwnTokens, generics.DestroyAPIView):
+    """Revoke a token."""

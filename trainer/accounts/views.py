@@ -1,0 +1,75 @@
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login, logout
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+
+from trainer.accounts import services
+from trainer.accounts.forms import DeletionForm, SettingsForm, TokenForm
+from trainer.accounts.request import signed_in
+from trainer.core import ratelimit
+from trainer.core.forms import posted, refusals_as_errors
+
+
+@require_GET
+@never_cache
+def sign_in_by_link(request: HttpRequest, secret: str) -> HttpResponse:
+    if user := services.use_sign_in_link(secret):
+        login(request, user, backend=settings.AUTHENTICATION_BACKENDS[0])
+        return redirect("/")
+    ratelimit.CODES.check(request)
+    context = {
+        "title": "That link has been used or has expired",
+        "message": "A sign-in link works once, within a day. Whoever runs this site can make you another.",
+        "link": reverse("account_login"),
+        "link_text": "Sign in",
+    }
+    return render(request, "message.html", context, status=410)
+
+
+@login_required
+def edit_settings(request: HttpRequest) -> HttpResponse:
+    form = SettingsForm(posted(request), instance=signed_in(request))
+    if form.is_valid():
+        form.save()
+        messages.success(request, "Your settings are saved.")
+        return redirect("accounts:settings")
+    return render(request, "accounts/settings.html", {"form": form})
+
+
+@login_required
+@never_cache
+def tokens(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form = TokenForm(posted(request))
+    secret = None
+    if form.is_valid():
+        with refusals_as_errors(form):
+            # Shown in this reply alone: a redirect would have to keep the secret somewhere.
+            _, secret = services.create_token(user=user, name=form.cleaned_data["name"])
+            form = TokenForm()
+    return render(request, "accounts/tokens.html", {"form": form, "secret": secret, "tokens": user.api_tokens.all()})
+
+
+@login_required
+@require_POST
+def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
+    get_object_or_404(signed_in(request).api_tokens, pk=pk).delete()
+    messages.success(request, "The token is revoked.")
+    return redirect("accounts:tokens")
+
+
+@login_required
+def delete_account(request: HttpRequest) -> HttpResponse:
+    form = DeletionForm(posted(request))
+    if form.is_valid():
+        with refusals_as_errors(form):
+            services.delete_account(user=signed_in(request), **form.cleaned_data)
+            logout(request)
+            messages.success(request, "Your account and everything in it are deleted.")
+            return redirect("/")
+    return render(request, "accounts/delete.html", {"form": form})

@@ -1,0 +1,24 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.forms import BaseForm
+from django.http import HttpRequest, QueryDict
+
+from trainer.core.api import as_refusal
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """A form's data. Unlike `request.POST or None`, this binds a post with no fields."""
+    return request.POST if request.method == "POST" else None
+
+
+@contextmanager
+def refusals_as_errors(form: BaseForm) -> Iterator[None]:
+    """Put a service's refusal on the form, so that the page shows it beside what was typed."""
+    try:
+        yield
+    except Exception as error:
+        refusal = as_refusal(error)
+        if refusal is None:
+            raise
+        form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)

@@ -1,0 +1,78 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+
+from trainer.plans import services
+from trainer.plans.forms import CodeAdminForm, PlanAdminForm
+from trainer.plans.models import ActivationCode, LedgerEntry, Plan, Subscription
+
+
+@admin.register(Plan)
+class PlanAdmin(admin.ModelAdmin):
+    form = PlanAdminForm
+    list_display = ["name", "solves", "monthly_price", "yearly_price", "rank"]
+    actions = None
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Plan | None = None) -> list[str]:
+        return ["slug"] if obj else []
+
+    def has_delete_permission(self, request: HttpRequest, obj: Plan | None = None) -> bool:
+        """Every account starts on the trial and may lapse to Free, so those two stay."""
+        return super().has_delete_permission(request, obj) and (obj is None or obj.is_paid)
+
+
+@admin.register(Subscription)
+class SubscriptionAdmin(admin.ModelAdmin):
+    list_display = ["user", "plan", "interval", "starts_at", "ends_at"]
+    list_filter = ["plan", "interval"]
+    search_fields = ["user__username", "user__email"]
+    autocomplete_fields = ["user"]
+    actions = ["end_now"]
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return {"starts_at": timezone.now(), **super().get_changeform_initial_data(request)}
+
+    def has_delete_permission(self, request: HttpRequest, obj: Subscription | None = None) -> bool:
+        """Deleting one could bring the trial back. End it instead."""
+        return False
+
+    @admin.action(description="End now", permissions=["change"])
+    def end_now(self, request: HttpRequest, queryset: QuerySet[Subscription]) -> None:
+        for subscription in queryset:
+            services.end(user=subscription.user)
+        messages.success(request, "Those accounts are now on Free.")
+
+
+@admin.register(ActivationCode)
+class ActivationCodeAdmin(admin.ModelAdmin):
+    form = CodeAdminForm
+    list_display = ["hint", "plan", "interval", "periods", "note", "redeemed_by", "redeemed_at"]
+    list_filter = ["plan"]
+    search_fields = ["hint", "note"]
+
+    def has_change_permission(self, request: HttpRequest, obj: ActivationCode | None = None) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: ActivationCode, form: Any, change: bool) -> None:
+        messages.warning(request, f"The code is {services.issue_code(obj)}. Copy it now: it is not shown again.")
+
+
+@admin.register(LedgerEntry)
+class LedgerEntryAdmin(admin.ModelAdmin):
+    """Read-only: the ledger is a record of what happened."""
+
+    list_display = ["created_at", "user", "kind", "amount", "description"]
+    list_filter = ["kind"]
+    search_fields = ["user__username", "reference"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: LedgerEntry | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: LedgerEntry | None = None) -> bool:
+        return False

@@ -1,0 +1,127 @@
+from django.contrib.auth import logout
+from django.db.models import QuerySet
+from django.http import Http404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import generics, permissions, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from trainer.accounts import services as accounts
+from trainer.accounts.models import User
+from trainer.accounts.request import signed_in
+from trainer.core.errors import Refusal
+from trainer.core.idempotency import IDEMPOTENCY_KEY, idempotent
+from trainer.plans import services
+from trainer.plans.access import access_for
+from trainer.plans.models import LedgerEntry, Plan
+from trainer.plans.serializers import (
+    AccountSerializer,
+    AccountSettingsSerializer,
+    ActivationSerializer,
+    CodeOrderSerializer,
+    GrantSerializer,
+    LedgerEntrySerializer,
+    PlanSerializer,
+)
+
+
+def _account(user: User, code: int = status.HTTP_200_OK) -> Response:
+    return Response(AccountSerializer(access_for(user)).data, code)
+
+
+class Me(APIView):
+    @extend_schema(responses=AccountSerializer)
+    def get(self, request: Request) -> Response:
+        """Your account, its plan and the solves it has left."""
+        return _account(signed_in(request))
+
+    @extend_schema(request=AccountSettingsSerializer, responses=AccountSerializer)
+    def patch(self, request: Request) -> Response:
+        """Change your settings."""
+        changes = AccountSettingsSerializer(signed_in(request), data=request.data, partial=True)
+        changes.is_valid(raise_exception=True)
+        return _account(changes.save())
+
+    @extend_schema(
+        parameters=[OpenApiParameter("confirmation", str, required=True, description="Your username.")],
+        responses={204: None},
+    )
+    def delete(self, request: Request) -> Response:
+        """Delete your account and everything in it. This cannot be undone."""
+        accounts.delete_account(user=signed_in(request), confirmation=request.query_params.get("confirmation", ""))
+        logout(request._request)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class Ledger(generics.ListAPIView):
+    """Each spend and refund of your solves, newest first."""
+
+    serializer_class = LedgerEntrySerializer
+    queryset = LedgerEntry.objects.none()  # tells the schema the model
+
+    def get_queryset(self) -> QuerySet[LedgerEntry]:
+        return signed_in(self.request).ledger.all()
+
+
+class Activations(APIView):
+    @extend_schema(request=ActivationSerializer, responses={201: AccountSerializer})
+    def post(self, request: Request) -> Response:
+        """Redeem an activation code."""
+        asked = ActivationSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        services.redeem(user=signed_in(request), **asked.validated_data)
+        return _account(signed_in(request), status.HTTP_201_CREATED)
+
+
+class Plans(generics.ListAPIView):
+    """The plans on offer."""
+
+    permission_classes = [permissions.AllowAny]
+    serializer_class = PlanSerializer
+    queryset = Plan.objects.all()
+
+
+class StaffView(APIView):
+    permission_classes = [permissions.IsAdminUser]
+
+
+class Subscriptions(StaffView):
+    @extend_schema(request=GrantSerializer, responses={201: AccountSerializer}, parameters=[IDEMPOTENCY_KEY])
+    @idempotent
+    def post(self, request: Request) -> Response:
+        """Staff only. Grant a plan, extend the running one, or change to another."""
+        asked = GrantSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        user = accounts.find_user(asked.validated_data.pop("username"))
+        services.grant(user=user, **asked.validated_data)
+        return _account(user, status.HTTP_201_CREATED)
+
+
+class SubscriptionDetail(StaffView):
+    def _user(self, username: str) -> User:
+        try:
+            return accounts.find_user(username)
+        except Refusal as error:
+            raise Http404 from error
+
+    @extend_schema(responses=AccountSerializer)
+    def get(self, request: Request, username: str) -> Response:
+        """Staff only. An account's plan."""
+        return _account(self._user(username))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, username: str) -> Response:
+        """Staff only. Put an account on Free now. It keeps its data."""
+        services.end(user=self._user(username))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class Codes(StaffView):
+    @extend_schema(request=CodeOrderSerializer, responses={201: CodeOrderSerializer})
+    def post(self, request: Request) -> Response:
+        """Staff only. Make single-use activation codes. They are in this reply and nowhere else."""
+        asked = CodeOrderSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        reply = {**asked.data, "codes": services.create_codes(**asked.validated_data)}
+        return Response(reply, status.HTTP_201_CREATED, headers={"Cache-Control": "no-store"})

@@ -1,0 +1,67 @@
+from rest_framework import serializers
+
+from trainer.accounts.models import User
+from trainer.plans.models import Interval, LedgerEntry, Plan
+from trainer.plans.services import MAX_CODES, MAX_MONTHS
+
+
+class AccountSerializer(serializers.Serializer):
+    """An account and what its plan allows now."""
+
+    username = serializers.CharField(source="user.username")
+    email = serializers.CharField(source="user.email", allow_blank=True)
+    time_zone = serializers.CharField(source="user.time_zone")
+    wants_mail = serializers.BooleanField(source="user.wants_mail")
+    plan = serializers.CharField(source="plan.slug", help_text="`free`, `trial`, `pro` or `high-roller`, as shipped.")
+    plan_name = serializers.CharField(source="plan.name")
+    interval = serializers.CharField(allow_null=True, help_text="`monthly` or `yearly`, on a paid plan.")
+    solves_left = serializers.IntegerField(allow_null=True, help_text="Null on an install with no limits.")
+    solves_used = serializers.IntegerField(help_text="In this month, or in the trial.")
+    renews_at = serializers.DateTimeField(allow_null=True, help_text="When the solves renew, if they do.")
+    ends_at = serializers.DateTimeField(allow_null=True, help_text="When the plan lapses to Free, if it does.")
+    formats = serializers.ListField(child=serializers.CharField())
+    features = serializers.ListField(child=serializers.CharField())
+
+
+class AccountSettingsSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = User
+        fields = ["time_zone", "wants_mail"]
+
+
+class LedgerEntrySerializer(serializers.ModelSerializer):
+    class Meta:
+        model = LedgerEntry
+        fields = ["id", "kind", "amount", "description", "reference", "created_at"]
+
+
+class PlanSerializer(serializers.ModelSerializer):
+    formats = serializers.ListField(child=serializers.CharField())
+    features = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = Plan
+        exclude = ["rank"]
+
+
+class ActivationSerializer(serializers.Serializer):
+    code = serializers.CharField(max_length=100)
+
+
+class TermSerializer(serializers.Serializer):
+    plan = serializers.CharField(max_length=50, help_text="A paid plan's slug.")
+    interval = serializers.ChoiceField(Interval.choices, default=Interval.MONTHLY.value)
+
+
+class GrantSerializer(TermSerializer):
+    username = serializers.CharField(max_length=150)
+    periods = serializers.IntegerField(
+        min_value=1, max_value=MAX_MONTHS, default=1, allow_null=True, help_text="Months or years; null for no end."
+    )
+
+
+class CodeOrderSerializer(TermSerializer):
+    periods = serializers.IntegerField(min_value=1, max_value=MAX_MONTHS, default=1, help_text="Months or years.")
+    count = serializers.IntegerField(min_value=1, max_value=MAX_CODES, default=1)
+    note = serializers.CharField(max_length=200, allow_blank=True, default="")
+    codes = serializers.ListField(child=serializers.CharField(), read_only=True)

@@ -1,0 +1,33 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from trainer.accounts.request import signed_in
+from trainer.core.forms import posted, refusals_as_errors
+from trainer.plans import pricing as comparison
+from trainer.plans import services
+from trainer.plans.forms import ActivationForm
+from trainer.plans.models import Plan
+
+LEDGER_PAGE = 15
+
+
+def pricing(request: HttpRequest) -> HttpResponse:
+    plans = list(Plan.objects.all())
+    offers = [comparison.offer(plan, request.user.get_username()) for plan in plans]
+    return render(request, "plans/pricing.html", {"offers": offers, "rows": comparison.rows(plans)})
+
+
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form = ActivationForm(posted(request))
+    if form.is_valid():
+        with refusals_as_errors(form):
+            subscription = services.redeem(user=user, **form.cleaned_data)
+            messages.success(request, f"The code is redeemed. You are on {subscription.plan}.")
+            return redirect("plans:account")
+    ledger = Paginator(user.ledger.all(), LEDGER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "plans/account.html", {"form": form, "ledger": ledger})

@@ -1,0 +1,1 @@
+document.querySelector('input[name="time_zone"]').value = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "";
