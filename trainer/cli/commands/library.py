@@ -1,0 +1,193 @@
+"""`setwise library`: solving, importing and exporting libraries without the web pages' limits."""
+
+import hashlib
+import json
+import os
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from solver.game.fields import read_choice
+from solver.game.rules import Rules, parse_rules
+from trainer.cli.project import DataOption, setup_django
+from trainer.core.errors import Refusal
+
+group = typer.Typer(help="Solve, import and export opening libraries.")
+
+INTERRUPTED = 130
+_LOG_SECONDS = 15
+
+FormatArgument = Annotated[str, typer.Argument(metavar="FORMAT", help="A format's key, such as pineapple.")]
+Effort = Annotated[str, typer.Option(help="quick, standard or deep.")]
+House = Annotated[str, typer.Option(help='House rules as JSON, such as {"middle_trips": 0}.')]
+Seed = Annotated[int, typer.Option(min=0, max=2**31, help="Chooses the hands and their rollouts.")]
+Threads = Annotated[int | None, typer.Option(min=1, max=512, help="Default: one for each core.")]
+Name = Annotated[str, typer.Option(help="The library's name.")]
+
+
+@group.command()
+def build(
+    format: FormatArgument,
+    size: Annotated[int, typer.Option(min=1, help="How many openings. A larger size extends a smaller one.")] = 100,
+    effort: Effort = "standard",
+    threads: Threads = None,
+    seed: Seed = 1,
+    out: Annotated[Path | None, typer.Option(dir_okay=False, help="Default: the shipped starter file.")] = None,
+    checkpoints: Annotated[Path | None, typer.Option(file_okay=False, help="Default: your user cache folder.")] = None,
+    write_only: Annotated[bool, typer.Option("--write-only", help="Write what is solved so far, and stop.")] = False,
+) -> None:
+    """Solve a starter library into a file, with no database. Run it again to resume."""
+    from platformdirs import user_cache_path
+
+    from trainer.libraries import files
+    from trainer.libraries.building import Build
+    from trainer.libraries.records import Heading
+
+    rules = parse_rules(format)
+    effort = read_choice(effort, files.ROLLED_OUT_EFFORTS, "effort")
+    heading = Heading.for_this_engine(name=f"{rules.format.name} starter", rules=rules, effort=effort, seed=seed)
+    job = Build(heading=heading, size=size, checkpoints=checkpoints or user_cache_path("setwise") / "libraries")
+    out = out or files.STARTER_FOLDER / f"{rules.format.key}.json.gz"
+    _require_folder(out)
+    if not write_only:
+        _follow(heading.name, job.run(threads=threads or os.cpu_count() or 1), len(job.deals))
+    if not job.solved:
+        raise Refusal("nothing_solved", f"Nothing is solved yet with engine {heading.engine} at {effort} effort.")
+    job.write(out)
+    typer.echo(f"Wrote {job.solved:,} openings to {out}.")
+
+
+@group.command()
+def generate(
+    format: FormatArgument,
+    size: Annotated[int | None, typer.Option(min=1, help="So many openings, as they are dealt.")] = None,
+    every: Annotated[bool, typer.Option("--all", help="Every opening of the first seat.")] = False,
+    hands: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="A list, as text or CSV.")] = None,
+    seat: Annotated[str, typer.Option(help="With --size: both, first or button.")] = "both",
+    theme: Annotated[str, typer.Option(help="Only hands of this theme, such as two-pair.")] = "",
+    effort: Effort = "standard",
+    house: House = "{}",
+    name: Name = "",
+    seed: Seed = 1,
+    threads: Threads = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List the openings and stop.")] = False,
+    queue_only: Annotated[bool, typer.Option("--queue-only", help="Leave the solving to the workers.")] = False,
+    data: DataOption = None,
+) -> None:
+    """Generate a library that every player can open. Run the same command again to resume."""
+    if sum(map(bool, (size, every, hands))) != 1:
+        raise Refusal("bad_options", "Give one of --size, --all and --hands.")
+    if (hands and theme) or (not size and seat != "both"):
+        raise Refusal("bad_options", "--seat goes with --size, and --theme with --size or --all.")
+    rules = _rules(format, house)
+    setup_django(data, migrate=not dry_run)
+    from trainer.libraries import deals, files, generation, handlist, orders, services
+    from trainer.libraries.limits import MOST_NAME_CHARACTERS
+    from trainer.libraries.records import Heading
+    from trainer.libraries.themes import THEMES
+
+    effort = read_choice(effort, files.ROLLED_OUT_EFFORTS, "effort")
+    seat, theme = read_choice(seat, deals.SEATS, "seat"), theme and read_choice(theme, THEMES, "theme")
+    orders.require_possible(rules, seat=seat, theme=theme)
+    chosen: Iterable[deals.Deal] = deals.every_opening(rules.format, theme=theme)
+    if hands:
+        chosen = handlist.read_hand_list(handlist.read_hand_file(hands.read_bytes()), rules).deals
+    elif size:
+        chosen = orders.deal_exactly(rules, size=size, seat=seat, theme=theme, seed=seed)
+    if dry_run:
+        for deal in chosen:
+            typer.echo(deal)
+        return
+    name = files.read_label(name or orders.default_name(rules, theme=theme), "name", MOST_NAME_CHARACTERS)
+    asked = repr((rules.format.key, rules.house(), effort, seed, theme, None if every else chosen))
+    library = generation.start(
+        owner=None,
+        heading=Heading.for_this_engine(name=name, rules=rules, effort=effort, seed=seed),
+        deals=chosen,
+        slug=services.new_slug(name, hashlib.sha256(asked.encode()).hexdigest()[:8]),
+    )
+    generation.resume(library=library)
+    if not queue_only:
+        from trainer.libraries.operating import work_on
+
+        total = generation.progress_of([library])[library.pk].total
+        _follow(name, work_on(library, threads=threads or os.cpu_count() or 1), total)
+    progress = generation.progress_of([library])[library.pk]
+    typer.echo(f"{library.slug}: {progress.solved:,} of {progress.total:,} openings solved.")
+    if progress.failed:
+        typer.echo(f"setwise: {progress.failed:,} openings failed. Run this again to retry them.", err=True)
+        raise typer.Exit(1)
+
+
+@group.command("import")
+def import_(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)], data: DataOption = None) -> None:
+    """Import an exported library for every player. Its figures are marked as imported."""
+    from trainer.libraries.files import read_library
+
+    heading, openings = read_library(file.read_bytes())
+    setup_django(data)
+    from trainer.libraries.services import import_library
+
+    library = import_library(owner=None, heading=heading, openings=openings)
+    typer.echo(f"{library.slug}: {library.size:,} openings imported.")
+
+
+@group.command()
+def export(
+    slug: Annotated[str, typer.Argument(help="The last part of the library's address.")],
+    file: Annotated[Path, typer.Argument(dir_okay=False, help="Its ending picks the kind: .json, .json.gz or .csv.")],
+    data: DataOption = None,
+) -> None:
+    """Write a library to a file."""
+    _require_folder(file)
+    setup_django(data)
+    from trainer.libraries.exports import save_export
+    from trainer.libraries.models import Library
+
+    library = Library.objects.filter(slug=slug).first()
+    if library is None:
+        raise Refusal("not_found", f"There is no library called {slug}.")
+    save_export(library, file)
+    typer.echo(f"Wrote {library.size:,} openings to {file}.")
+
+
+def _rules(format: str, house: str) -> Rules:
+    try:
+        given = json.loads(house)
+    except (ValueError, RecursionError):
+        raise Refusal("invalid_field", '--house must be JSON, such as {"middle_trips": 0}.') from None
+    return parse_rules(format, given)
+
+
+def _require_folder(file: Path) -> None:
+    if not (file.parent.is_dir() and os.access(file.parent, os.W_OK)):
+        raise Refusal("unwritable", f"Cannot write {file}: its folder is missing or read-only.")
+
+
+def _follow(label: str, counts: Iterable[int], total: int) -> None:
+    """Draws a bar on a terminal, and logs a line now and then anywhere else."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+    from rich.text import Text
+
+    console = Console(stderr=True)
+    logged = time.monotonic()
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    try:
+        with Progress(*columns, console=console, disable=not console.is_terminal) as bar:
+            task = bar.add_task(Text(label).markup, total=total)
+            for count in counts:
+                bar.update(task, completed=count)
+                if not console.is_terminal and time.monotonic() - logged > _LOG_SECONDS:
+                    logged = time.monotonic()
+                    typer.echo(f"{label}: {count:,} of {total:,}", err=True)
+    except KeyboardInterrupt:
+        typer.echo("Stopped. Run the same command again to resume.", err=True)
+        raise typer.Exit(INTERRUPTED) from None
+
+
+def register(app: typer.Typer) -> None:
+    app.add_typer(group, name="library")

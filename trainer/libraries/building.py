@@ -1,0 +1,67 @@
+"""Solving a library straight into a file, with no database: how the starter libraries are made."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import islice
+from pathlib import Path
+
+import solver
+from trainer.libraries.deals import Deal, deal_openings
+from trainer.libraries.files import read_opening, save_library, write_opening
+from trainer.libraries.records import Heading, SolvedOpening
+
+
+def solve_deal(deal: Deal, heading: Heading) -> SolvedOpening:
+    request = deal.request(heading.rules, effort=heading.effort, seed=heading.seed)
+    if deal.leader:
+        return solve_deal(deal.after_leader(solver.solve(request)), heading)
+    return SolvedOpening.from_result(solver.solve(request))
+
+
+class Build:
+    """The first `size` openings of a format's list, with a checkpoint file that gains a line for each one solved."""
+
+    def __init__(self, *, heading: Heading, size: int, checkpoints: Path) -> None:
+        self.heading = heading
+        self.deals = list(islice(deal_openings(heading.rules.format, seed=heading.seed), size))
+        # Figures of another engine, effort or rules must never be resumed from.
+        made_with = repr((heading.rules, heading.engine, heading.effort, heading.seed))
+        digest = hashlib.sha256(made_with.encode()).hexdigest()[:12]
+        self.checkpoint = checkpoints / f"{heading.rules.format.key}-{heading.effort}-{digest}.jsonl"
+        self._entries = self._read_checkpoint()
+
+    @property
+    def solved(self) -> int:
+        return sum(str(deal) in self._entries for deal in self.deals)
+
+    def run(self, *, threads: int) -> Iterator[int]:
+        """Solves what is missing, in order, and yields the count solved after each."""
+        self.checkpoint.parent.mkdir(parents=True, exist_ok=True)
+        missing = [deal for deal in self.deals if str(deal) not in self._entries]
+        pool = ThreadPoolExecutor(threads)
+        try:
+            running = {pool.submit(solve_deal, deal, self.heading): deal for deal in missing}
+            for count, future in enumerate(as_completed(running), start=len(self.deals) - len(missing) + 1):
+                name, entry = str(running.pop(future)), write_opening(future.result(), self.heading)
+                with self.checkpoint.open("a", encoding="utf-8") as file:
+                    file.write(f"\n{name}\t{entry}")  # the line break first, in case a kill cut the last line short
+                self._entries[name] = json.loads(entry)
+                yield count
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def write(self, path: Path) -> None:
+        names = [name for name in map(str, self.deals) if name in self._entries]
+        save_library(path, self.heading, (read_opening(self._entries[name], self.heading) for name in names))
+
+    def _read_checkpoint(self) -> dict[str, object]:
+        entries = {}
+        for line in self.checkpoint.read_text(encoding="utf-8").splitlines() if self.checkpoint.exists() else []:
+            name, _, entry = line.partition("\t")
+            try:
+                entries[name] = json.loads(entry)
+            except json.JSONDecodeError:
+                continue
+        return entries

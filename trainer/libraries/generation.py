@@ -1,0 +1,215 @@
+"""Generating a library on the bulk queue.
+
+Every opening to be solved is a PlannedOpening row. A few at a time are handed to the workers, and each
+one that ends hands over the next, so a library of any size keeps the queue short.
+"""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Final
+
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+from django.shortcuts import get_object_or_404
+
+import solver
+from solver.game.errors import counted
+from trainer.accounts.models import User
+from trainer.core.errors import Conflict
+from trainer.libraries.deals import Deal
+from trainer.libraries.models import Library, PlannedOpening
+from trainer.libraries.records import Heading, SolvedOpening
+from trainer.libraries.services import new_slug, require_room
+from trainer.libraries.storage import heading_fields, store_openings
+from trainer.plans import ledger
+from trainer.plans.access import access_for
+from trainer.plans.models import Feature
+from trainer.solves import services as solves
+from trainer.solves.models import Queue, Solve
+
+PURPOSE: Final = "library-opening"
+WINDOW: Final = 24
+State = PlannedOpening.State
+_STOPPED = (State.CANCELLED, State.FAILED)
+
+
+@dataclass(frozen=True)
+class Progress:
+    solved: int
+    to_come: int
+    cancelled: int
+    failed: int
+    seconds_each: float
+
+    @property
+    def stopped(self) -> int:
+        return self.cancelled + self.failed
+
+    @property
+    def total(self) -> int:
+        return self.solved + self.to_come + self.stopped
+
+    @property
+    def fraction(self) -> float:
+        return self.solved / self.total if self.total else 1.0
+
+    @property
+    def seconds_left(self) -> float:
+        return self.to_come * self.seconds_each
+
+    @property
+    def status(self) -> str:
+        if self.cancelled or (self.failed and not self.to_come):
+            return "stopped"
+        return "running" if self.to_come else "done"
+
+
+def progress_of(libraries: Iterable[Library]) -> dict[int, Progress]:
+    """By library id, in one query."""
+    libraries = list(libraries)
+    planned = PlannedOpening.objects.filter(library__in=libraries).values_list("library", "state")
+    counts = {(pk, state): count for pk, state, count in planned.annotate(Count("number"))}
+    progress = {}
+    for library in libraries:
+        waiting, solving, cancelled, failed = (counts.get((library.pk, state), 0) for state in State)
+        each = seconds_each(library.heading) if waiting or solving or cancelled or failed else 0.0
+        progress[library.pk] = Progress(library.size, waiting + solving, cancelled, failed, each)
+    return progress
+
+
+def seconds_each(heading: Heading) -> float:
+    """Roughly how long one core takes over an opening."""
+    hand = " ".join(["Ks", "Qh", "9d", "7c", "4s", "3h", "2d"][: heading.rules.format.opening_cards])
+    request = Deal(hand, ["//"]).request(heading.rules, effort=heading.effort, seed=heading.seed)
+    return solver.expected_seconds(solver.parse_request(request))
+
+
+@transaction.atomic
+def start(*, owner: User | None, heading: Heading, deals: Iterable[Deal], slug: str = "") -> Library:
+    """Plans the library and queues its first openings. A player pays a solve for each; the operator nothing.
+
+    Starting the same slug again returns that library, so a form sent twice is paid for once.
+    """
+    if owner:
+        access_for(owner).require(Feature.GENERATE, heading.rules.format.key)
+    library, is_new = Library.objects.get_or_create(
+        slug=slug or new_slug(heading.name),
+        defaults=heading_fields(heading) | {"source": Library.Source.GENERATED, "owner": owner, "shared": not owner},
+    )
+    if not is_new:
+        if library.owner != owner or library.source != Library.Source.GENERATED:
+            raise Conflict("slug_taken", f"Another library is already called {library.slug}.")
+        return library
+    if owner:
+        require_room(owner, made=1)
+    rows = (
+        PlannedOpening(library=library, number=number, hand=hand, opponents=opponents, leader=leader)
+        for number, (hand, opponents, leader) in enumerate(deals, start=1)
+    )
+    while batch := list(islice(rows, 5_000)):
+        PlannedOpening.objects.bulk_create(batch)
+    _pay(library, library.planned.all())
+    _feed(library)
+    return library
+
+
+def cancel(*, library: Library) -> int:
+    """Stops and refunds the openings that have not started, and returns how many. Those under way finish."""
+    with transaction.atomic():
+        library = _locked(library.pk)
+        unstarted = (
+            Q(state=State.WAITING) | Q(solve__status=Solve.Status.QUEUED) | Q(state=State.SOLVING, leader__gt="")
+        )
+        dropped = library.planned.filter(unstarted)
+        solve_ids = list(dropped.filter(solve__isnull=False).values_list("solve", flat=True))
+        count = dropped.update(state=State.CANCELLED, solve=None)
+        _refund(library, library.planned.filter(state=State.CANCELLED), "cancelled")
+    # Outside the lock on the library, which a finishing solve takes while it holds its own.
+    solves.cancel_many(Solve.objects.filter(pk__in=solve_ids))
+    return count
+
+
+@transaction.atomic
+def resume(*, library: Library) -> int:
+    """Queues the cancelled and failed openings again, at a solve each, and returns how many."""
+    library = _locked(library.pk)
+    if library.owner:
+        access_for(library.owner).require(Feature.GENERATE, library.format)
+    stopped = library.planned.filter(state__in=_STOPPED)
+    _pay(library, stopped)
+    count = stopped.update(state=State.WAITING)
+    _feed(library)
+    return count
+
+
+def delete_library(*, library: Library) -> None:
+    cancel(library=library)
+    under_way = list(library.planned.filter(solve__isnull=False).values_list("solve", flat=True))
+    with transaction.atomic():
+        _locked(library.pk).delete()
+    solves.cancel_many(Solve.objects.filter(pk__in=under_way))
+
+
+def finish_opening(solve: Solve) -> None:
+    """Runs in the transaction that ends each of our solves."""
+    library = Library.objects.select_for_update().filter(pk=solve.context["library"]).first()
+    planned = library and library.planned.filter(solve=solve).first()
+    if not library or not planned:
+        return
+    rows = library.planned.filter(pk=planned.pk)
+    if solve.status != Solve.Status.DONE or solve.result is None:
+        rows.update(state=State.FAILED if solve.status == Solve.Status.FAILED else State.CANCELLED, solve=None)
+        _refund(library, rows, solve.status)
+    elif planned.leader:
+        deal = _deal(planned).after_leader(solve.result)
+        rows.update(opponents=deal.opponents, leader="", state=State.WAITING, solve=None)
+    else:
+        store_openings(library, [(planned.number, SolvedOpening.from_result(solve.result))])
+        rows.delete()
+    if solve.status == Solve.Status.DONE:
+        solve.delete()
+    _feed(library)
+
+
+def _locked(pk: int) -> Library:
+    return get_object_or_404(Library.objects.select_for_update(), pk=pk)
+
+
+def _deal(planned: PlannedOpening) -> Deal:
+    return Deal(planned.hand, planned.opponents, planned.leader)
+
+
+def _feed(library: Library) -> None:
+    room = WINDOW - library.planned.filter(state=State.SOLVING).count()
+    rows = list(library.planned.filter(state=State.WAITING).order_by("number")[: max(room, 0)])
+    if not rows:
+        return
+    requests = (_deal(row).request(library.rules, effort=library.effort, seed=library.seed) for row in rows)
+    queued = solves.enqueue_many(
+        jobs=[(request, {"library": library.pk}) for request in requests],
+        purpose=PURPOSE,
+        owner=library.owner,
+        queue=Queue.BULK,
+    )
+    for row, solve in zip(rows, queued, strict=True):
+        row.state, row.solve = State.SOLVING, solve
+    PlannedOpening.objects.bulk_update(rows, ["state", "solve"])
+
+
+def _pay(library: Library, planned: QuerySet[PlannedOpening]) -> None:
+    if library.owner is None:
+        return
+    reference = f"library:{library.pk}:{secrets.token_hex(6)}"
+    if count := planned.update(payment=reference):
+        description = f"{counted(count, 'opening')} of {library.name}"
+        ledger.spend(user=library.owner, reference=reference, description=description, amount=count)
+
+
+def _refund(library: Library, planned: QuerySet[PlannedOpening], why: str) -> None:
+    paid = planned.exclude(payment="")
+    for reference, count in paid.values_list("payment").annotate(Count("number")):
+        description = f"{counted(count, 'opening')} of {library.name}, {why}"
+        ledger.refund(reference=reference, description=description, amount=count, part=secrets.token_hex(6))
+    paid.update(payment="")

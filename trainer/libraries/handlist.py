@@ -1,0 +1,203 @@
+"""Lists of hands, as people type them or save them from a spreadsheet."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import solver
+from solver.game.errors import InputError, counted
+from solver.game.notation import parse_cards
+from solver.game.position import Position
+from solver.game.rules import Rules
+from trainer.core.errors import Refusal, TooLarge
+from trainer.libraries.deals import Deal, first_joker_first
+from trainer.libraries.files import require_library_opening
+from trainer.libraries.limits import MOST_HAND_LIST_BYTES, MOST_LISTED_ERRORS
+from trainer.libraries.text import decode
+
+_DELIMITERS = ",;\t|"
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_HAND_COLUMN = re.compile(r"(?:my|hero|starting|opening)?(?:hands?|cards?|openings?)[0-9]?|c[0-9]|hero")
+_OPPONENT_COLUMN = re.compile(r"(?:opponent|villain)s?(?:board)?|against|vs")
+_CARD_SHAPE = re.compile(r"(?:10|[2-9tjqka])[cdhs♣♧♦♢♥♡♠♤]|\b(?:joker|jk|x)[12]?\b", re.IGNORECASE)
+_WORD = re.compile(r"""[^\s,;|/"'\u2018\u2019\u201c\u201d]+""")
+_ITEM_MARK = re.compile(r"""^[\s,;|"']*(?:#?[0-9]+(?:\.0+)?[.):]?|[*•])(?=[\s,;|"'])""")
+_VERSUS = re.compile(r"^(?:vs?|versus|against)\b[.:]?", re.IGNORECASE)
+_COMMENT = re.compile(r"#(?![0-9]).*")
+_PADDING = " \t\u00a0,;|\"'"
+
+
+class _Header(NamedTuple):
+    delimiter: str
+    names: list[str]
+    hand: list[int]
+    opponent: list[int]
+
+
+@dataclass
+class HandList:
+    deals: list[Deal] = field(default_factory=list)
+    repeats: int = 0  # lines that gave an earlier opening again, in any suits
+    skipped: list[int] = field(default_factory=list)  # lines taken for titles
+
+    def text(self) -> str:
+        return "\n".join(map(str, self.deals))
+
+
+def read_hand_file(content: bytes) -> str:
+    if content.startswith(_WORKBOOK_MARKS):
+        raise Refusal("invalid_hand_list", "This is a workbook. Save the sheet as CSV and use that.", "hands")
+    return decode(content)
+
+
+def require_list_size(size: int) -> None:
+    if size > MOST_HAND_LIST_BYTES:
+        raise TooLarge("too_large", f"A hand list may be up to {MOST_HAND_LIST_BYTES / 1e6:g} MB.", "hands")
+
+
+def read_hand_list(text: str, rules: Rules, *, most: int | None = None) -> HandList:
+    """One opening to a line, with the opponent's board after it on the button.
+
+    Raises a Refusal that lists the bad lines by number, so that a list is used whole or not at all.
+    """
+    found = HandList()
+    seen: set[Position] = set()
+    faults: list[tuple[int, str]] = []
+    for number, hand, opponent in _entries(text, rules, found.skipped):
+        try:
+            position = _position(hand, opponent, rules)
+        except InputError as error:
+            faults.append((number, error.message))
+            if len(faults) > MOST_LISTED_ERRORS:
+                break
+            continue
+        canonical = position.canonical()[0]
+        if canonical in seen:
+            found.repeats += 1
+            continue
+        seen.add(canonical)
+        written = position.to_json()
+        found.deals.append(Deal(written["hand"], written["opponents"]))
+        if most and len(found.deals) > most:
+            raise Refusal("too_many_hands", f"A list may have up to {most:,} different hands.", "hands")
+    if faults:
+        raise _bad_lines(faults)
+    if not found.deals:
+        example = "As Ah Kd 7c 2s 9d 4h"[: 3 * rules.format.opening_cards - 1]
+        raise Refusal("invalid_hand_list", f"The list has no hands. Write one to a line, such as {example}.", "hands")
+    return found
+
+
+def _entries(text: str, rules: Rules, skipped: list[int]) -> Iterator[tuple[int, str, str]]:
+    """(line number, hand, opponent's board) for each line that should hold a hand."""
+    lines = re.split(r"\r\n|[\r\n\u0085\u2028]", text.lstrip("\ufeff").rstrip("\x1a"))
+    started = False
+    for index, line in enumerate(lines):
+        line = _COMMENT.sub("", line) if _read_header(line) is None else line
+        if not any(char.isalnum() for char in line) or line.strip(_PADDING).lower().startswith("sep="):
+            continue
+        if header := _read_header(line):
+            if len(header.names) > 1:
+                yield from _table_entries(lines, index + 1, header, rules)
+                return
+        elif started or _looks_like_a_hand(line):
+            started = True
+            yield index + 1, *_split_line(line, rules)
+        else:
+            skipped.append(index + 1)
+
+
+def _table_entries(lines: list[str], start: int, header: _Header, rules: Rules) -> Iterator[tuple[int, str, str]]:
+    """Rows under a header, which names the columns to read; others, such as notes, are left alone."""
+    reader = csv.reader((f"{line}\n" for line in lines[start:]), delimiter=header.delimiter, skipinitialspace=True)
+    read = 0
+    try:
+        for cells in reader:
+            number, read = start + read + 1, reader.line_num
+            written = "".join(cells).strip()
+            if not any(map(str.isalnum, written)) or _COMMENT.match(written) or _names(cells) == header.names:
+                continue
+            if any(_looks_like_a_hand(line) for cell in cells for line in cell.splitlines()[1:]) and _is_open(
+                lines[number - 1 : start + read]
+            ):
+                raise _bad_lines([(number, "A quotation mark opens here and never closes.")])
+            hand, opponent = (
+                " ".join(cells[column] for column in columns if column < len(cells))
+                for columns in (header.hand, header.opponent)
+            )
+            yield (number, hand, opponent) if opponent.strip() else (number, *_split_line(hand, rules))
+    except csv.Error as error:
+        raise _bad_lines([(start + read + 1, f"This is not a row of CSV ({error}).")]) from None
+
+
+def _is_open(lines: list[str]) -> bool:
+    return sum(line.count('"') for line in lines) % 2 == 1
+
+
+def _read_header(line: str) -> _Header | None:
+    if len(line) > 2_000 or _looks_like_a_hand(line):
+        return None
+    headers = []
+    for delimiter in _DELIMITERS:
+        names = _names(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []))
+        hand = [column for column, name in enumerate(names) if _HAND_COLUMN.fullmatch(name)]
+        opponent = [column for column, name in enumerate(names) if _OPPONENT_COLUMN.fullmatch(name)]
+        if hand:
+            headers.append(_Header(delimiter, names, hand, opponent[:1]))
+    return max(headers, key=lambda header: len(header.names), default=None)
+
+
+def _names(cells: list[str]) -> list[str]:
+    names = [re.sub(r"\(.*?\)|[\W_]", "", cell.lower()) for cell in cells]
+    while names and not names[-1]:
+        names.pop()
+    return names
+
+
+def _looks_like_a_hand(line: str) -> bool:
+    """Generous, so that a mistyped first hand is reported and not taken for a title."""
+    cards = _CARD_SHAPE.findall(line)
+    letters = sum(map(str.isalnum, line))
+    in_cards = sum(map(str.isalnum, "".join(cards)))
+    whole_words = sum(bool(_CARD_SHAPE.fullmatch(word)) for word in _WORD.findall(line))
+    return whole_words > 2 or (len(cards) > 2 and in_cards > letters / 2) or 0 < in_cards == letters
+
+
+def _split_line(line: str, rules: Rules) -> tuple[str, str]:
+    """The hand is the first so many cards. What follows is the opponent's board if it is written as one."""
+    line = _ITEM_MARK.sub("", line, count=1)
+    end = held = 0
+    for word in _WORD.finditer(line):
+        try:
+            held += parse_cards(word[0], jokers=True).bit_count()
+        except InputError:
+            break
+        end = word.end()
+        if held >= rules.format.opening_cards:
+            break
+    rest = _VERSUS.sub("", line[end:].strip(_PADDING)).strip(_PADDING)
+    if rest and not re.search("[/:]", rest) and rest.count("|") != 2:
+        end, rest = len(line), ""
+    return re.sub("[|/]", " ", line[:end]), rest.replace("|", " ") if "/" in rest else rest
+
+
+def _position(hand: str, opponent: str, rules: Rules) -> Position:
+    request = {
+        "format": rules.format.key,
+        "house": rules.house(),
+        "hand": hand,
+        "opponents": [opponent.strip(_PADDING)],
+    }
+    position = solver.parse_request(request).position
+    require_library_opening(position)
+    return first_joker_first(position)
+
+
+def _bad_lines(faults: list[tuple[int, str]]) -> Refusal:
+    listed = faults[:MOST_LISTED_ERRORS]
+    count = counted(len(faults), "line") if listed == faults else f"More than {MOST_LISTED_ERRORS} lines"
+    message = " ".join([f"{count} could not be read.", *(f"Line {number}: {text}" for number, text in listed)])
+    lines = [{"line": number, "message": text} for number, text in listed]
+    return Refusal("invalid_hand_list", message, "hands", lines=lines)

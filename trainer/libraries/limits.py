@@ -1,0 +1,11 @@
+"""Limits on what a player may generate or upload. The operator's commands have none."""
+
+from typing import Final
+
+MOST_NAME_CHARACTERS: Final = 80
+MOST_LIBRARIES: Final = 50
+MOST_GENERATED: Final = 2_000
+MOST_HAND_LIST_BYTES: Final = 1_000_000
+MOST_IMPORTED: Final = 5_000
+MOST_IMPORT_BYTES: Final = 40_000_000
+MOST_LISTED_ERRORS: Final = 20

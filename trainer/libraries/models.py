@@ -1,0 +1,195 @@
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+import solver
+from solver.game.formats import FORMATS
+from solver.game.position import Position
+from solver.game.rules import Rules, parse_rules
+from trainer.libraries.limits import MOST_NAME_CHARACTERS
+from trainer.libraries.links import opening_url
+from trainer.libraries.records import Heading
+from trainer.libraries.themes import Theme, themes_in
+
+FORMAT_CHOICES = [(key, format.name) for key, format in FORMATS.items()]
+
+
+class Seat(models.TextChoices):
+    FIRST = "first", "First to act"
+    BUTTON = "button", "On the button"
+
+
+class Library(models.Model):
+    """Solved openings of one format under one set of rules."""
+
+    class Source(models.TextChoices):
+        STARTER = "starter", "Shipped with Setwise"
+        GENERATED = "generated", "Generated"
+        IMPORTED = "imported", "Imported"
+
+    slug = models.SlugField(max_length=80, unique=True)
+    name = models.CharField(max_length=MOST_NAME_CHARACTERS)
+    format = models.CharField(max_length=20, choices=FORMAT_CHOICES)
+    house = models.JSONField(default=dict, blank=True)
+    fantasy_values = models.JSONField(default=dict, blank=True, help_text="In force when it was solved.")
+    source = models.CharField(max_length=12, choices=Source)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        null=True,
+        blank=True,
+        on_delete=models.CASCADE,
+        related_name="libraries",
+        help_text="Empty for the libraries that ship with Setwise and the operator's own.",
+    )
+    shared = models.BooleanField(default=False)
+    engine = models.CharField(max_length=120)
+    effort = models.CharField(max_length=12)
+    seed = models.BigIntegerField()
+    size = models.PositiveIntegerField(default=0, help_text="Openings solved so far.")
+    digest = models.CharField(max_length=64, blank=True, help_text="Of the starter file loaded.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        verbose_name_plural = "libraries"
+        ordering = ("id",)
+        constraints = (
+            models.CheckConstraint(
+                condition=models.Q(owner__isnull=False) | models.Q(shared=True),
+                name="library_without_owner_is_shared",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("libraries:detail", args=[self.slug])
+
+    @property
+    def is_imported(self) -> bool:
+        return self.source == self.Source.IMPORTED
+
+    @property
+    def is_starter(self) -> bool:
+        return self.source == self.Source.STARTER
+
+    @cached_property
+    def rules(self) -> Rules:
+        return parse_rules(self.format, self.house)
+
+    @property
+    def heading(self) -> Heading:
+        return Heading(self.name, self.rules, self.fantasy_values, self.engine, self.effort, self.seed)
+
+
+class Opening(models.Model):
+    """One solved opening, kept in its canonical suits."""
+
+    library = models.ForeignKey(Library, on_delete=models.CASCADE, related_name="openings", db_index=False)
+    number = models.PositiveIntegerField(help_text="Its place in the library's list.")
+    key = models.CharField(max_length=64, help_text="The same for the position in any suits.")
+    hand = models.CharField(max_length=24)
+    opponents = models.JSONField()
+    seat = models.CharField(max_length=6, choices=Seat)
+    themes = models.PositiveIntegerField(help_text="One bit for each theme of the hand.")
+    patterns = models.CharField(max_length=160, help_text="What the best set does, as tags.")
+    best_board = models.CharField(max_length=32)
+    ev = models.FloatField()
+    gap = models.FloatField(help_text="Points between the best set and the next.")
+    engine = models.CharField(max_length=120)
+    effort = models.CharField(max_length=12)
+    seed = models.BigIntegerField()
+    notes = models.JSONField(default=list)
+    estimates = models.BinaryField(help_text="The policy's value of every placement, packed.")
+
+    class Meta:
+        ordering = ("library_id", "number")
+        constraints = (models.UniqueConstraint(fields=["key", "library"], name="opening_once_in_a_library"),)
+        # One index for each sort, holding every filter, so a list reads only its page's rows.
+        indexes = (
+            models.Index(
+                fields=["library", "number", "seat", "themes", "gap", "patterns"],
+                name="opening_by_number",
+            ),
+            models.Index(
+                fields=["library", "gap", "number", "seat", "themes", "patterns"],
+                name="opening_by_gap",
+            ),
+            models.Index(
+                fields=["library", "ev", "number", "seat", "themes", "gap", "patterns"],
+                name="opening_by_ev",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.hand
+
+    def get_absolute_url(self) -> str:
+        return opening_url(self.library, self.hand, self.opponents)
+
+    def request(self) -> dict[str, Any]:
+        """The position as a solve request, in the stored suits."""
+        return {
+            "format": self.library.format,
+            "house": self.library.house,
+            "hand": self.hand,
+            "opponents": self.opponents,
+        }
+
+    @cached_property
+    def position(self) -> Position:
+        return solver.parse_request(self.request()).position
+
+    @property
+    def theme_list(self) -> list[Theme]:
+        return themes_in(self.themes)
+
+
+class Candidate(models.Model):
+    """A set that was rolled out. Suit twins share one row; other sets have only an estimate."""
+
+    opening = models.ForeignKey(Opening, on_delete=models.CASCADE, related_name="candidates", db_index=False)
+    rank = models.PositiveSmallIntegerField(help_text="0 is the best set.")
+    board = models.CharField(max_length=32)
+    figures = models.JSONField(help_text="EV, its parts, rates and loss, as the solver names them.")
+
+    class Meta:
+        ordering = ("opening_id", "rank")
+        constraints = (models.UniqueConstraint(fields=["opening", "board"], name="candidate_once"),)
+
+    def __str__(self) -> str:
+        return self.board
+
+
+class PlannedOpening(models.Model):
+    """An opening that a generated library still lacks. The row goes when the opening is solved."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        SOLVING = "solving"
+        CANCELLED = "cancelled"
+        FAILED = "failed"
+
+    library = models.ForeignKey(Library, on_delete=models.CASCADE, related_name="planned", db_index=False)
+    number = models.PositiveIntegerField()
+    hand = models.CharField(max_length=24)
+    opponents = models.JSONField()
+    leader = models.CharField(
+        max_length=24, blank=True, help_text="The first player's cards, while the policy has yet to set them."
+    )
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    payment = models.CharField(max_length=64, blank=True, help_text="The ledger's reference, until it is refunded.")
+    solve = models.OneToOneField(
+        "solves.Solve", null=True, blank=True, on_delete=models.SET_NULL, related_name="planned_opening"
+    )
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["library", "number"], name="planned_once"),)
+        indexes = (models.Index(fields=["library", "state", "number"], name="planned_by_state"),)
+
+    def __str__(self) -> str:
+        return self.hand

@@ -1,0 +1,90 @@
+"""What a player asks to have generated, checked and priced before anything is spent."""
+
+import secrets
+from dataclasses import dataclass
+from itertools import islice
+
+from solver.game.rules import Rules
+from trainer.accounts.models import User
+from trainer.core import ratelimit
+from trainer.core.errors import Refusal
+from trainer.libraries import generation
+from trainer.libraries.deals import Deal, deal_openings
+from trainer.libraries.files import read_label
+from trainer.libraries.handlist import HandList, read_hand_list, require_list_size
+from trainer.libraries.limits import MOST_GENERATED, MOST_NAME_CHARACTERS
+from trainer.libraries.records import Heading
+from trainer.libraries.themes import THEMES, themes_for
+from trainer.plans.access import access_for
+from trainer.plans.models import Feature
+
+
+@dataclass(frozen=True)
+class Order:
+    heading: Heading
+    deals: list[Deal]
+    hand_list: HandList | None
+
+    @property
+    def cost(self) -> int:
+        return len(self.deals)
+
+    @property
+    def seconds(self) -> float:
+        return self.cost * generation.seconds_each(self.heading)
+
+
+def new_seed() -> int:
+    return secrets.randbelow(2**31)
+
+
+def prepare_order(
+    *,
+    user: User,
+    rules: Rules,
+    effort: str,
+    size: int | None = None,
+    seat: str = "both",
+    theme: str = "",
+    hands: str = "",
+    name: str = "",
+    seed: int | None = None,
+) -> Order:
+    """A list of `hands` takes the place of size, seat and theme."""
+    access_for(user).require(Feature.GENERATE, rules.format.key)
+    ratelimit.LIBRARY_QUOTES.check(user)
+    seed = new_seed() if seed is None else seed
+    hand_list = None
+    if hands.strip():
+        require_list_size(len(hands))
+        hand_list = read_hand_list(hands, rules, most=MOST_GENERATED)
+        deals = hand_list.deals
+    elif size:
+        deals = deal_exactly(rules, size=size, seat=seat, theme=theme, seed=seed)
+    else:
+        raise Refusal("missing_size", "Give a number of openings, or a list of hands.", "size")
+    name = name.strip() or default_name(rules, theme="" if hand_list else theme)
+    heading = Heading.for_this_engine(
+        name=read_label(name, "name", MOST_NAME_CHARACTERS), rules=rules, effort=effort, seed=seed
+    )
+    return Order(heading, deals, hand_list)
+
+
+def default_name(rules: Rules, *, theme: str) -> str:
+    return f"{rules.format.name}: {THEMES[theme].label.lower()}" if theme else f"{rules.format.name} openings"
+
+
+def require_possible(rules: Rules, *, seat: str, theme: str) -> None:
+    if theme and THEMES[theme] not in themes_for(rules.format):
+        raise Refusal("impossible_theme", f"{rules.format.name} has no theme “{THEMES[theme].label}”.", "theme")
+    if seat == "button" and rules.format.is_taiwanese:
+        raise Refusal("impossible_seat", "Taiwanese hands are set unseen, so there is no button.", "seat")
+
+
+def deal_exactly(rules: Rules, *, size: int, seat: str, theme: str, seed: int) -> list[Deal]:
+    require_possible(rules, seat=seat, theme=theme)
+    deals = list(islice(deal_openings(rules.format, seed=seed, seat=seat, theme=theme), size))
+    if len(deals) < size:
+        message = f"Only {len(deals):,} different openings of this kind turned up. Ask for that many or fewer."
+        raise Refusal("too_few_openings", message, "size")
+    return deals

@@ -1,0 +1,121 @@
+"""Which libraries and openings a player sees."""
+
+import random
+from collections.abc import Callable, Iterable
+from typing import Any, Final
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import F, Q, QuerySet
+from django.db.models.lookups import GreaterThan
+from django.shortcuts import get_object_or_404
+
+from solver.game.formats import DEFAULT_FORMAT, FORMATS
+from solver.game.position import Position
+from solver.game.suits import SuitMap, invert
+from trainer.accounts.models import User
+from trainer.libraries.models import Library, Opening
+from trainer.libraries.patterns import search_text
+from trainer.libraries.themes import THEMES
+from trainer.plans.access import Access, access_for
+
+Viewer = User | AnonymousUser
+
+# The same lines as the grades draw: under the first the runner-up is still good, from the second it is a mistake.
+CLOSE_GAP: Final = 0.25
+CLEAR_GAP: Final = 0.75
+_CLOSENESS: Final = {
+    "close": ("Close", Q(gap__lt=CLOSE_GAP)),
+    "medium": ("In between", Q(gap__gte=CLOSE_GAP, gap__lt=CLEAR_GAP)),
+    "clear": ("Clear", Q(gap__gte=CLEAR_GAP)),
+}
+CLOSENESS_CHOICES: Final = [(key, label) for key, (label, _) in _CLOSENESS.items()]
+
+_missed_sources: list[Callable[[User], Iterable[Any]]] = []
+
+
+def register_missed(source: Callable[[User], Iterable[Any]]) -> None:
+    """Lets practice say what a player has missed: `source(user)` gives position keys, as a list or a subquery."""
+    if source not in _missed_sources:
+        _missed_sources.append(source)
+
+
+def visible_libraries(user: Viewer) -> QuerySet[Library]:
+    """The player's own and all that are shared, whatever the plan. A visitor sees the starter libraries."""
+    if not user.is_authenticated:
+        return Library.objects.filter(source=Library.Source.STARTER)
+    return Library.objects.filter(Q(owner=user) | Q(shared=True))
+
+
+def usable_libraries(user: Viewer) -> QuerySet[Library]:
+    """Those that the player may open and drill. Their own stay open after a plan ends."""
+    access = access_for(user)
+    shipped = [key for key in FORMATS if access.allows_library(key, starter=True)]
+    others = [key for key in FORMATS if access.allows_library(key, starter=False)]
+    allowed = Q(source=Library.Source.STARTER, format__in=shipped) | Q(format__in=others)
+    return visible_libraries(user).filter(allowed | Q(owner=user) if user.is_authenticated else allowed)
+
+
+def owns(user: Viewer | None, library: Library) -> bool:
+    return user is not None and user.is_authenticated and library.owner_id == user.pk
+
+
+def may_open(access: Access, library: Library) -> bool:
+    return owns(access.user, library) or access.allows_library(library.format, starter=library.is_starter)
+
+
+def get_library(user: Viewer, slug: str) -> Library:
+    library = get_object_or_404(visible_libraries(user), slug=slug)
+    if not owns(user, library):
+        access_for(user).require_library(library.format, starter=library.is_starter)
+    return library
+
+
+def get_own_library(user: User, slug: str) -> Library:
+    return get_object_or_404(Library, owner=user, slug=slug)
+
+
+def starter_library(format: str = DEFAULT_FORMAT) -> Library | None:
+    return Library.objects.filter(source=Library.Source.STARTER, format=format).first()
+
+
+def filter_openings(
+    openings: QuerySet[Opening],
+    *,
+    user: Viewer | None = None,
+    seat: str = "",
+    theme: str = "",
+    closeness: str = "",
+    missed: bool = False,
+    pattern: str = "",
+) -> QuerySet[Opening]:
+    if seat:
+        openings = openings.filter(seat=seat)
+    if theme:
+        openings = openings.filter(GreaterThan(F("themes").bitand(THEMES[theme].bit), 0))
+    if closeness:
+        openings = openings.filter(_CLOSENESS[closeness][1])
+    if pattern:
+        openings = openings.filter(patterns__contains=search_text(pattern))
+    return openings.filter(missed_by(user)) if missed else openings
+
+
+def missed_by(user: Viewer | None) -> Q:
+    missed = Q(pk__in=[])
+    if user is not None and user.is_authenticated:
+        for source in _missed_sources:
+            missed |= Q(key__in=source(user))
+    return missed
+
+
+def random_openings(openings: QuerySet[Opening], count: int, *, rng: random.Random | None = None) -> list[Opening]:
+    """Up to `count` different openings, each as likely as another. Only their ids are read until they are chosen."""
+    ids = list(openings.order_by().values_list("pk", flat=True))
+    chosen = (rng or random.Random()).sample(sorted(ids), min(count, len(ids)))
+    found = Opening.objects.select_related("library").in_bulk(chosen)
+    return [found[pk] for pk in chosen if pk in found]
+
+
+def find_opening(libraries: Iterable[Library], position: Position) -> tuple[Opening, SuitMap] | None:
+    """The position in any suits, with the map from its stored suits onto the position's."""
+    found = Opening.objects.filter(library__in=libraries, key=position.key()).select_related("library").first()
+    return (found, invert(position.canonical()[1])) if found else None
