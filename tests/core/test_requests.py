@@ -50,6 +50,12 @@ def test_a_body_past_the_limit_is_refused(api, pages, trial_user):
     assert "2 MB" in page.text
 
 
+def test_a_huge_upload_is_refused_before_it_is_read(pages):
+    page = pages().post(reverse("account_login"), {"login": "ann"}, CONTENT_LENGTH=str(10**9))
+    assert page.status_code == 413
+    assert "50 MB" in page.text
+
+
 @pytest.mark.parametrize(
     ("method", "path", "status", "code"),
     [

@@ -131,7 +131,14 @@ def test_the_admin_grants_ends_and_makes_codes(pages, staff_user, trial_user):
 def test_the_pricing_page_follows_the_admins_edits(pages, staff_user, make_user):
     shipped = pages().get(reverse("plans:pricing")).text
     assert all(figure in shipped for figure in ("$49<", "$490", "$99<", "$990", "14 days", "10,000 solves"))
-    form = {"name": "Pro", "rank": 20, "solves": 1500, "monthly_price": "39.50", "formats": ["pineapple"]}
+    form = {
+        "name": "Pro",
+        "rank": 20,
+        "trial_days": 0,
+        "solves": 1500,
+        "monthly_price": "39.50",
+        "formats": ["pineapple"],
+    }
     form["monthly_checkout_url"] = "https://shop.example/pro?for={username}"
     assert pages(staff_user).post(reverse("admin:plans_plan_change", args=["pro"]), form).status_code == 302
     page = pages(make_user(username="ann+1")).get(reverse("plans:pricing")).text

@@ -5,8 +5,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from trainer.core.api import as_refusal, refusal_headers
-from trainer.core.errors import Refusal
+from trainer.core.errors import Refusal, TooLarge
 
+MAX_REQUEST_BYTES = 50_000_000
 FORM_TYPES = ("application/x-www-form-urlencoded", "multipart/form-data")
 
 
@@ -23,23 +24,26 @@ def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return response
 
 
-def _holds_nul(request: HttpRequest) -> bool:
+def _screen(request: HttpRequest) -> None:
+    length = request.META.get("CONTENT_LENGTH") or "0"
+    if str(length).isdecimal() and float(length) > MAX_REQUEST_BYTES:
+        raise TooLarge("too_large", f"That upload is too large. No request may pass {MAX_REQUEST_BYTES / 1e6:g} MB.")
     fields = list(request.GET.lists())
     if request.method == "POST" and request.content_type in FORM_TYPES:
         fields += request.POST.lists()
-    return "\0" in request.path or any("\0" in value for _, values in fields for value in values)
+    if "\0" in request.path or any("\0" in value for _, values in fields for value in values):
+        raise Refusal("nul_character", "The request holds a NUL character. Remove it and try again.")
 
 
 class RefusalMiddleware:
-    """Shows the refusals that a view lets through, and stops NUL characters before they reach a query."""
+    """Shows the refusals that a view lets through, and stops huge uploads and NUL characters before any view."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         try:
-            if _holds_nul(request):
-                raise Refusal("nul_character", "The request holds a NUL character. Remove it and try again.")
+            _screen(request)
         except Exception as error:
             if shown := self.process_exception(request, error):
                 return shown

@@ -11,11 +11,11 @@ _CORE_FORMATS = ["pineapple", "progressive", "ultimate", "classic"]
 _CORE_FEATURES = [feature for feature in Feature.values if feature != Feature.GENERATE]
 
 DEFAULT_PLANS: list[dict[str, Any]] = [
-    {"slug": FREE, "name": "Free", "summary": "Drill the starter library every day.", "solves": 0},
+    {"slug": FREE, "name": "Free", "summary": "Ten minutes of drills a day, with a grade for every set.", "solves": 0},
     {
         "slug": TRIAL,
         "name": "Trial",
-        "summary": "Try Pro, with no card.",
+        "summary": "Every new account starts here, with no card to enter.",
         "solves": 25,
         "trial_days": 14,
         "formats": _CORE_FORMATS,

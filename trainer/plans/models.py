@@ -10,7 +10,7 @@ class Feature(models.TextChoices):
     """What a plan may allow, within its formats."""
 
     SOLVE = "solve", "Solving your own hands"
-    LIBRARIES = "libraries", "Browsing and drilling every library"
+    LIBRARIES = "libraries", "Library access beyond the starter"
     FANTASYLAND = "fantasyland", "Fantasyland analysis"
     TRAINER = "trainer", "The multiway Trainer"
     COACH = "coach", "Coaching a class"

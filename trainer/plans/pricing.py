@@ -7,16 +7,8 @@ from urllib.parse import quote
 from solver.game.formats import FORMATS
 from trainer.plans.models import Feature, Plan
 
+MOST_HIGHLIGHTS = 5
 ON_EVERY_PLAN = ("Starter Pineapple library", "Daily practice and progress", "Study sets from your coach")
-
-
-def offer(plan: Plan, username: str) -> dict[str, Any]:
-    """A checkout link may hold {username}, so that the shop can tell the operator who paid."""
-    return {
-        "plan": plan,
-        "monthly_url": plan.monthly_checkout_url.replace("{username}", quote(username, safe="")),
-        "yearly_url": plan.yearly_checkout_url.replace("{username}", quote(username, safe="")),
-    }
 
 
 def rows(plans: list[Plan]) -> Iterator[tuple[str, list[bool]]]:
@@ -26,3 +18,20 @@ def rows(plans: list[Plan]) -> Iterator[tuple[str, list[bool]]]:
         yield feature.label, [plan.covers(feature) for plan in plans]
     for key, format in FORMATS.items():
         yield f"Solve {format.name}", [plan.covers(Feature.SOLVE, key) for plan in plans]
+
+
+def offers(plans: list[Plan], username: str) -> Iterator[dict[str, Any]]:
+    """Each plan with what it adds to the one before, and its checkout links."""
+    table = list(rows(plans))
+    # A checkout link may hold {username}, so that the shop can tell the operator who paid.
+    buyer = quote(username, safe="")
+    for index, plan in enumerate(plans):
+        builds_on = index > 0 and all(cells[index] or not cells[index - 1] for _, cells in table)
+        adds = [label for label, cells in table if cells[index] and not (builds_on and cells[index - 1])]
+        yield {
+            "plan": plan,
+            "builds_on": plans[index - 1] if builds_on else None,
+            "adds": adds[:MOST_HIGHLIGHTS],
+            "monthly_url": plan.monthly_checkout_url.replace("{username}", buyer),
+            "yearly_url": plan.yearly_checkout_url.replace("{username}", buyer),
+        }

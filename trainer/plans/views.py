@@ -16,7 +16,7 @@ LEDGER_PAGE = 15
 
 def pricing(request: HttpRequest) -> HttpResponse:
     plans = list(Plan.objects.all())
-    offers = [comparison.offer(plan, request.user.get_username()) for plan in plans]
+    offers = list(comparison.offers(plans, request.user.get_username()))
     return render(request, "plans/pricing.html", {"offers": offers, "rows": comparison.rows(plans)})
 
 
