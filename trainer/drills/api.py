@@ -1,0 +1,241 @@
+"""The REST routes for drills, answers, Today, reviews and progress."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+
+from trainer.accounts.request import signed_in
+from trainer.core import ratelimit
+from trainer.core.errors import Conflict
+from trainer.drills import answers, daily, fragments, history, payloads, progress, reviews, sample, sessions
+from trainer.drills import serializers as shapes
+from trainer.drills.custom import Filters
+from trainer.drills.models import Answer, DrillSession, Review
+from trainer.libraries.selectors import get_library
+from trainer.solves.models import Solve
+
+HTML = OpenApiParameter("html", bool, description="Adds the feedback as the drill page draws it.")
+
+
+@extend_schema(tags=["drills"])
+class DrillsAPIView(GenericAPIView):
+    def read(self, shape: type[Serializer], data: Any = None) -> dict[str, Any]:
+        given = shape(data=self.request.data if data is None else data)
+        given.is_valid(raise_exception=True)
+        return dict(given.validated_data)
+
+    def paged(self, rows: QuerySet, payload: Callable[[Any], Any]) -> Response:
+        return self.get_paginated_response([payload(row) for row in self.paginate_queryset(rows) or []])
+
+    def drill(self, pk: int) -> DrillSession:
+        return get_object_or_404(DrillSession.objects.select_related("user"), pk=pk, user=self.request.user)
+
+    def graded(self, answer: Answer, *, is_new: bool = False) -> Response:
+        session = payloads.session_payload(DrillSession.objects.get(pk=answer.question.session_id))
+        reply = payloads.answer_payload(answer) | {"question": session["question"], "session": session}
+        if self.request.query_params.get("html") in ("1", "true"):
+            reply["html"] = fragments.for_answer(answer)
+        return Response(reply, status=201 if is_new else 200)
+
+
+def _detail(session: DrillSession) -> dict[str, Any]:
+    return payloads.session_payload(session) | {"summary": payloads.summary_of(session)}
+
+
+class Drills(DrillsAPIView):
+    @extend_schema(operation_id="drills_list", responses=shapes.DrillListedSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """Your drills, newest first."""
+        mine = DrillSession.objects.filter(user=signed_in(request))
+        return self.paged(mine, lambda session: shapes.DrillListedSerializer(session).data)
+
+    @extend_schema(request=shapes.NewDrillSerializer, responses={201: shapes.DrillSerializer})
+    def post(self, request: Request) -> Response:
+        """Start a drill. It spends no solve."""
+        asked = self.read(shapes.NewDrillSerializer)
+        size, clock = asked.pop("size", None), asked.pop("clock", None)
+        session = sessions.start_custom(user=signed_in(request), filters=Filters(**asked), size=size, clock=clock)
+        return Response(payloads.session_payload(session), status=201)
+
+
+class Drill(DrillsAPIView):
+    @extend_schema(responses=shapes.DrillDetailSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """A drill's current question and its summary so far."""
+        session = self.drill(pk)
+        sessions.deal_more(session=session)
+        return Response(_detail(session))
+
+
+class DrillAnswers(DrillsAPIView):
+    @extend_schema(responses=shapes.DrillAnswerSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """A drill's answers, in order."""
+        given = Answer.objects.filter(question__session=self.drill(pk)).select_related("question").order_by("id")
+        return self.paged(given, payloads.answer_payload)
+
+    @extend_schema(
+        request=shapes.NewAnswerSerializer,
+        parameters=[HTML],
+        responses={201: shapes.GradedSerializer, 200: shapes.GradedSerializer},
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        """Grade a set for the current question. A question that was already answered gives its first grade, as 200."""
+        session = self.drill(pk)
+        ratelimit.ANSWERS.check(request)
+        graded = answers.submit(session=session, **self.read(shapes.NewAnswerSerializer))
+        return self.graded(graded.answer, is_new=graded.is_new)
+
+
+class DrillFinish(DrillsAPIView):
+    @extend_schema(request=None, responses=shapes.DrillDetailSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """End a drill before its last hand."""
+        session = self.drill(pk)
+        sessions.finish(session=session)
+        return Response(_detail(session))
+
+
+class DrillRetry(DrillsAPIView):
+    @extend_schema(request=None, responses={201: shapes.DrillSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Start a drill of this one's misses."""
+        session = sessions.retry_misses(user=signed_in(request), session=self.drill(pk))
+        return Response(payloads.session_payload(session), status=201)
+
+
+class Answers(DrillsAPIView):
+    @extend_schema(
+        operation_id="answers_list",
+        parameters=[shapes.AnswerFilterSerializer],
+        responses=shapes.DrillAnswerSerializer(many=True),
+    )
+    def get(self, request: Request) -> Response:
+        """Your answers, newest first."""
+        found = history.answers_of(signed_in(request), **self.read(shapes.AnswerFilterSerializer, request.query_params))
+        return self.paged(found.select_related("question"), payloads.answer_payload)
+
+
+class OneAnswer(DrillsAPIView):
+    @extend_schema(parameters=[HTML], responses=shapes.GradedSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """One answer. While it is `provisional`, ask again for the rolled-out figures."""
+        return self.graded(answers.settle(get_object_or_404(Answer, pk=pk, user=request.user)))
+
+
+class HistoryCsv(DrillsAPIView):
+    @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
+    def get(self, request: Request) -> HttpResponseBase:
+        """Every answer, for a spreadsheet."""
+        return history.csv_download(signed_in(request))
+
+
+class HistoryJson(DrillsAPIView):
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request) -> HttpResponseBase:
+        """Every answer, with all of its figures."""
+        return history.json_download(signed_in(request))
+
+
+class Today(DrillsAPIView):
+    @extend_schema(responses=shapes.TodaySerializer)
+    def get(self, request: Request) -> Response:
+        """Your streak, the reviews that are due, and the day's drill if it has begun."""
+        return Response(payloads.today_payload(signed_in(request)))
+
+    @extend_schema(request=None, responses=shapes.DrillSerializer)
+    def post(self, request: Request) -> Response:
+        """Begin the day's drill, or get it if it has begun."""
+        return Response(payloads.session_payload(sessions.start_today(user=signed_in(request))))
+
+
+class TodaySettings(DrillsAPIView):
+    @extend_schema(responses=shapes.RoutineSerializer)
+    def get(self, request: Request) -> Response:
+        """The size of the daily drill, and the library that its new hands come from."""
+        routine = daily.routine_of(signed_in(request))
+        return Response({"hands": routine.hands, "library": routine.library and routine.library.slug})
+
+    @extend_schema(request=shapes.RoutineSerializer, responses=shapes.RoutineSerializer)
+    def put(self, request: Request) -> Response:
+        """Change them, from the next daily drill on."""
+        user, asked = signed_in(request), self.read(shapes.RoutineSerializer)
+        library = get_library(user, asked["library"]) if asked["library"] else None
+        daily.set_routine(user=user, hands=asked["hands"], library=library)
+        return self.get(request)
+
+
+class Progress(DrillsAPIView):
+    @extend_schema(responses=shapes.ProgressSerializer)
+    def get(self, request: Request) -> Response:
+        """Points lost per decision, accuracy and leaks. What too few answers would support is left out."""
+        return Response(progress.report(signed_in(request)))
+
+
+class Reviews(DrillsAPIView):
+    @extend_schema(
+        parameters=[OpenApiParameter("saved", bool, description="Only hands saved from solves and Trainer reviews.")],
+        responses=shapes.DrillReviewSerializer(many=True),
+    )
+    def get(self, request: Request) -> Response:
+        """The positions in your reviews, soonest first."""
+        user = signed_in(request)
+        found = reviews.reviews_of(user, saved=request.query_params.get("saved") in ("1", "true"))
+        return self.paged(found, lambda review: payloads.review_payload(review, user))
+
+    @extend_schema(request=shapes.SavedSolveSerializer, responses={201: shapes.DrillReviewSerializer})
+    def post(self, request: Request) -> Response:
+        """Save one of your solves as a drill, due today."""
+        user = signed_in(request)
+        solve = get_object_or_404(Solve.objects.of(user), pk=self.read(shapes.SavedSolveSerializer)["solve"])
+        return Response(payloads.review_payload(reviews.save_solve(solve=solve), user), status=201)
+
+
+class OneReview(DrillsAPIView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Take a position out of your reviews. Your answers to it stay."""
+        reviews.forget(review=get_object_or_404(Review, pk=pk, user=request.user))
+        return Response(status=204)
+
+
+class Sample(DrillsAPIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(operation_id="sample_deal", responses=shapes.SampleSerializer)
+    def get(self, request: Request) -> Response:
+        """A hand to try without an account."""
+        dealt = sample.deal()
+        if dealt is None:
+            raise Conflict("no_hands", "The starter library is not loaded on this server.")
+        return Response(dealt)
+
+
+class SampleAnswer(DrillsAPIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(parameters=[HTML], responses=shapes.GradedSerializer)
+    def get(self, request: Request, token: str) -> Response:
+        """The grade again, with the rolled-out figures once they are in."""
+        return self.graded(answers.settle(sample.answer_to(token)))
+
+    @extend_schema(
+        request=shapes.SampleAnswerSerializer,
+        parameters=[HTML],
+        responses={201: shapes.GradedSerializer, 200: shapes.GradedSerializer},
+    )
+    def post(self, request: Request, token: str) -> Response:
+        """Grade a set for that hand."""
+        ratelimit.VISITOR_ANSWERS.check(request)
+        graded = sample.submit(token=token, **self.read(shapes.SampleAnswerSerializer))
+        return self.graded(graded.answer, is_new=graded.is_new)

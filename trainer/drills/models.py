@@ -1,0 +1,293 @@
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+import solver
+from solver.game.notation import format_cards, parse_cards
+from solver.game.position import Position
+from solver.game.suits import SUIT_MAPS, SuitMap
+from trainer.drills.grades import MISSES, Grade
+from trainer.libraries.models import Library, Opening
+from trainer.solves.models import Solve
+
+DEFAULT_DAILY_HANDS = 20
+FEWEST_DAILY_HANDS = 5
+MOST_HANDS = 100
+SHORTEST_CLOCK = 5
+LONGEST_CLOCK = 600
+
+
+class Spot(models.Model):
+    """A position that can be drilled, with its figures. It outlives the library or solve it came from."""
+
+    request = models.JSONField(help_text="The position, as the fields of a solve request.")
+    key = models.CharField(max_length=64, db_index=True, help_text="The same for the position in any suits.")
+    format = models.CharField(max_length=20)
+    kind = models.CharField(max_length=12)
+    street = models.PositiveSmallIntegerField()
+    seat = models.CharField(max_length=6)
+    themes = models.PositiveIntegerField(help_text="One bit for each theme of an opening.")
+    gap = models.FloatField(help_text="Points between the best set and the next.")
+    in_stock = models.BooleanField(default=False, help_text="Dealt by the policy's own play, for anyone to drill.")
+    imported = models.BooleanField(default=False)
+    opening = models.OneToOneField(
+        Opening, null=True, on_delete=models.SET_NULL, related_name="+", help_text="While it exists, its figures count."
+    )
+    solve = models.ForeignKey(
+        Solve, null=True, on_delete=models.SET_NULL, related_name="+", help_text="Set while better figures are coming."
+    )
+    engine = models.CharField(max_length=120)
+    notes = models.JSONField(default=list)
+    candidates = models.JSONField(help_text="Best first, without suit twins.")
+
+    class Meta:
+        indexes = (models.Index(fields=["format", "kind", "engine"], condition=Q(in_stock=True), name="spot_stock"),)
+
+    def __str__(self) -> str:
+        return f"{self.request['hand']} to {self.request['board']}"
+
+    @cached_property
+    def position(self) -> Position:
+        return solver.parse_request(self.request).position
+
+
+class Rollout(models.Model):
+    """A set that a player chose and nobody had rolled out: waiting for its solve, or holding the figures."""
+
+    spot = models.ForeignKey(Spot, on_delete=models.CASCADE, related_name="rollouts", db_index=False)
+    board = models.CharField(max_length=48)
+    solve = models.ForeignKey(Solve, null=True, on_delete=models.CASCADE, related_name="+")
+    yours = models.JSONField(null=True)
+    best = models.JSONField(null=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["spot", "board"], name="set_rolled_out_once"),)
+
+    def __str__(self) -> str:
+        return self.board
+
+
+class DrillSession(models.Model):
+    class Kind(models.TextChoices):
+        TODAY = "today"
+        CUSTOM = "custom"
+        LIST = "list"
+        RETRY = "retry"
+        SAMPLE = "sample"
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        null=True,
+        on_delete=models.CASCADE,
+        related_name="drill_sessions",
+        help_text="Empty for a visitor's hand on the front page.",
+    )
+    kind = models.CharField(max_length=8, choices=Kind)
+    title = models.CharField(max_length=200)
+    day = models.DateField(help_text="When it began, in the player's time zone.")
+    filters = models.JSONField(default=dict, help_text="What a custom drill asked for.")
+    endless = models.BooleanField(default=False, help_text="Deals more hands until the player stops.")
+    clock = models.PositiveSmallIntegerField(null=True, help_text="Seconds for each hand.")
+    tag = models.CharField(max_length=64, blank=True, help_text="Names the list or the visitor's deal.")
+    return_url = models.CharField(max_length=200, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ("-id",)
+        constraints = (
+            models.UniqueConstraint(fields=["user", "day"], condition=Q(kind="today"), name="one_session_a_day"),
+            models.UniqueConstraint(fields=["tag"], condition=Q(kind="sample"), name="one_session_a_sample"),
+        )
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("drills:session", args=[self.pk])
+
+
+class Question(models.Model):
+    """One showing of a spot. Its suits and card order are fixed here, so a reload shows the same hand."""
+
+    class Reason(models.TextChoices):
+        NEW = "new"
+        REVIEW = "review"
+        RETRY = "retry", "Asked for again by the player"
+        AGAIN = "again", "Missed earlier in the session"
+
+    session = models.ForeignKey(DrillSession, on_delete=models.CASCADE, related_name="questions", db_index=False)
+    number = models.PositiveIntegerField()
+    spot = models.ForeignKey(Spot, on_delete=models.PROTECT, related_name="+")
+    suit_map = models.PositiveSmallIntegerField(
+        help_text="An index of SUIT_MAPS, from the spot's suits to those shown."
+    )
+    fixed_suits = models.BooleanField(default=False)
+    hand = models.CharField(max_length=60, help_text="As shown.")
+    reason = models.CharField(max_length=6, choices=Reason)
+    why = models.CharField(max_length=200, blank=True)
+    item = models.BigIntegerField(null=True, help_text="Its id in the list it came from.")
+    note = models.TextField(blank=True, help_text="Shown after the answer.")
+    grade = models.CharField(max_length=10, choices=Grade, blank=True, help_text="Empty until it is answered.")
+
+    class Meta:
+        ordering = ("session_id", "number")
+        constraints = (models.UniqueConstraint(fields=["session", "number"], name="question_numbered_once"),)
+
+    def __str__(self) -> str:
+        return self.hand
+
+    @property
+    def suits(self) -> SuitMap:
+        return SUIT_MAPS[self.suit_map]
+
+
+class Stage(models.TextChoices):
+    OPENING = "opening"
+    EARLY = "early", "Early streets"
+    LATE = "late", "Late streets"
+    LAST = "last", "Last street"
+    FANTASYLAND = "fantasyland"
+    TAIWANESE = "taiwanese"
+
+
+class Answer(models.Model):
+    """A graded set, with the figures it was graded on. Only a provisional one ever changes."""
+
+    question = models.OneToOneField(Question, on_delete=models.CASCADE, related_name="answer")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, null=True, on_delete=models.CASCADE, related_name="answers", db_index=False
+    )
+    spot = models.ForeignKey(Spot, on_delete=models.PROTECT, related_name="+")
+    tag = models.CharField(max_length=64, blank=True)
+    item = models.BigIntegerField(null=True)
+    is_retry = models.BooleanField(help_text="The player had just seen the answer, so it counts in no average.")
+    day = models.DateField(help_text="In the player's time zone.")
+    created_at = models.DateTimeField(default=timezone.now)
+    seconds = models.FloatField(null=True)
+    late = models.BooleanField(default=False, help_text="The clock had run out.")
+    board = models.CharField(max_length=48, help_text="In the spot's suits; the same for suit twins.")
+    grade = models.CharField(max_length=10, choices=Grade)
+    loss = models.FloatField()
+    provisional = models.BooleanField(default=False, help_text="Graded on an estimate, and waiting for rollouts.")
+    format = models.CharField(max_length=20)
+    themes = models.PositiveIntegerField()
+    stage = models.CharField(max_length=12, choices=Stage)
+    topic = models.CharField(max_length=16, help_text="An opening's main theme, or else the stage.")
+    habit = models.CharField(max_length=16, blank=True, help_text="What went wrong in a measured miss.")
+    row_loss = models.FloatField(null=True)
+    royalty_loss = models.FloatField(null=True)
+    fantasy_loss = models.FloatField(null=True)
+    # The bulky columns come last, where SQLite need not read past them.
+    memory_before = models.JSONField(null=True, help_text="The review's state before it, to schedule a new grade from.")
+    request = models.JSONField(help_text="The position as shown.")
+    yours = models.JSONField()
+    best = models.JSONField()
+
+    class Meta:
+        ordering = ("-id",)
+        constraints = (
+            models.UniqueConstraint(
+                fields=["user", "tag", "item"],
+                condition=Q(is_retry=False, item__isnull=False),
+                name="one_first_try_an_item",
+            ),
+            models.CheckConstraint(condition=Q(loss__gte=0), name="loss_not_negative"),
+        )
+        indexes = (
+            models.Index(fields=["user", "-id"], name="answer_history"),
+            models.Index(fields=["tag", "user", "item"], name="answer_by_tag"),
+            models.Index(fields=["spot"], condition=Q(provisional=True), name="answer_provisional"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.board}: {self.grade}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("drills:answer", args=[self.pk])
+
+    @property
+    def sorted_hand(self) -> str:
+        return format_cards(parse_cards(self.request["hand"], jokers=True))
+
+    @property
+    def is_miss(self) -> bool:
+        return self.grade in MISSES
+
+    @property
+    def is_estimate(self) -> bool:
+        return bool(self.yours["method"] == "estimate")
+
+
+class Review(models.Model):
+    """When a player sees a position next."""
+
+    class Origin(models.TextChoices):
+        PRACTICE = "practice"
+        SOLVE = "solve"
+        TRAINER = "trainer"
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="reviews", db_index=False)
+    key = models.CharField(max_length=64)
+    spot = models.ForeignKey(Spot, on_delete=models.PROTECT, related_name="+")
+    origin = models.CharField(max_length=8, choices=Origin, default=Origin.PRACTICE)
+    due = models.DateField()
+    missed = models.BooleanField(default=False, help_text="The latest first try was a miss.")
+    last_loss = models.FloatField(null=True)
+    last_day = models.DateField(null=True, help_text="Empty until it has been drilled.")
+    stability = models.FloatField(null=True)
+    difficulty = models.FloatField(null=True)
+
+    class Meta:
+        ordering = ("due", "id")
+        constraints = (models.UniqueConstraint(fields=["user", "key"], name="one_review_a_position"),)
+        indexes = (
+            models.Index(fields=["user", "due"], name="review_due"),
+            models.Index(fields=["user", "due", "key"], condition=Q(missed=True), name="review_missed"),
+            models.Index(fields=["user", "origin", "due"], name="review_by_origin"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.key[:8]} due {self.due}"
+
+    @property
+    def memory(self) -> dict[str, Any]:
+        last_day = self.last_day and self.last_day.isoformat()
+        return {"stability": self.stability, "difficulty": self.difficulty, "last_day": last_day}
+
+
+class PracticeDay(models.Model):
+    """A day's totals, so that charts and streaks cost the same however many answers there are."""
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="practice_days", db_index=False
+    )
+    day = models.DateField()
+    answers = models.PositiveIntegerField(default=0)
+    decisions = models.PositiveIntegerField(default=0, help_text="First tries.")
+    loss = models.FloatField(default=0, help_text="Over the first tries.")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["user", "day"], name="one_total_a_day"),)
+
+    def __str__(self) -> str:
+        return str(self.day)
+
+
+class Routine(models.Model):
+    """How a player wants the daily session."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="routine")
+    hands = models.PositiveSmallIntegerField(
+        default=DEFAULT_DAILY_HANDS, validators=[MinValueValidator(FEWEST_DAILY_HANDS), MaxValueValidator(MOST_HANDS)]
+    )
+    library = models.ForeignKey(Library, null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.hands} hands a day"

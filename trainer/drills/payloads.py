@@ -1,0 +1,107 @@
+"""What pages and the API say about a session, a question and an answer."""
+
+from typing import Any
+
+from django.db.models import Avg, Count, Q
+
+from trainer.accounts.models import User
+from trainer.drills import daily, days, progress, questions, reviews, sessions
+from trainer.drills.grades import MISSES, Grade
+from trainer.drills.models import Answer, DrillSession, Question, Review
+from trainer.ui.explain import explain
+
+MOST_MARKS = 40
+
+
+def question_payload(question: Question | None) -> dict[str, Any] | None:
+    """Only what a player sees at the table: nothing here may hint at the answer."""
+    if question is None:
+        return None
+    return questions.shown_position(question) | {
+        "rules": questions.rules_in_words(question.spot.position),
+        "number": question.number,
+        "reason": question.reason,
+        "why": question.why,
+    }
+
+
+def session_payload(session: DrillSession) -> dict[str, Any]:
+    counts = session.questions.aggregate(total=Count("id"), answered=Count("id", filter=~Q(grade="")))
+    marks = session.questions.exclude(grade="").order_by("-number").values_list("grade", flat=True)[:MOST_MARKS]
+    return {
+        "id": session.pk,
+        "kind": session.kind,
+        "title": session.title,
+        "clock": session.clock,
+        "total": None if session.endless else counts["total"],
+        "answered": counts["answered"],
+        "grades": list(marks)[::-1],
+        "finished": session.finished_at is not None,
+        "question": question_payload(questions.current(session)),
+    }
+
+
+def summary_of(session: DrillSession) -> dict[str, Any]:
+    """How the session went, leaving out the returns of its misses."""
+    answers = Answer.objects.filter(question__session=session).exclude(question__reason=Question.Reason.AGAIN)
+    totals = answers.aggregate(
+        hands=Count("id"),
+        mean_loss=Avg("loss"),
+        mean_seconds=Avg("seconds"),
+        over_time=Count("id", filter=Q(late=True)),
+        waiting=Count("id", filter=Q(provisional=True)),
+        **{grade: Count("id", filter=Q(grade=grade)) for grade in Grade.values},
+    )
+    return {
+        "hands": totals["hands"],
+        "loss": totals["mean_loss"],
+        "seconds": totals["mean_seconds"],
+        "late": totals["over_time"],
+        "provisional": totals["waiting"],
+        "misses": sum(totals[grade] for grade in MISSES),
+        "grades": {grade: totals[grade] for grade in Grade.values},
+    }
+
+
+def answer_payload(answer: Answer) -> dict[str, Any]:
+    return {
+        "id": answer.pk,
+        "drill": answer.question.session_id,
+        "number": answer.question.number,
+        "grade": answer.grade,
+        "loss": answer.loss,
+        "yours": answer.yours,
+        "best": answer.best,
+        "explanation": explain(answer.yours, answer.best, answer.format, in_fantasy=answer.stage == "fantasyland"),
+        "provisional": answer.provisional,
+        "is_retry": answer.is_retry,
+        "late": answer.late,
+        "seconds": answer.seconds,
+        "note": answer.question.note,
+        "position": answer.request,
+        "created_at": answer.created_at,
+    }
+
+
+def today_payload(user: User) -> dict[str, Any]:
+    session, outlook = sessions.todays_session(user), daily.outlook(user)
+    return {
+        "day": days.today(user),
+        "streak": days.streak(user),
+        "hands": outlook.hands,
+        "due": outlook.due,
+        "reviews": outlook.reviews,
+        "headline": progress.headline(user),
+        "drill": session and session_payload(session) | {"summary": summary_of(session)},
+    }
+
+
+def review_payload(review: Review, user: User) -> dict[str, Any]:
+    return {
+        "id": review.pk,
+        "position": review.spot.request,
+        "origin": review.origin,
+        "due": review.due,
+        "missed": review.missed,
+        "why": reviews.why_back(review, days.today(user)),
+    }

@@ -1,0 +1,180 @@
+"""What a player's answers say about their game. A figure that too few answers would support is left out."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import date, timedelta
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet, Sum
+
+from solver.game.formats import FORMATS
+from trainer.accounts.models import User
+from trainer.drills import days, habits
+from trainer.drills.grades import MISSES, Grade
+from trainer.drills.models import Answer, PracticeDay, Stage
+from trainer.libraries.themes import THEMES, Theme
+
+RECENT = 2000  # first tries behind accuracy and leaks; older play says little about today's
+HEADLINE = 200
+FEWEST_FOR_HEADLINE = 20
+FEWEST_FOR_GROUP = 10
+FEWEST_FOR_LEAK = 3
+MOST_LEAKS = 6
+MOST_WEAK_THEMES = 2
+CHART_DAYS = 365
+CHART_POINTS = 30
+Z_95 = 1.96
+
+
+class Decision(NamedTuple):
+    loss: float
+    grade: str
+    format: str
+    themes: int
+    stage: str
+    topic: str
+    habit: str
+    row_loss: float
+    royalty_loss: float
+    fantasy_loss: float
+
+
+def report(user: User) -> dict[str, Any]:
+    recent = _recent(user, RECENT)
+    practice = practice_days(user, CHART_DAYS)
+    totals = PracticeDay.objects.filter(user=user).aggregate(answers=Sum("answers"), decisions=Sum("decisions"))
+    grades = Counter(decision.grade for decision in recent)
+    return {
+        "today": days.today(user),
+        "streak": days.streak(user),
+        "answers": totals["answers"] or 0,
+        "decisions": totals["decisions"] or 0,
+        "recent": len(recent),
+        "decisions_needed": max(0, FEWEST_FOR_HEADLINE - len(recent)),
+        "headline": _headline(recent),
+        "chart": _chart(practice),
+        "calendar": [{"day": total.day, "answers": total.answers} for total in practice],
+        "grades": {grade: grades[grade] for grade in Grade.values},
+        "themes": _groups({(theme.key, theme.label): _with_theme(recent, theme) for theme in THEMES.values()}),
+        "stages": _groups({pair: [d for d in recent if d.stage == pair[0]] for pair in Stage.choices}),
+        "formats": _groups({(key, game.name): [d for d in recent if d.format == key] for key, game in FORMATS.items()}),
+        "leaks": _leaks(recent),
+    }
+
+
+def headline(user: User) -> dict[str, Any] | None:
+    return _headline(_recent(user, 2 * HEADLINE))
+
+
+def practice_days(user: User, count: int) -> list[PracticeDay]:
+    return list(PracticeDay.objects.filter(user=user, day__gt=days.today(user) - timedelta(days=count)).order_by("day"))
+
+
+def weak_themes(user: User) -> list[Theme]:
+    """Themes that cost more than the player's other openings, by more than a standard error."""
+    openings = [decision for decision in _recent(user, RECENT) if decision.themes]
+    overall = fmean(decision.loss for decision in openings) if openings else 0.0
+    excess = {}
+    for theme in THEMES.values():
+        losses = [decision.loss for decision in _with_theme(openings, theme)]
+        if len(losses) >= FEWEST_FOR_GROUP:
+            excess[theme] = fmean(losses) - overall - _standard_error(losses)
+    weak = [theme for theme, points in excess.items() if points > 1e-9]
+    return sorted(weak, key=lambda theme: -excess[theme])[:MOST_WEAK_THEMES]
+
+
+def leak_answers(user: User, habit: str, topic: str) -> QuerySet[Answer]:
+    """The misses that a leak in the report was counted from."""
+    first_tries = _first_tries(user)
+    oldest = first_tries.values_list("id", flat=True)[RECENT - 1 : RECENT].first() or 0
+    misses = first_tries.filter(id__gte=oldest, habit=habit)
+    return misses.filter(topic=topic) if topic else misses
+
+
+def _first_tries(user: User) -> QuerySet[Answer]:
+    return Answer.objects.filter(user=user, is_retry=False).order_by("-id")
+
+
+def _recent(user: User, count: int) -> list[Decision]:
+    return [Decision(*row) for row in _first_tries(user).values_list(*Decision._fields)[:count]]
+
+
+def _with_theme(decisions: Sequence[Decision], theme: Theme) -> list[Decision]:
+    return [decision for decision in decisions if decision.themes & theme.bit]
+
+
+def _standard_error(values: Sequence[float]) -> float:
+    mean = fmean(values)
+    return math.sqrt(sum((value - mean) ** 2 for value in values) / (len(values) - 1) / len(values))
+
+
+def _figures(decisions: Sequence[Decision]) -> dict[str, Any]:
+    losses = [decision.loss for decision in decisions]
+    return {
+        "decisions": len(losses),
+        "loss": fmean(losses),
+        "loss_ci95": Z_95 * _standard_error(losses),
+        "accuracy": fmean(decision.grade not in MISSES for decision in decisions),
+    }
+
+
+def _headline(recent: Sequence[Decision]) -> dict[str, Any] | None:
+    """Points lost per decision of late, and the change on the stretch before where it is more than noise."""
+    if len(recent) < FEWEST_FOR_HEADLINE:
+        return None
+    latest, earlier = _figures(recent[:HEADLINE]), recent[HEADLINE : 2 * HEADLINE]
+    change = None
+    if len(earlier) >= FEWEST_FOR_HEADLINE:
+        before = _figures(earlier)
+        if abs(latest["loss"] - before["loss"]) > math.hypot(latest["loss_ci95"], before["loss_ci95"]) + 1e-9:
+            change = latest["loss"] - before["loss"]
+    return latest | {"change": change}
+
+
+def _groups(groups: dict[tuple[str, Any], list[Decision]]) -> list[dict[str, Any]]:
+    return [
+        {"key": key, "label": label} | _figures(decisions)
+        for (key, label), decisions in groups.items()
+        if len(decisions) >= FEWEST_FOR_GROUP
+    ]
+
+
+def _chart(practice: Sequence[PracticeDay]) -> list[dict[str, Any]]:
+    """Days are pooled until a point has enough behind it; what is left over joins the last point."""
+    enough = max(FEWEST_FOR_GROUP, sum(total.decisions for total in practice) / CHART_POINTS)
+    pools: list[tuple[date, int, float]] = []
+    for total in practice:
+        is_open = pools and pools[-1][1] < enough
+        _, decisions, loss = pools.pop() if is_open else (total.day, 0, 0.0)
+        pools.append((total.day, decisions + total.decisions, loss + total.loss))
+    if pools and pools[-1][1] < FEWEST_FOR_GROUP:
+        day, decisions, loss = pools.pop()
+        if pools:
+            pools[-1] = (day, pools[-1][1] + decisions, pools[-1][2] + loss)
+    return [{"day": day, "decisions": decisions, "loss": max(0.0, loss / decisions)} for day, decisions, loss in pools]
+
+
+def _leaks(recent: Sequence[Decision]) -> list[dict[str, Any]]:
+    faced = Counter(decision.topic for decision in recent)
+    misses = defaultdict(list)
+    for decision in recent:
+        if decision.habit:
+            misses[decision.habit, decision.topic].append(decision)
+    leaks: list[dict[str, Any]] = [
+        {
+            "habit": habit,
+            "topic": topic,
+            "title": habits.leak_title(habit, topic),
+            "misses": len(found),
+            "decisions": faced[topic],
+            "cost": sum(decision.loss for decision in found),
+            "row_points": -sum(decision.row_loss for decision in found),
+            "royalty_net": -sum(decision.royalty_loss for decision in found),
+            "fantasy_net": -sum(decision.fantasy_loss for decision in found),
+        }
+        for (habit, topic), found in misses.items()
+        if len(found) >= FEWEST_FOR_LEAK and len(recent) >= FEWEST_FOR_HEADLINE
+    ]
+    return sorted(leaks, key=lambda leak: -leak["cost"])[:MOST_LEAKS]

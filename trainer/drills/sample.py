@@ -1,0 +1,83 @@
+"""The hand on the front page. Nothing is stored until the visitor answers it."""
+
+import random
+import secrets
+from datetime import timedelta
+from typing import Any
+
+from django.core import signing
+from django.db import transaction
+from django.http import Http404
+from django.utils import timezone
+
+from solver import InputError
+from solver.game.suits import SUIT_MAPS, relabel_result
+from trainer.drills import answers, days, questions, spots
+from trainer.drills.models import Answer, DrillSession
+from trainer.libraries import selectors as libraries
+from trainer.libraries.models import Opening, Seat
+
+KEPT_FOR = timedelta(days=1)
+_SIGNER = signing.TimestampSigner(salt="drills.sample")
+
+
+def deal() -> dict[str, Any] | None:
+    """A question and the token that answers it; None if the free library is not loaded."""
+    library = libraries.starter_library()
+    if library is None:
+        return None
+    # The plainest start for a newcomer: nobody else's cards to read.
+    found = libraries.random_openings(library.openings.filter(seat=Seat.FIRST), 1)
+    if not found:
+        return None
+    suit_map = random.randrange(len(SUIT_MAPS))
+    position = relabel_result(found[0].position.to_json(), SUIT_MAPS[suit_map])
+    hand = questions.shuffled_hand(found[0].hand, SUIT_MAPS[suit_map])
+    token = _SIGNER.sign_object([secrets.token_hex(12), found[0].pk, suit_map])
+    shown = {
+        "hand": hand,
+        "rules": questions.rules_in_words(found[0].position),
+        "number": 1,
+        "reason": "new",
+        "why": "",
+    }
+    return {"token": token, "question": position | shown}
+
+
+def submit(*, token: str, board: str) -> answers.Graded:
+    name, opening_id, suit_map = _read(token)
+    opening = Opening.objects.select_related("library").filter(pk=opening_id).first()
+    if opening is None:
+        raise _expired()
+    opening.position.relabel(SUIT_MAPS[suit_map]).parse_placement(board)
+    item = questions.Item(spots.from_opening(opening), suits=SUIT_MAPS[suit_map])
+    with transaction.atomic():
+        session, created = DrillSession.objects.get_or_create(
+            kind=DrillSession.Kind.SAMPLE, tag=name, defaults={"title": "A first hand", "day": days.today(None)}
+        )
+        if created:
+            questions.add(session, [item])
+    return answers.submit(session=session, board=board, number=1)
+
+
+def answer_to(token: str) -> Answer:
+    answer = Answer.objects.filter(tag=_read(token)[0], user=None).first()
+    if answer is None:
+        raise Http404("This hand has not been answered.")
+    return answer
+
+
+def prune() -> None:
+    DrillSession.objects.filter(user=None, created_at__lt=timezone.now() - KEPT_FOR).delete()
+
+
+def _read(token: str) -> tuple[str, int, int]:
+    try:
+        name, opening_id, suit_map = _SIGNER.unsign_object(token, max_age=KEPT_FOR)
+    except signing.BadSignature:
+        raise _expired() from None
+    return name, opening_id, suit_map
+
+
+def _expired() -> InputError:
+    return InputError("expired_hand", "This hand is no longer on offer. Reload the page for a new one.", "token")

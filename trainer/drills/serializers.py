@@ -1,0 +1,240 @@
+"""The shapes of the drills API. Replies are built in payloads.py; their serializers describe them for the schema."""
+
+from typing import Any
+
+from rest_framework import serializers as s
+
+from solver.game.formats import FORMATS
+from trainer.drills.custom import KINDS
+from trainer.drills.grades import Grade
+from trainer.drills.habits import HABITS, TOPICS
+from trainer.drills.models import FEWEST_DAILY_HANDS, LONGEST_CLOCK, MOST_HANDS, SHORTEST_CLOCK
+from trainer.libraries.models import Seat
+from trainer.libraries.themes import THEMES
+
+LARGEST_ID = 2**63 - 1
+LARGEST_NUMBER = 2**31 - 1
+LONGEST_THOUGHT = 24 * 3600
+
+
+def _choice(choices: Any, help_text: str = "") -> s.ChoiceField:
+    return s.ChoiceField(list(choices), required=False, allow_blank=True, help_text=help_text or None)
+
+
+def _board() -> s.CharField:
+    # Leading new lines mark empty rows, so they must not be trimmed.
+    return s.CharField(trim_whitespace=False, max_length=1000, help_text="The whole board: `top / middle / bottom`.")
+
+
+class StrictSerializer(s.Serializer):
+    """Refuses a field that it does not know, so that a misspelt filter is never quietly ignored."""
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if unknown := [name for name in self.initial_data if name not in self.fields]:
+            known = ", ".join(self.fields)
+            raise s.ValidationError(
+                f"{unknown[0][:30]!r} is not a field here; the fields are {known}.", "unknown_field"
+            )
+        return attrs
+
+
+class NewDrillSerializer(StrictSerializer):
+    library = s.CharField(required=False, allow_blank=True, max_length=80, help_text="A library's slug.")
+    format = _choice(FORMATS, "Without a library: this format's starter library. Default: Pineapple.")
+    kind = _choice(KINDS)
+    seat = _choice(Seat.values)
+    theme = _choice(THEMES)
+    close = s.BooleanField(required=False, help_text="Only where the top two sets are under 0.25 apart.")
+    misses = s.BooleanField(required=False, help_text="Only hands whose latest first try was a miss.")
+    saved = s.BooleanField(required=False, help_text="Only hands saved from solves and Trainer reviews.")
+    habit = _choice(HABITS, "With `topic`: the hands of one leak in `progress/`.")
+    topic = _choice(TOPICS)
+    review = s.IntegerField(required=False, min_value=1, max_value=LARGEST_ID, help_text="Only this one of `reviews/`.")
+    size = s.IntegerField(
+        required=False, allow_null=True, min_value=1, max_value=MOST_HANDS, help_text="Default: until you finish it."
+    )
+    clock = s.IntegerField(
+        required=False, allow_null=True, min_value=SHORTEST_CLOCK, max_value=LONGEST_CLOCK, help_text="Seconds a hand."
+    )
+
+
+class NewAnswerSerializer(s.Serializer):
+    board = _board()
+    number = s.IntegerField(
+        required=False, min_value=1, max_value=LARGEST_NUMBER, help_text="The question's; it makes a retry safe."
+    )
+    seconds = s.FloatField(required=False, min_value=0, max_value=LONGEST_THOUGHT, help_text="Time taken.")
+
+
+class SampleAnswerSerializer(s.Serializer):
+    board = _board()
+
+
+class AnswerFilterSerializer(s.Serializer):
+    misses = s.BooleanField(required=False)
+    habit = _choice(HABITS)
+    topic = _choice(TOPICS)
+
+
+class SavedSolveSerializer(s.Serializer):
+    solve = s.IntegerField(min_value=1, max_value=LARGEST_ID)
+
+
+class RoutineSerializer(StrictSerializer):
+    hands = s.IntegerField(min_value=FEWEST_DAILY_HANDS, max_value=MOST_HANDS)
+    library = s.CharField(allow_null=True, default=None, max_length=80, help_text="Where new hands come from.")
+
+
+class DrillPositionSerializer(s.Serializer):
+    format = s.CharField()
+    house = s.DictField()
+    stack = s.FloatField(allow_null=True)
+    hand = s.CharField()
+    board = s.CharField()
+    dead = s.CharField(allow_blank=True)
+    opponents = s.ListField(child=s.CharField())
+
+
+class DrillQuestionSerializer(DrillPositionSerializer):
+    rules = s.ListField(child=s.CharField(), help_text="The format's name, then any house rules and stack, in words.")
+    number = s.IntegerField()
+    reason = s.CharField(help_text="`new`, `review`, `retry`, or `again` for a miss of this session.")
+    why = s.CharField(allow_blank=True, help_text="Why the hand is back.")
+
+
+class DrillSerializer(s.Serializer):
+    id = s.IntegerField()
+    kind = s.CharField()
+    title = s.CharField()
+    clock = s.IntegerField(allow_null=True)
+    total = s.IntegerField(allow_null=True, help_text="It grows by one with each miss; null if the drill is endless.")
+    answered = s.IntegerField()
+    grades = s.ListField(child=s.ChoiceField(Grade.choices), help_text="Of the latest answers, oldest first.")
+    finished = s.BooleanField()
+    question = DrillQuestionSerializer(allow_null=True)
+
+
+class DrillSummarySerializer(s.Serializer):
+    hands = s.IntegerField()
+    loss = s.FloatField(allow_null=True, help_text="Points lost per decision.")
+    seconds = s.FloatField(allow_null=True)
+    late = s.IntegerField()
+    provisional = s.IntegerField()
+    misses = s.IntegerField()
+    grades = s.DictField(child=s.IntegerField())
+
+
+class DrillDetailSerializer(DrillSerializer):
+    summary = DrillSummarySerializer()
+
+
+class DrillListedSerializer(s.Serializer):
+    id = s.IntegerField()
+    kind = s.CharField()
+    title = s.CharField()
+    created_at = s.DateTimeField()
+    finished_at = s.DateTimeField(allow_null=True)
+
+
+class DrillAnswerSerializer(s.Serializer):
+    id = s.IntegerField()
+    drill = s.IntegerField()
+    number = s.IntegerField()
+    grade = s.ChoiceField(Grade.choices)
+    loss = s.FloatField()
+    yours = s.DictField(help_text="A candidate, as in a solve's result.")
+    best = s.DictField()
+    explanation = s.CharField()
+    provisional = s.BooleanField(help_text="Graded on an estimate; ask again for the rolled-out figures.")
+    is_retry = s.BooleanField()
+    late = s.BooleanField()
+    seconds = s.FloatField(allow_null=True)
+    note = s.CharField(allow_blank=True)
+    position = DrillPositionSerializer()
+    created_at = s.DateTimeField()
+
+
+class GradedSerializer(DrillAnswerSerializer):
+    question = DrillQuestionSerializer(allow_null=True, help_text="The next one; null when the drill is over.")
+    session = DrillSerializer()
+    html = s.DictField(child=s.CharField(allow_blank=True), required=False, help_text="With `?html=1`.")
+
+
+class SampleSerializer(s.Serializer):
+    token = s.CharField()
+    question = DrillQuestionSerializer()
+
+
+class FiguresSerializer(s.Serializer):
+    decisions = s.IntegerField()
+    loss = s.FloatField(help_text="Points lost per decision.")
+    loss_ci95 = s.FloatField()
+    accuracy = s.FloatField(help_text="The share graded best or good.")
+
+
+class HeadlineSerializer(FiguresSerializer):
+    change = s.FloatField(allow_null=True, help_text="On the decisions before; null unless it is beyond noise.")
+
+
+class GroupFiguresSerializer(FiguresSerializer):
+    key = s.CharField()
+    label = s.CharField()  # type: ignore[assignment]
+
+
+class ChartPointSerializer(s.Serializer):
+    day = s.DateField()
+    decisions = s.IntegerField()
+    loss = s.FloatField()
+
+
+class CalendarDaySerializer(s.Serializer):
+    day = s.DateField()
+    answers = s.IntegerField()
+
+
+class LeakSerializer(s.Serializer):
+    habit = s.CharField()
+    topic = s.CharField()
+    title = s.CharField()
+    misses = s.IntegerField()
+    decisions = s.IntegerField(help_text="Of this topic.")
+    cost = s.FloatField(help_text="Points lost in all.")
+    row_points = s.FloatField()
+    royalty_net = s.FloatField()
+    fantasy_net = s.FloatField()
+
+
+class ProgressSerializer(s.Serializer):
+    today = s.DateField()
+    streak = s.IntegerField()
+    answers = s.IntegerField()
+    decisions = s.IntegerField(help_text="First tries, in all.")
+    recent = s.IntegerField(help_text="The first tries behind grades, groups and leaks.")
+    decisions_needed = s.IntegerField(help_text="Before there is a headline.")
+    headline = HeadlineSerializer(allow_null=True)
+    chart = ChartPointSerializer(many=True)
+    calendar = CalendarDaySerializer(many=True)
+    grades = s.DictField(child=s.IntegerField())
+    themes = GroupFiguresSerializer(many=True)
+    stages = GroupFiguresSerializer(many=True)
+    formats = GroupFiguresSerializer(many=True)
+    leaks = LeakSerializer(many=True)
+
+
+class TodaySerializer(s.Serializer):
+    day = s.DateField()
+    streak = s.IntegerField()
+    hands = s.IntegerField()
+    due = s.IntegerField()
+    reviews = s.IntegerField(help_text="How many of those due a new session takes.")
+    headline = HeadlineSerializer(allow_null=True)
+    drill = DrillDetailSerializer(allow_null=True)
+
+
+class DrillReviewSerializer(s.Serializer):
+    id = s.IntegerField()
+    position = DrillPositionSerializer()
+    origin = s.CharField()
+    due = s.DateField()
+    missed = s.BooleanField()
+    why = s.CharField()

@@ -1,0 +1,39 @@
+"""`{% load drills %}`: a progress report's figures in the shapes that the shared charts take."""
+
+from datetime import date
+from typing import Any
+from urllib.parse import urlencode
+
+from django import template
+from django.urls import reverse
+from django.utils import dateformat
+
+from trainer.ui.numbers import amount, count
+
+register = template.Library()
+
+
+@register.filter
+def chart_points(chart: list[dict[str, Any]]) -> list[tuple[str, float]]:
+    return [(dateformat.format(point["day"], "j M"), point["loss"]) for point in chart]
+
+
+@register.filter
+def by_day(calendar: list[dict[str, Any]]) -> dict[date, int]:
+    return {entry["day"]: entry["answers"] for entry in calendar}
+
+
+@register.simple_tag
+def accuracy_rows(groups: list[dict[str, Any]], link_by: str = "", read_only: bool = False) -> list[dict[str, Any]]:
+    """Weakest first. `link_by` names the Practice filter that drills a group."""
+    return [
+        {
+            "label": group["label"],
+            "value": group["accuracy"],
+            "note": f"{amount(group['loss'])} lost · {count(group['decisions'])} hands",
+            "href": f"{reverse('drills:practice')}?{urlencode({link_by: group['key']})}"
+            if link_by and not read_only
+            else "",
+        }
+        for group in sorted(groups, key=lambda group: group["accuracy"])
+    ]

@@ -1,0 +1,216 @@
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from solver import InputError
+from trainer.accounts.models import User
+from trainer.accounts.request import signed_in
+from trainer.core.api import as_refusal
+from trainer.core.errors import Refusal
+from trainer.drills import (
+    answers,
+    daily,
+    days,
+    fragments,
+    habits,
+    history,
+    payloads,
+    progress,
+    reviews,
+    sample,
+    sessions,
+)
+from trainer.drills.forms import DrillForm, LeakForm, RoutineForm
+from trainer.drills.models import Answer, DrillSession, Question, Review
+from trainer.libraries.selectors import visible_libraries
+from trainer.plans.models import TRIAL, Plan
+from trainer.solves.models import Solve
+
+PAGE_SIZE = 25
+SUMMARY_HANDS = 100
+
+
+@never_cache
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:
+        return _today(request, request.user)
+    context = {"sample": sample.deal(), "trial": Plan.objects.get(slug=TRIAL)}
+    return render(request, "drills/welcome.html", context)
+
+
+def _today(request: HttpRequest, user: User, form: RoutineForm | None = None) -> HttpResponse:
+    today, routine = payloads.today_payload(user), daily.routine_of(user)
+    practised = {total.day for total in progress.practice_days(user, 7)}
+    week = [today["day"] - timedelta(days=back) for back in range(6, -1, -1)]
+    chosen = {"hands": routine.hands, "library": routine.library and routine.library.slug}
+    context = today | {
+        "new": today["hands"] - today["reviews"],
+        "week": [(day, day in practised) for day in week],
+        "due_tomorrow": reviews.due_reviews(user, today["day"] + timedelta(days=1)).count(),
+        "form": form or RoutineForm(initial=chosen, user=user),
+    }
+    return render(request, "drills/today.html", context | _shortcuts(user), status=400 if form else 200)
+
+
+def _shortcuts(user: User) -> dict[str, Any]:
+    return {
+        "miss_count": reviews.missed_keys(user).count(),
+        "saved_count": reviews.reviews_of(user, saved=True).count(),
+    }
+
+
+@login_required
+@require_POST
+def start_today(request: HttpRequest) -> HttpResponse:
+    return redirect(sessions.start_today(user=signed_in(request)))
+
+
+@login_required
+@require_POST
+def save_routine(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form = RoutineForm(request.POST, user=user)
+    if not form.is_valid():
+        return _today(request, user, form)
+    daily.set_routine(user=user, **form.cleaned_data)
+    messages.success(request, "Saved, from tomorrow on." if sessions.todays_session(user) else "Saved.")
+    return redirect("drills:home")
+
+
+@login_required
+@require_safe
+def practice(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    initial = {"kind": "opening", "size": "20", "clock": ""} | request.GET.dict()
+    if library := visible_libraries(user).filter(slug=initial.get("library", "")).first():
+        initial["format"] = library.format
+    return _practice(request, DrillForm(initial=initial, user=user))
+
+
+def _practice(request: HttpRequest, form: DrillForm, refusal: Refusal | None = None) -> HttpResponse:
+    user = signed_in(request)
+    custom = DrillSession.objects.filter(user=user, kind=DrillSession.Kind.CUSTOM, finished_at=None)
+    context = {"form": form, "refusal": refusal, "unfinished": custom.filter(day=days.today(user))[:3]}
+    status = refusal.status if refusal else 400 if form.errors else 200
+    return render(request, "drills/practice.html", context | _shortcuts(user), status=status)
+
+
+@login_required
+@require_POST
+def start(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form = DrillForm(request.POST, user=user)
+    if not form.is_valid():
+        return _practice(request, form)
+    size, clock = form.cleaned_data["size"], form.cleaned_data["clock"]
+    try:
+        return redirect(sessions.start_custom(user=user, filters=form.filters(), size=size, clock=clock))
+    except (InputError, Refusal) as error:
+        return _practice(request, form, as_refusal(error))
+
+
+@never_cache
+@login_required
+@require_safe
+def session(request: HttpRequest, pk: int) -> HttpResponse:
+    drill = get_object_or_404(DrillSession, pk=pk, user=request.user)
+    sessions.deal_more(session=drill)
+    if not drill.finished_at:
+        context = {"session": drill, "state": payloads.session_payload(drill)} | fragments.recap_context(drill)
+        return render(request, "drills/session.html", context)
+    given = Answer.objects.filter(question__session=drill).exclude(question__reason=Question.Reason.AGAIN)
+    summary = payloads.summary_of(drill)
+    context = {
+        "session": drill,
+        "summary": summary,
+        "well_set": summary["hands"] - summary["misses"],
+        "answers": given.order_by("-loss", "id")[:SUMMARY_HANDS],
+        "streak": days.streak(signed_in(request)),
+    }
+    return render(request, "drills/summary.html", context)
+
+
+@login_required
+@require_POST
+def finish(request: HttpRequest, pk: int) -> HttpResponse:
+    drill = get_object_or_404(DrillSession, pk=pk, user=request.user)
+    sessions.finish(session=drill)
+    return redirect(drill)
+
+
+@login_required
+@require_POST
+def retry(request: HttpRequest, pk: int) -> HttpResponse:
+    drill = get_object_or_404(DrillSession, pk=pk, user=request.user)
+    return redirect(sessions.retry_misses(user=signed_in(request), session=drill))
+
+
+@login_required
+@require_safe
+def answer(request: HttpRequest, pk: int) -> HttpResponse:
+    found = answers.settle(get_object_or_404(Answer, pk=pk, user=request.user))
+    return render(request, "drills/answer.html", fragments.feedback_context(found))
+
+
+@login_required
+@require_safe
+def progress_page(request: HttpRequest) -> HttpResponse:
+    return render(request, "drills/progress.html", {"report": progress.report(signed_in(request))})
+
+
+@login_required
+@require_safe
+def history_page(request: HttpRequest) -> HttpResponse:
+    form = LeakForm(request.GET)
+    if not form.is_valid():
+        raise Refusal("invalid_field", "This address names a leak that does not exist.")
+    chosen = form.cleaned_data
+    page = Paginator(history.answers_of(signed_in(request), **chosen), PAGE_SIZE).get_page(request.GET.get("page"))
+    leak = chosen["habit"] and habits.leak_title(chosen["habit"], chosen["topic"])
+    tab = "misses" if leak or chosen["misses"] else "history"
+    return render(request, "drills/history.html", {"page_obj": page, "leak": leak, "tab": tab} | chosen)
+
+
+@login_required
+@require_safe
+def export_csv(request: HttpRequest) -> HttpResponseBase:
+    return history.csv_download(signed_in(request))
+
+
+@login_required
+@require_safe
+def export_json(request: HttpRequest) -> HttpResponseBase:
+    return history.json_download(signed_in(request))
+
+
+@login_required
+@require_safe
+def saved(request: HttpRequest) -> HttpResponse:
+    found = reviews.reviews_of(signed_in(request), saved=True)
+    return render(
+        request, "drills/saved.html", {"page_obj": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))}
+    )
+
+
+@login_required
+@require_POST
+def save_solve(request: HttpRequest, pk: int) -> HttpResponse:
+    reviews.save_solve(solve=get_object_or_404(Solve.objects.of(signed_in(request)), pk=pk))
+    messages.success(request, "Saved as a drill. It is in your reviews from now on.")
+    return redirect("drills:saved")
+
+
+@login_required
+@require_POST
+def forget(request: HttpRequest, pk: int) -> HttpResponse:
+    reviews.forget(review=get_object_or_404(Review, pk=pk, user=request.user))
+    messages.success(request, "Taken out of your reviews.")
+    return redirect("drills:saved")

@@ -1,0 +1,100 @@
+// A drill: each answer brings its feedback and the next hand, so moving on never waits for the server.
+
+import { api } from "./api.js";
+import { Board } from "./board.js";
+import { element } from "./cards.js";
+import { Feedback } from "./feedback.js";
+
+const MOST_MARKS = 40;
+const FEWEST_ENDLESS_MARKS = 20;
+const LONGEST_THOUGHT = 3600; // seconds; beyond it the player was away
+const HURRY_AT = 3;
+const REASONS = { review: "Review", again: "Once more", retry: "Retry" };
+
+const part = (name) => document.querySelector(`[data-${name}]`);
+
+let session = JSON.parse(document.getElementById("session").textContent);
+let question;
+let shownAt;
+let ticker;
+
+const feedback = new Feedback((graded) => update(graded.session));
+const board = new Board(part("board"), { onSubmit: check, onNext: next });
+
+function next() {
+  if (!session.question) return location.reload(); // the same address now shows the summary
+  question = session.question;
+  feedback.clear();
+  board.load(question);
+  drawWhy();
+  drawProgress(true);
+  shownAt = performance.now();
+  startClock();
+}
+
+async function check(set) {
+  const seconds = elapsed();
+  const answer = { board: set, number: question.number, seconds: seconds < LONGEST_THOUGHT ? seconds : undefined };
+  let graded;
+  try {
+    // The number makes a second try count once.
+    graded = await api(`/api/v1/drills/${session.id}/answers/?html=1`, answer, { retries: 2 });
+  } catch (error) {
+    if (error.status === 409) return location.reload(); // another tab has ended the drill
+    board.unlock();
+    board.showError(error.status === 0 ? `${error.message} Your cards are still here.` : error.message);
+    return;
+  }
+  clearInterval(ticker);
+  feedback.show(graded, `/api/v1/answers/${graded.id}/?html=1`);
+  update(graded.session);
+  if (rowsOf(graded.yours.board) !== rowsOf(set)) board.showError("You had already set this hand. That answer stands.");
+}
+
+function update(latest) {
+  session = latest;
+  drawProgress(false);
+  board.offerNext(session.question ? "Next hand" : "See summary");
+}
+
+function rowsOf(set) {
+  return JSON.stringify(set.split("/").map((row) => row.split(" ").filter(Boolean).sort()));
+}
+
+function drawWhy() {
+  const chip = (text, tone) => element("span", { class: `chip ${tone}` }, text);
+  part("why").replaceChildren(
+    ...question.rules.map((rule, index) => chip(rule, index ? "warn" : "plain")),
+    ...(question.reason in REASONS ? [chip(REASONS[question.reason], "accent")] : []),
+    ...(question.why ? [element("span", {}, question.why)] : []),
+  );
+}
+
+function drawProgress(isPlacing) {
+  const { answered, total, grades } = session;
+  const number = answered + (isPlacing ? 1 : 0);
+  part("count").textContent = total ? `${number} of ${total}` : `Hand ${number}`;
+  const toCome = total ? total - answered : Math.max(1, FEWEST_ENDLESS_MARKS - answered);
+  const ahead = Array.from({ length: Math.min(toCome, MOST_MARKS) }, (_, at) => (isPlacing && !at ? "now" : ""));
+  part("marks").replaceChildren(...[...grades, ...ahead].map((name) => element("i", { class: name })));
+}
+
+function elapsed() {
+  return Math.round((performance.now() - shownAt) / 100) / 10;
+}
+
+function startClock() {
+  if (!session.clock) return;
+  const clock = part("clock");
+  const tick = () => {
+    const left = Math.ceil(session.clock - elapsed());
+    clock.textContent = left > 0 ? `${left} s` : "Over time";
+    clock.classList.toggle("warn", left > 0 && left <= HURRY_AT);
+    clock.classList.toggle("bad", left <= 0);
+  };
+  clock.hidden = false;
+  tick();
+  ticker = setInterval(tick, 200);
+}
+
+next();
