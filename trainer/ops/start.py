@@ -32,7 +32,7 @@ def run(*, bound: socket.socket, host: str, processes: int) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt), data_folder.exclusive_use():
-        _prepare_database()
+        prepare_database()
         _prepare_solver()
         _prepare_queues()
         with SupervisedWorker(processes=processes):
@@ -43,7 +43,7 @@ def run(*, bound: socket.socket, host: str, processes: int) -> None:
     console.print("Setwise has stopped.")
 
 
-def _prepare_database() -> None:
+def prepare_database() -> None:
     console.print(f"Data folder: {settings.DATA_DIR}")
     with console.status("Preparing the database"):
         if saved := schema.upgrade():

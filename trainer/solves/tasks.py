@@ -2,6 +2,7 @@ import os
 from typing import Any
 
 from celery import signals
+from django.db import close_old_connections
 
 import solver
 from trainer.celery import app
@@ -12,6 +13,12 @@ from trainer.solves.heartbeat import Heartbeat
 @app.task(name=broker.WORK_TASK)
 def work(queue: str) -> None:
     worker.work_a_shift(queue)
+
+
+@signals.task_prerun.connect
+def drop_broken_connections(**_: Any) -> None:
+    """Celery does this only in forked children. Without it, a database restart would disable a process for good."""
+    close_old_connections()
 
 
 @signals.worker_process_init.connect

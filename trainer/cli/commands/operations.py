@@ -1,4 +1,4 @@
-"""Running an install: start, backup, restore and the move to PostgreSQL."""
+"""Running an install: start, prepare, backup, restore and the move to PostgreSQL."""
 
 import os
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ MOST_DEFAULT_PROCESSES = 4
 
 
 def register(app: typer.Typer) -> None:
-    for command in (start, backup, restore, move_to_postgres):
+    for command in (start, prepare, backup, restore, move_to_postgres):
         app.command()(command)
 
 
@@ -40,6 +40,15 @@ def start(
         if not settings.SITE_URL:
             settings.ALLOWED_HOSTS += listener.names_of(host)
         run(bound=bound, host=host, processes=workers or min(_cores(), MOST_DEFAULT_PROCESSES))
+
+
+def prepare(data: DataOption = None) -> None:
+    """Migrate and load the starter libraries. At scale, run this before gunicorn and the workers."""
+    setup_django(data, migrate=False)
+    from trainer.ops.start import prepare_database
+
+    with _database_errors():
+        prepare_database()
 
 
 def backup(

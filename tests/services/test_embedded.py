@@ -1,0 +1,137 @@
+"""`setwise start` as a user runs it, through kills, a backup and Ctrl-C."""
+
+import socket
+import stat
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+import pytest
+
+from tests.servers import wait_until
+from tests.services.client import Client
+from tests.services.outcomes import (
+    LONG_SOLVE,
+    QUICK_RECOVERY,
+    SHORT_SOLVE,
+    assert_counted_once,
+    wait_for_the_middle,
+)
+from tests.services.stack import SETWISE, Embedded, clean_environment, is_gone, kill
+
+
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    with Embedded(tmp_path_factory.mktemp("odd name; 100% é?"), **QUICK_RECOVERY) as app:
+        yield app
+
+
+@pytest.fixture(scope="module")
+def players(app):
+    return app.add_players(8)
+
+
+@pytest.fixture
+def player(players):
+    return players.pop()
+
+
+def answer_count(app):
+    return app.query("SELECT count(*) FROM drills_answer")[0][0]
+
+
+def refusal(*arguments, env):
+    done = subprocess.run([*SETWISE, *map(str, arguments)], env=env, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 2
+    assert len(done.stderr.splitlines()) == 1, done.stderr
+    return done.stderr
+
+
+def test_a_first_start_serves_pages_drills_and_solves(app):
+    player = Client(app.url, app.add_user("ann"))
+    assert "Setwise" in player.ok("/")
+    assert player.call("/static/css/setwise.css").status == 200
+    assert "DEBUG" not in player.call("/no-such-page").body
+    assert stat.S_IMODE((app.data / "secret_key").stat().st_mode) == 0o600
+    assert player.drill_once()["grade"]
+    assert_counted_once(app, player, player.submit(LONG_SOLVE))
+    assert "Traceback" not in app.server.output
+    assert "Warning" not in app.server.output
+
+
+def test_a_killed_pool_child_loses_nothing(app, player):
+    solve = player.submit(LONG_SOLVE)
+    wait_for_the_middle(app, solve)
+    [child] = app.server.pool_children()
+    kill([child])
+    assert_counted_once(app, player, solve)
+
+
+def test_a_killed_worker_is_replaced_while_practice_goes_on(app, player):
+    solve = player.submit(LONG_SOLVE)
+    wait_for_the_middle(app, solve)
+    kill(app.server.family()[1:])
+    assert player.drill_once()["grade"]
+    assert_counted_once(app, player, solve)
+
+
+def test_killing_everything_and_starting_again_loses_nothing(app, player):
+    player.drill_once()
+    answers = answer_count(app)
+    solve = player.submit(LONG_SOLVE)
+    wait_for_the_middle(app, solve)
+    app.server.kill()
+    app.start()
+    assert_counted_once(app, player, solve)
+    assert answer_count(app) == answers
+
+
+def test_backup_and_restore_round_trip_while_in_use(app, players, tmp_path):
+    player, busy, stop = players.pop(), players.pop(), Event()
+    kept = player.finished(player.submit(SHORT_SOLVE))
+
+    def practise():
+        while not stop.wait(0.3):
+            busy.drill_once()
+
+    with ThreadPoolExecutor() as pool:
+        practice = pool.submit(practise)
+        try:
+            app.run(*SETWISE, "backup", tmp_path / "backup.zip")
+        finally:
+            stop.set()
+        practice.result()
+    later = player.submit(SHORT_SOLVE | {"seed": 2})
+    app.run(*SETWISE, "restore", tmp_path / "backup.zip")
+
+    assert player.ok(f"solves/{kept['id']}/") == kept
+    assert later not in [solve["id"] for solve in player.ok("solves/")["results"]]
+    assert player.solves_left() == 24
+    assert player.finished(player.submit(SHORT_SOLVE | {"seed": 3}))["status"] == "done"
+    assert app.query("PRAGMA integrity_check") == [("ok",)]
+
+
+def test_a_second_start_on_the_same_folder_is_refused(app):
+    assert "already running" in refusal("start", "--port", 0, env=app.env)
+
+
+def test_a_port_in_use_is_named(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        message = refusal("start", "--port", port, "--data", tmp_path, env=clean_environment())
+    assert f"Port {port} is already in use" in message
+
+
+def test_a_data_folder_that_cannot_be_made_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    message = refusal("start", "--port", 0, "--data", tmp_path / "file/data", env=clean_environment())
+    assert f"Cannot write to the data folder {tmp_path}/file/data" in message
+
+
+def test_ctrl_c_in_the_middle_of_a_solve_stops_every_process(app, player):
+    wait_for_the_middle(app, player.submit(LONG_SOLVE))
+    family, before = app.server.family(), app.server.output
+    assert app.server.press_ctrl_c() == 0
+    wait_until(lambda: all(map(is_gone, family)), "the worker to end", seconds=10)
+    assert "Traceback" not in app.server.output.removeprefix(before)
+    assert app.server.output.endswith("Setwise has stopped.\n")
