@@ -27,8 +27,10 @@ def rules_chips(format: str | None, house: Mapping[str, Any] | None = None, stac
     return {"name": rules.format.name, "house": rules.describe(), "stack": f"{stack:,g}" if stack else ""}
 
 
-def position(request: Request) -> Context:
+def position(request: Request, names: Sequence[str] = ()) -> Context:
+    """`names` are those of the seats, the player's first."""
     opponents = request.get("opponents") or ["//"]
+    numbered = [f"Opponent {seat}" if len(opponents) > 1 else "Opponent" for seat in range(1, len(opponents) + 1)]
     return {
         "asked": request,
         "format": request.get("format"),
@@ -37,7 +39,8 @@ def position(request: Request) -> Context:
         "has_board": bool(cards_in(request.get("board") or "")),
         "unseen": not any(map(cards_in, opponents)),
         "opponents": [
-            {"board": board, "fantasy": board.partition(":")[2] if "/" not in board else ""} for board in opponents
+            {"name": name, "board": board, "fantasy": board.partition(":")[2]}
+            for name, board in zip(names[1:] or numbered, opponents, strict=True)
         ],
     }
 

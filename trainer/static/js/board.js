@@ -42,14 +42,14 @@ export class Board {
     return this.#placement.left === 0;
   }
 
-  /** Shows a question. `names` labels its opponents, and `placed` is a board to start from. */
-  load(question, { showOpponents = true, names = [], placed = "" } = {}) {
+  /** Shows a question. `names` labels its opponents, `ringed` marks cards of theirs, and `placed` is a board to start from. */
+  load(question, { showOpponents = true, names = [], ringed = [], placed = "" } = {}) {
     this.#placement = new Placement(question);
     this.#placement.restore(placed);
     this.#buttons = new Map(this.#placement.hand.map((card) => [card, cardButton(card)]));
     this.#chosen = null;
     this.#bySuit = true;
-    drawTable(this.#parts, question, showOpponents, names);
+    drawTable(this.#parts, question, { showOpponents, names, ringed });
     this.unlock();
     if (!calm.matches) this.#parts.hand.animate({ opacity: [0.4, 1] }, SLIDE);
   }
@@ -239,14 +239,15 @@ function promptFor(placement, current) {
   return discards.length ? `Discarding ${discards.length} cards.` : "All set. Tap a card to take it back.";
 }
 
-function drawTable({ opponents, dead }, question, showOpponents, names) {
+function drawTable({ opponents, dead }, question, { showOpponents, names, ringed }) {
   const boards = showOpponents ? (question.opponents ?? []) : [];
   const unseen = boards.every((board) => /^[\s/]*$/.test(board));
   const many = boards.length > 1;
   const figure = (board, index) => {
     const name = names[index] ?? (many ? `Opponent ${index + 1}` : "Opponent");
     const caption = board.startsWith("fantasy") ? `${name} · Fantasyland` : name;
-    return element("figure", { class: "opponent" }, element("figcaption", {}, caption), boardNode(board, question.format));
+    const cards = boardNode(board, question.format, { ringed });
+    return element("figure", { class: "opponent" }, element("figcaption", {}, caption), cards);
   };
   const summary = `${many ? `${boards.length} opponents have` : "Your opponent has"} shown no cards`;
   opponents.hidden = boards.length === 0;

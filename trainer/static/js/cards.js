@@ -2,6 +2,8 @@
 
 export const RANKS = "AKQJT98765432";
 export const SUITS = "shdc";
+export const DECK = [...SUITS].flatMap((suit) => [...RANKS].map((rank) => rank + suit));
+export const JOKERS = ["X1", "X2"];
 export const ROWS = ["top", "middle", "bottom"];
 
 const RANK_WORDS = { A: "Ace", K: "King", Q: "Queen", J: "Jack", T: "10" };
@@ -38,14 +40,15 @@ export function cardsNode(text, size = "md") {
   return element("span", { class: `cards ${size}` }, ...splitCards(text).map(cardNode));
 }
 
-/** A small board. "fantasy:14" and "hidden" are drawn face down. */
-export function boardNode(text, format, size = "md") {
+/** A small board. "fantasy:14" and the like are drawn face down. */
+export function boardNode(text, format, { size = "md", ringed = [] } = {}) {
   const sizes = rowSizes(format);
   const faceDown = !text.includes("/");
   const rows = faceDown
     ? sizes.map((count) => repeated(count, "card back"))
     : splitRows(text).map((cards, row) => [...cards.map(cardNode), ...repeated(sizes[row] - cards.length, "slot")]);
   const label = faceDown ? "A hidden board" : splitRows(text).map(rowWords).join(". ");
+  for (const node of rows.flat()) node.classList.toggle("new", ringed.includes(node.dataset.card));
   return element(
     "span",
     { class: `mini-board ${size}`, role: "img", "aria-label": label },

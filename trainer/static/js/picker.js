@@ -1,14 +1,12 @@
 // A card picker for every text box marked data-cards. The text stays the truth; the server has the last word on it.
 // data-cards="board" holds three rows. Boxes in one form share a deck, so a card used in one greys out in the others.
 
-import { RANKS, ROWS, SUITS, cardButton, element, rowSizes } from "./cards.js";
+import { DECK, JOKERS, ROWS, cardButton, element, rowSizes } from "./cards.js";
 
 const SYMBOLS = { "♠": "s", "♤": "s", "♥": "h", "♡": "h", "♦": "d", "♢": "d", "♣": "c", "♧": "c" };
 const CARD = /(10|[2-9tjqka])([shdc♠♤♥♡♦♢♣♧])[\uFE0E\uFE0F]?|(?:joker|jk|x)([12](?![0shdc♠♤♥♡♦♢♣♧]))?/giu;
 const LABEL = /(top|front|middle|mid|bottom|bot|back)\s*:/gi;
 const LABEL_ROWS = { top: 0, front: 0, middle: 1, mid: 1, bottom: 2, bot: 2, back: 2 };
-const JOKERS = ["X1", "X2"];
-const DECK = [...SUITS].flatMap((suit) => [...RANKS].map((rank) => rank + suit));
 
 function readCards(text) {
   const cards = [];

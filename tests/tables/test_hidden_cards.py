@@ -1,0 +1,111 @@
+"""Reads every response of a hand, page and API alike, for a card that the player should not know."""
+
+import re
+
+import pytest
+
+from solver.game.cards import format_cards
+from solver.game.formats import FORMATS
+from tests.tables.helpers import best_set, seed_decks
+from trainer.solves.worker import work_until_idle
+from trainer.tables import policy
+from trainer.tables.models import Hand
+
+CARD = re.compile(r"(?<![A-Za-z0-9])(?:[2-9TJQKA][shdc]|X[12])(?![A-Za-z0-9])")
+
+
+def secret_cards(hand):
+    """The deck, less the player's own cards so far and what lies face up."""
+    turns = hand.deal().turns
+    dealt = turns[: len(hand.placed) + 1]
+    known = [format_cards(turn.hand) for turn in dealt if turn.seat == 0]
+    for turn, board in zip(turns, hand.placed, strict=False):
+        if hand.showdown or not (hand.fantasy[turn.seat] or hand.table.format == "taiwanese"):
+            known.append(board)
+    if hand.showdown and hand.table.format == "taiwanese":
+        known += hand.deck[-10:]
+    return set(hand.deck) - set(CARD.findall(" ".join(known)))
+
+
+def cards_in_reply(reply):
+    text = reply.content.decode() + str(reply.headers)
+    if "html" in reply.get("Content-Type", ""):
+        # Outside these, "As" is a word and "1s" a polling interval.
+        text = " ".join(re.findall(r'data-card="[^"]*"|value="[^"]*"|<script id="table-start".*?</script>', text))
+    return set(CARD.findall(text))
+
+
+@pytest.mark.parametrize(
+    ("format_key", "fantasy"),
+    [
+        ("pineapple", [0, 0, 0]),
+        ("pineapple", [0, 14, 0]),
+        ("progressive", [17, 0, 15]),
+        ("jokers", [0, 16, 0]),
+        ("classic", [0, 0, 13, 0]),
+        ("taiwanese", [0, 0, 0]),
+    ],
+)
+def test_no_response_holds_a_hidden_card(api, pages, high_roller, monkeypatch, format_key, fantasy):
+    seed_decks(monkeypatch)
+    client, browser = api(high_roller), pages(high_roller)
+    opened = client.post("/api/v1/tables/", {"format": format_key, "bots": len(fantasy) - 1})
+    table = opened.json()["id"]
+    route, page = f"/api/v1/tables/{table}/", f"/trainer/{table}/"
+    read = set()
+
+    def check(*replies):
+        secrets = secret_cards(Hand.objects.get())
+        for reply in replies:
+            assert not cards_in_reply(reply) & secrets, reply.request["PATH_INFO"]
+            read.update(cards_in_reply(reply))
+
+    def look_around():
+        check(
+            *(client.get(url) for url in ("/api/v1/tables/", route, f"{route}hands/", f"{route}hands/1/")),
+            *(browser.get(url) for url in (page, f"{page}hands/", f"{page}hands/1/", f"{page}hands/1/showdown/")),
+        )
+
+    check(opened)
+    hand = Hand.objects.get()
+    hand.fantasy = fantasy
+    deal = hand.deal()
+    policy.play_bots(deal)
+    hand.placed = deal.placed
+    hand.save()
+
+    state = client.get(route).json()
+    while "question" in state:
+        look_around()
+        check(client.post(f"{route}placements/", {"board": "//"}), client.post(f"{route}hands/"))
+        check(client.post(f"{route}hands/1/rollout/"))
+        reply = client.post(f"{route}placements/", {"board": best_set(state["question"])})
+        check(reply)
+        state = reply.json()
+    look_around()
+    if fantasy == [0, 14, 0]:
+        monkeypatch.setattr("trainer.tables.rollouts.EFFORT", "quick")
+        check(client.post(f"{route}hands/1/rollout/"))
+        work_until_idle()
+        look_around()
+
+    # The search does find cards, and there were some to hide.
+    hand.refresh_from_db()
+    assert read == set(hand.deck) - secret_cards(hand)
+    assert secret_cards(hand) or format_key == "classic"
+
+
+@pytest.mark.parametrize("format_key", FORMATS)
+def test_a_bot_is_shown_only_its_own_cards_and_open_boards(api, high_roller, monkeypatch, format_key):
+    seed_decks(monkeypatch)
+    api(high_roller).post("/api/v1/tables/", {"format": format_key, "bots": 2})
+    deal = Hand.objects.get().deal()
+    held, on_show = [0, 0, 0], 0
+    while deal.to_act is not None:
+        seat, cards = deal.turns[len(deal.placed)]
+        held[seat] |= cards
+        position = deal.position()
+        assert position.seen == held[seat] | on_show
+        board = position.placements()[0]
+        deal.place(board)
+        on_show |= 0 if format_key == "taiwanese" else board.cards

@@ -1,0 +1,192 @@
+import random
+from collections import Counter
+
+import pytest
+
+import solver
+from solver.game.formats import FORMATS
+from tests.tables.helpers import (
+    FANTASYLAND_DRAWS,
+    FANTASYLAND_SETS,
+    best_set,
+    deal_next,
+    place,
+    play_out,
+    scripted,
+    seed_decks,
+    sit_down,
+    worst_set,
+)
+from trainer.core.errors import Conflict
+from trainer.plans.access import access_for
+from trainer.tables import policy, services
+from trainer.tables.deal import shuffled_deck
+from trainer.tables.models import Decision, Hand, Table
+
+
+@pytest.mark.parametrize("format_key", FORMATS)
+@pytest.mark.parametrize("full", [False, True])
+def test_a_hand_of_each_format_ends_in_the_showdown_that_score_gives(api, high_roller, monkeypatch, format_key, full):
+    seed_decks(monkeypatch)
+    game, client = FORMATS[format_key], api(high_roller)
+    bots = game.max_players - 1 if full else 1
+    state = play_out(client, sit_down(client, format=format_key, bots=bots))
+
+    shown = state["showdown"]
+    community = {"community": shown["community"]} if game.is_taiwanese else {}
+    assert shown["players"] == solver.score({"format": format_key, "boards": shown["boards"], **community})["players"]
+    assert len(shown["boards"]) == bots + 1
+    assert shown["boards"][0] == state["verdict"]["yours"]["board"]
+    assert state["score"] == shown["points"] == [each["row_points"] + each["royalty_net"] for each in shown["players"]]
+    assert Decision.objects.count() == len(game.street_counts) - 1
+    assert access_for(high_roller).solves_used == 0
+
+
+def test_the_button_moves_and_the_score_runs_on(api, pro_user, monkeypatch):
+    seed_decks(monkeypatch)
+    client = api(pro_user)
+    state, totals, buttons = sit_down(client, bots=2), [0, 0, 0], []
+    for _ in range(4):
+        buttons.append(state["button"])
+        if not any(state["in_fantasy"]):
+            acted = [board != "//" for board in state["question"]["opponents"]]
+            assert acted == {2: [False, False], 1: [False, True], 0: [True, True]}[state["button"]]
+        state = play_out(client, state)
+        totals = [total + points for total, points in zip(totals, state["showdown"]["points"], strict=True)]
+        assert state["score"] == totals
+        assert sum(totals) == 0
+        state = deal_next(client, state)
+    assert buttons == [2, 0, 1, 2]
+
+
+def test_fantasyland_is_played_out_and_its_value_is_not_also_scored(api, pro_user, monkeypatch):
+    seed_decks(monkeypatch, first_draws=FANTASYLAND_DRAWS)
+    client = api(pro_user)
+    state = play_out(client, sit_down(client, house={"fantasy_values": {"14": 100}}), scripted(FANTASYLAND_SETS))
+    you = state["showdown"]["players"][0]
+    assert (you["royalties"], you["next_fantasy"]) == (11, 14)
+    assert state["score"][0] == you["row_points"] + you["royalty_net"]
+
+    state = deal_next(client, state)
+    cards = state["question"]["hand"].split()
+    assert len(cards) == state["in_fantasy"][0] == 14
+    # Highest cards on top: a set that no search would list.
+    state = place(client, state, " / ".join(" ".join(row) for row in (cards[:3], cards[3:8], cards[8:13])))
+    assert state["showdown"]["in_fantasy"][0] == 14
+    assert state["verdict"]["yours"]["discard"] == cards[13]
+    assert state["verdict"]["loss"] > 0
+
+
+def test_the_stack_limits_what_changes_hands(api, pro_user, monkeypatch):
+    seed_decks(monkeypatch, first_draws=FANTASYLAND_DRAWS)
+    client = api(pro_user)
+    state = play_out(client, sit_down(client, stack=1), scripted(FANTASYLAND_SETS))
+    you = state["showdown"]["players"][0]
+    assert abs(you["row_points"] + you["royalty_net"]) > 1
+    assert sorted(state["score"]) == [-1, 1]
+
+
+def test_a_verdict_is_an_estimate_of_what_the_set_lost(api, pro_user, monkeypatch):
+    seed_decks(monkeypatch)
+    client = api(pro_user)
+    state = sit_down(client)
+    assert "verdict" not in state
+    state = place(client, state, best_set(state["question"]))
+    assert (state["verdict"]["grade"], state["verdict"]["loss"], state["verdict"]["estimate"]) == ("best", 0, True)
+    verdict = place(client, state, worst_set(state["question"]))["verdict"]
+    assert verdict["grade"] == "blunder"
+    assert verdict["loss"] == pytest.approx(verdict["best"]["ev"] - verdict["yours"]["ev"], abs=1e-3)
+    assert "estimate" in verdict["sentence"]
+
+
+def test_a_set_may_be_typed_any_ordinary_way(api, pro_user, monkeypatch):
+    seed_decks(monkeypatch, first_draws=FANTASYLAND_DRAWS)
+    client = api(pro_user)
+    state = place(client, sit_down(client), "top: q♥,Q♠\nmid: 8D-9D\nback: as")
+    assert state["question"]["board"] == FANTASYLAND_SETS[0]
+
+
+@pytest.mark.parametrize(
+    ("board", "named"), [("Qs Qh / 9d 8d / Ac", "Ac"), ("Qs Qh / 9d 8d /", "5 cards"), ("Zz", "board"), ([], "board")]
+)
+def test_a_bad_set_is_named_and_changes_nothing(api, pro_user, monkeypatch, board, named):
+    seed_decks(monkeypatch, first_draws=FANTASYLAND_DRAWS)
+    client = api(pro_user)
+    state = sit_down(client)
+    reply = client.post(f"/api/v1/tables/{state['id']}/placements/", {"board": board})
+    assert reply.status_code == 400
+    assert named in reply.json()["error"]["message"]
+    assert client.get(f"/api/v1/tables/{state['id']}/").json() == state
+
+
+@pytest.mark.parametrize(
+    ("given", "named"),
+    [
+        ({"bots": 3}, "seats 3 in Pineapple"),
+        ({"format": "classic", "bots": 4}, "seats 4 in Classic"),
+        ({"bots": 0}, "bots"),
+        ({"bots": 10**30}, "bots"),
+        ({"bots": [2]}, "bots"),
+        ({"format": "holdem"}, "format"),
+        ({"stack": -1}, "stack"),
+        ({"house": {"wheels": 8}}, "wheels"),
+        ({"bot": 2}, "bot"),
+    ],
+)
+def test_an_impossible_table_is_refused_by_name(api, pro_user, given, named):
+    reply = api(pro_user).post("/api/v1/tables/", given)
+    assert reply.status_code == 400
+    assert named in reply.json()["error"]["message"]
+    assert not Table.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("plan", "format_key", "status"),
+    [("free", "pineapple", 402), ("trial", "classic", 201), ("pro", "jokers", 402), ("high-roller", "deuce", 201)],
+)
+def test_the_plan_decides_the_formats(api, make_user, plan, format_key, status):
+    assert api(make_user(plan)).post("/api/v1/tables/", {"format": format_key}).status_code == status
+
+
+def test_a_set_sent_twice_counts_once(api, pro_user):
+    client = api(pro_user)
+    state = sit_down(client)
+    sent = {"board": best_set(state["question"]), "turn": state["turn"]}
+    replies = [client.post(f"/api/v1/tables/{state['id']}/placements/", sent) for _ in range(2)]
+    assert [reply.status_code for reply in replies] == [201, 409]
+    assert client.get(f"/api/v1/tables/{state['id']}/").json() == replies[0].json()
+
+
+def test_of_two_sets_that_race_the_first_stands(pro_user, monkeypatch):
+    seed_decks(monkeypatch, first_draws=FANTASYLAND_DRAWS)
+    table = services.open_table(user=pro_user)
+    play_bots = policy.play_bots
+
+    def overtaken(deal):
+        monkeypatch.setattr(policy, "play_bots", play_bots)
+        services.place(table=Table.objects.get(), board=FANTASYLAND_SETS[0])
+        play_bots(deal)
+
+    monkeypatch.setattr(policy, "play_bots", overtaken)
+    with pytest.raises(Conflict):
+        services.place(table=table, board="As / Qs Qh / 9d 8d")
+    assert Decision.objects.get().board == Hand.objects.get().placed[0] == FANTASYLAND_SETS[0]
+
+
+def test_a_hand_is_dealt_only_after_a_showdown_and_only_once(api, pro_user):
+    client = api(pro_user)
+    state = sit_down(client)
+    assert deal_next(client, state) == state
+    state = play_out(client, state)
+    assert client.post(f"/api/v1/tables/{state['id']}/placements/", {"board": "//"}).status_code == 409
+    replies = [client.post(f"/api/v1/tables/{state['id']}/hands/") for _ in range(2)]
+    assert [(reply.status_code, reply.json()["hand_number"]) for reply in replies] == [(201, 2), (200, 2)]
+
+
+def test_decks_are_whole_and_owe_nothing_to_a_seed():
+    decks = []
+    for _ in range(2):
+        random.seed(0)
+        decks.append(shuffled_deck(FORMATS["jokers"]))
+    assert decks[0] != decks[1]
+    assert Counter(Counter(decks[0]).values()) == {1: 54}

@@ -1,0 +1,136 @@
+import pytest
+
+from tests.tables.helpers import (
+    FANTASYLAND_DRAWS,
+    FANTASYLAND_SETS,
+    deal_next,
+    play_out,
+    scripted,
+    seed_decks,
+    sit_down,
+    worst_set,
+)
+from trainer.drills.models import Review
+from trainer.plans import ledger
+from trainer.plans.access import access_for
+from trainer.solves import services as solves
+from trainer.solves.models import Solve
+from trainer.solves.worker import work_until_idle
+from trainer.tables import rollouts
+from trainer.tables.models import Hand, Table
+
+
+@pytest.fixture(autouse=True)
+def _quick_and_repeatable(monkeypatch):
+    monkeypatch.setattr(rollouts, "EFFORT", "quick")
+    seed_decks(monkeypatch, first_draws=FANTASYLAND_DRAWS)
+
+
+@pytest.fixture
+def player(api, trial_user):
+    return api(trial_user)
+
+
+@pytest.fixture
+def bad_hand(player):
+    """The route of a hand that was set as badly as can be."""
+    return f"/api/v1/tables/{play_out(player, sit_down(player), worst_set)['id']}/hands/1/"
+
+
+def assert_adds_up(review):
+    assert review["head_start"] + review["luck"] + review["skill"] == pytest.approx(review["result"])
+    assert review["result"] == review["showdown"]["players"][0]["total"]
+    assert review["skill"] == pytest.approx(-sum(street["verdict"]["loss"] for street in review["streets"]))
+
+
+def test_the_best_play_leaves_only_luck(player):
+    state = play_out(player, sit_down(player))
+    review = player.get(f"/api/v1/tables/{state['id']}/hands/1/").json()
+    assert (review["skill"], review["head_start"], review["estimate"]) == (0, 0, True)
+    assert review["streets"][0]["luck"] == review["streets"][0]["verdict"]["best"]["ev"]
+    assert [street["verdict"]["title"] for street in review["streets"]][:2] == ["Opening", "Street 2"]
+    assert_adds_up(review)
+
+
+def test_a_fantasyland_earned_earlier_is_not_called_luck(player):
+    state = play_out(player, sit_down(player, house={"fantasy_values": {"14": 9}}), scripted(FANTASYLAND_SETS))
+    state = play_out(player, deal_next(player, state))
+    review = player.get(f"/api/v1/tables/{state['id']}/hands/2/").json()
+    assert review["head_start"] == (0 if state["in_fantasy"][1] else 9)
+    assert_adds_up(review)
+
+
+def test_rolling_out_spends_one_solve_and_measures_every_set(player, bad_hand, trial_user):
+    assert [player.post(f"{bad_hand}rollout/").status_code for _ in range(2)] == [202, 200]
+    work_until_idle()
+    review = player.post(f"{bad_hand}rollout/").json()
+    assert (review["rollout"], review["progress"], review["estimate"]) == ("done", 1, False)
+    assert {street["verdict"]["yours"]["method"] for street in review["streets"]} <= {"rollouts", "exact"}
+    assert review["skill"] < -2
+    assert_adds_up(review)
+    assert access_for(trial_user).solves_left == 24
+    assert player.get("/api/v1/solves/").json()["count"] == 0
+
+
+def test_a_rollout_that_does_not_finish_is_refunded_once_and_can_be_tried_again(player, bad_hand, trial_user):
+    player.post(f"{bad_hand}rollout/")
+    solves.cancel_many(Solve.objects.all())
+    assert player.get(bad_hand).json()["rollout"] == "failed"
+    assert access_for(trial_user).solves_left == 25
+    assert player.post(f"{bad_hand}rollout/").status_code == 202
+    work_until_idle()
+    assert player.get(bad_hand).json()["rollout"] == "done"
+    assert access_for(trial_user).solves_left == 24
+
+
+def test_without_a_solve_left_nothing_is_queued(player, bad_hand, trial_user):
+    ledger.spend(user=trial_user, reference="all", description="Everything", amount=25)
+    assert player.post(f"{bad_hand}rollout/").status_code == 402
+    assert player.get(bad_hand).json()["rollout"] == "none"
+    assert not Solve.objects.exists()
+
+
+def test_one_tap_sends_the_mistakes_to_reviews(player, pages, bad_hand, trial_user):
+    browser, hand = pages(trial_user), Hand.objects.get()
+    misses = {decision.key for decision in hand.decisions.all() if decision.is_miss}
+    assert f"Add {len(misses)} mistake" in browser.get(hand.get_absolute_url()).text
+    assert "are in your reviews" in browser.post(f"{hand.get_absolute_url()}reviews/", follow=True).text
+    streets = player.post(f"{bad_hand}reviews/").json()["streets"]
+    assert sum(street["saved"] for street in streets) == len(misses) > 0
+    assert sorted(Review.objects.filter(user=trial_user).values_list("key", flat=True)) == sorted(misses)
+    assert access_for(trial_user).solves_left == 25
+
+
+def test_a_table_is_its_owners_alone(api, pages, bad_hand, trial_user, outsider):
+    table = Table.objects.get().pk
+    route, page = f"/api/v1/tables/{table}/", f"/trainer/{table}/"
+    routes = [("get", route + end) for end in ("", "hands/", "hands/1/")]
+    routes += [("post", route + end) for end in ("placements/", "hands/", "hands/1/rollout/", "hands/1/reviews/")]
+    urls = [("get", page + end) for end in ("", "hands/", "hands/1/", "hands/1/showdown/", "hands/1/progress/")]
+    urls += [("post", page + end) for end in ("hands/1/rollout/", "hands/1/reviews/")]
+
+    def statuses(client, calls):
+        return {getattr(client, method)(url).status_code for method, url in calls}
+
+    assert statuses(api(outsider), routes) == statuses(pages(outsider), urls) == {404}
+    assert statuses(api(), routes) == {401}
+    assert statuses(pages(), urls) == {302}
+    assert api(outsider).get("/api/v1/tables/").json()["count"] == 0
+    assert statuses(api(trial_user), routes) == {200, 201, 202, 400}
+    assert statuses(pages(trial_user), urls) == {200, 302}
+
+
+def test_an_account_can_go_in_the_middle_of_a_rollout(player, bad_hand, trial_user):
+    player.post(f"{bad_hand}rollout/")
+    trial_user.delete()
+    work_until_idle()
+    assert not Hand.objects.exists()
+
+
+def test_the_form_names_a_bad_table_and_keeps_what_was_typed(pages, trial_user, free_user):
+    reply = pages(trial_user).post("/trainer/", {"format": "pineapple", "bots": 3, "stack": "50"})
+    assert reply.status_code == 400
+    assert "seats 3 in Pineapple" in reply.text
+    assert 'value="50"' in reply.text
+    assert "not part of the Free plan" in pages(free_user).get("/trainer/").text
+    assert pages(free_user).post("/trainer/", {"bots": 1}).status_code == 402

@@ -1,0 +1,113 @@
+"""The solve pages."""
+
+from typing import Any, Final
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from solver import InputError
+from trainer.accounts.request import signed_in
+from trainer.core.errors import Conflict, Refusal
+from trainer.plans.access import access_for
+from trainer.solves import services
+from trainer.solves.forms import SolveForm
+from trainer.solves.further import further_request
+from trainer.solves.models import Solve, Worker
+
+PAGE_SIZE: Final = 20
+RECENT: Final = 5
+
+
+def _own(request: HttpRequest, pk: int | str) -> Solve:
+    return get_object_or_404(Solve.objects.of(request.user), pk=pk)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def new(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    formats = access_for(user).formats
+    refusal, status = None, 200
+    if request.method == "POST":
+        form, status = SolveForm(request.POST, allowed_formats=formats), 400
+        if form.is_valid():
+            try:
+                return redirect(services.submit(user=user, request=form.request()))
+            except InputError as error:
+                form.add_input_error(error)
+            except Refusal as error:
+                refusal, status = error, error.status
+    else:
+        form = SolveForm(initial=SolveForm.initial_for(_linked_request(request)), allowed_formats=formats)
+    context = {"form": form, "refusal": refusal, "recent": Solve.objects.of(user).defer("result")[:RECENT]}
+    return render(request, "solves/new.html", context, status=status)
+
+
+def _linked_request(request: HttpRequest) -> dict[str, Any]:
+    """The position that a link asks to start from: an earlier solve's, or one spelled out."""
+    earlier = request.GET.get("from", "")
+    if earlier.isascii() and earlier.isdigit() and len(earlier) < 19:
+        return _own(request, earlier).request
+    spelled = {name: request.GET.get(name) for name in ("format", "hand", "board", "dead", "stack")}
+    return spelled | {"opponents": request.GET.getlist("opponent")}
+
+
+@login_required
+@require_safe
+def history(request: HttpRequest) -> HttpResponse:
+    solves = Solve.objects.of(request.user).defer("result")
+    return render(request, "solves/list.html", {"page": Paginator(solves, PAGE_SIZE).get_page(request.GET.get("page"))})
+
+
+@login_required
+@require_safe
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    solve = _own(request, pk)
+    candidates = solve.result["candidates"] if solve.result else []
+    ticked = request.GET.getlist("compare")
+    chosen = [each for each in candidates if each["board"] in ticked]
+    if len(chosen) == 1 and chosen[0] is not candidates[0]:
+        chosen.insert(0, candidates[0])
+    context = {
+        **_progress(solve),
+        "further": further_request(solve),
+        "pair": chosen if len(chosen) == 2 else None,
+        "pair_wanted": "comparing" in request.GET,
+    }
+    return render(request, "solves/detail.html", context)
+
+
+@login_required
+@require_safe
+def progress(request: HttpRequest, pk: int) -> HttpResponse:
+    solve = _own(request, pk)
+    if solve.is_finished:
+        return HttpResponseClientRefresh()
+    return render(request, "solves/_progress.html", _progress(solve))
+
+
+def _progress(solve: Solve) -> dict[str, Any]:
+    return {"solve": solve, "no_worker": not solve.is_finished and not Worker.objects.alive().exists()}
+
+
+@login_required
+@require_POST
+def cancel(request: HttpRequest, pk: int) -> HttpResponse:
+    solve = services.cancel(solve=_own(request, pk))
+    if solve.status == Solve.Status.DONE:
+        messages.info(request, "It had already finished.")
+    return redirect(solve)
+
+
+@login_required
+@require_POST
+def further(request: HttpRequest, pk: int) -> HttpResponse:
+    deeper = further_request(_own(request, pk))
+    if deeper is None:
+        raise Conflict("nothing_further", "This solve cannot be rolled out any further.")
+    return redirect(services.submit(user=signed_in(request), request=deeper))

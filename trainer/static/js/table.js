@@ -1,0 +1,129 @@
+// Play at a Trainer table. The server holds the hand; this draws each state that it sends.
+
+import { api } from "./api.js";
+import { Board } from "./board.js";
+import { DECK, JOKERS, boardNode, cardNode, cardsNode, element, splitRows } from "./cards.js";
+
+const RETRIES = 2;
+const root = document.querySelector("[data-table]");
+const part = (name) => root.querySelector(`[data-${name}]`);
+const start = JSON.parse(document.getElementById("table-start").textContent);
+const { names } = start;
+let { state } = start;
+
+const board = new Board(part("board"), {
+  submitLabel: "Set",
+  onSubmit: (text) => act("placements/", { board: text, turn: state.turn }, () => board.unlock()),
+  onNext: () => act("hands/", {}, () => board.offerNext(nextLabel())),
+});
+
+async function act(route, body, recover) {
+  board.lock();
+  try {
+    const reply = await api(root.dataset.api + route, body, { retries: RETRIES }).catch((error) => {
+      // The set got through but its reply did not, or another tab played on: catch up.
+      if (error.status === 409) return api(root.dataset.api);
+      throw error;
+    });
+    await show(reply, state);
+  } catch (error) {
+    recover();
+    board.showError(error.message);
+  }
+}
+
+async function show(next, before) {
+  const showdown = next.showdown ? await showdownOf(next) : "";
+  state = next;
+  part("showdown").innerHTML = showdown;
+  part("hand-number").textContent = `Hand ${state.hand_number}`;
+  root.toggleAttribute("data-over", Boolean(showdown));
+  drawSeats();
+  drawVerdict();
+  drawLiveCards();
+  if (showdown) {
+    board.offerNext(nextLabel());
+  } else {
+    const known = before?.hand_number === state.hand_number ? cardsShown(before.question) : null;
+    const ringed = known ? cardsShown(state.question).filter((card) => !known.includes(card)) : [];
+    board.load({ ...state.question, dead: "" }, { names: names.slice(1), ringed });
+  }
+  if (before && (showdown || before.showdown)) window.scrollTo(0, 0);
+}
+
+const showdownOf = (over) =>
+  api(`${root.dataset.hands}${over.hand_number}/showdown/`, undefined, { as: "text", retries: RETRIES });
+
+const nextLabel = () => (state.showdown.players[0].next_fantasy ? "Play Fantasyland" : "Next hand");
+
+function cardsShown({ hand, board: own, dead, opponents }) {
+  return [hand, own, dead, ...opponents].flatMap((text) => splitRows(text).flat());
+}
+
+function signed(points) {
+  const rounded = Math.round(points * 10) / 10;
+  return rounded > 0 ? `+${rounded}` : rounded < 0 ? `−${-rounded}` : "0";
+}
+
+function drawSeats() {
+  const seat = (name, at) =>
+    element(
+      "li",
+      {},
+      element("span", {}, name),
+      at === state.button ? element("span", { class: "dealer", role: "img", "aria-label": "On the button" }, "D") : "",
+      element("b", { class: ["cost", "", "gain"][Math.sign(state.score[at]) + 1] }, signed(state.score[at])),
+    );
+  part("seats").replaceChildren(...names.map(seat));
+}
+
+function drawVerdict() {
+  const { verdict } = state;
+  const panel = part("verdict");
+  panel.hidden = !verdict || verdict.grade === "best";
+  if (!verdict) return part("verdict-line").replaceChildren(openingWords());
+
+  const grade = verdict.grade[0].toUpperCase() + verdict.grade.slice(1);
+  const cost = verdict.grade === "best" ? "" : `, ${verdict.loss.toFixed(2)} lost`;
+  part("verdict-line").replaceChildren(
+    element("span", { class: `grade ${verdict.grade}` }, grade),
+    element("span", {}, verdict.title + cost),
+    element("span", { class: "chip plain" }, verdict.estimate ? "Estimate" : "Exact"),
+  );
+  const ringed = /\w/.test(verdict.question.board) ? verdict.question.hand.split(" ") : [];
+  const figure = (label, set) =>
+    element(
+      "figure",
+      {},
+      element("figcaption", {}, label),
+      boardNode(set.board, state.format, { ringed }),
+      set.discard ? element("span", { class: "discard" }, "Discard", cardsNode(set.discard, "sm")) : "",
+    );
+  panel.replaceChildren(
+    element("h2", {}, "Your last set"),
+    element("p", { class: "small" }, verdict.sentence),
+    element("div", { class: "compare-sets" }, figure("Your set", verdict.yours), figure("Best set", verdict.best)),
+  );
+}
+
+function openingWords() {
+  if (state.in_fantasy[0]) return `Fantasyland: set 13 of your ${state.in_fantasy[0]} cards.`;
+  if (state.format === "taiwanese") return "Set 1, 2 and 4 cards. Nobody sees them yet.";
+  const first = !state.question.opponents.some((other) => other.includes("/") && /\w/.test(other));
+  return `Hand ${state.hand_number}. ${first ? "You act first." : "Your opening."}`;
+}
+
+/** Worked out here from what is on show, so that the server never lists a card the player has not seen. */
+function drawLiveCards() {
+  part("live-panel").hidden = !state.question;
+  if (!state.question) return;
+  const seen = cardsShown(state.question);
+  const deck = state.format === "jokers" ? [...DECK, ...JOKERS] : DECK;
+  const live = deck.filter((card) => !seen.includes(card));
+  part("live-count").textContent = `${live.length} unseen`;
+  part("live").replaceChildren(
+    ...deck.map((card) => (live.includes(card) ? cardNode(card) : element("span", { class: "slot" }))),
+  );
+}
+
+show(state).catch((error) => board.showError(error.message));

@@ -1,0 +1,1 @@
+"""The Trainer: whole hands against bots, and their review."""

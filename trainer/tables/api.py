@@ -1,0 +1,111 @@
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, extend_schema
+from rest_framework import mixins, status, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from solver.game.fields import read_object
+from trainer.accounts.request import signed_in
+from trainer.core.idempotency import IDEMPOTENCY_KEY, idempotent
+from trainer.tables import rollouts, services
+from trainer.tables.models import Hand, Table
+from trainer.tables.review import review_of, save_mistakes
+from trainer.tables.serializers import (
+    HandReviewSerializer,
+    NewTableSerializer,
+    TableHandSerializer,
+    TablePlacementSerializer,
+    TableSerializer,
+    TableStateSerializer,
+)
+
+NUMBER = "[0-9]{1,9}"
+
+
+def _state(hand: Hand, code: int = status.HTTP_200_OK) -> Response:
+    return Response(TableStateSerializer(hand).data, code)
+
+
+def _review(hand: Hand, code: int = status.HTTP_200_OK) -> Response:
+    return Response(HandReviewSerializer(review_of(hand)).data, code)
+
+
+class TableViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):
+    """Your Trainer tables."""
+
+    queryset = Table.objects.none()
+    serializer_class = TableSerializer
+    lookup_value_regex = NUMBER
+
+    def get_queryset(self) -> QuerySet[Table]:
+        return signed_in(self.request).tables.all()
+
+    @extend_schema(
+        request=NewTableSerializer,
+        parameters=[IDEMPOTENCY_KEY],
+        responses={201: TableStateSerializer},
+        examples=[OpenApiExample("Three-handed", {"format": "pineapple", "bots": 2}, request_only=True)],
+    )
+    @idempotent
+    def create(self, request: Request) -> Response:
+        """Sit down against bots. The reply has the first question."""
+        given = read_object(request.data, tuple(NewTableSerializer().fields), "A table request")
+        return _state(services.open_table(user=signed_in(request), **given).latest_hand(), status.HTTP_201_CREATED)
+
+    @extend_schema(responses=TableStateSerializer)
+    def retrieve(self, request: Request, pk: str) -> Response:
+        """The table as it stands."""
+        return _state(self.get_object().latest_hand())
+
+    @extend_schema(request=TablePlacementSerializer, responses={201: TableStateSerializer})
+    @action(detail=True, methods=["post"])
+    def placements(self, request: Request, pk: str) -> Response:
+        """Set your cards. The reply has a verdict, and the next question or the showdown."""
+        table = self.get_object()
+        placement = TablePlacementSerializer(data=request.data)
+        placement.is_valid(raise_exception=True)
+        return _state(services.place(table=table, **placement.validated_data), status.HTTP_201_CREATED)
+
+
+@extend_schema(parameters=[OpenApiParameter("table_id", int, OpenApiParameter.PATH)])
+class HandViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):
+    """The finished hands of one of your tables, newest first."""
+
+    queryset = Hand.objects.none()
+    serializer_class = TableHandSerializer
+    lookup_field = "number"
+    lookup_value_regex = NUMBER
+
+    def get_table(self) -> Table:
+        return get_object_or_404(signed_in(self.request).tables, pk=self.kwargs["table_id"])
+
+    def get_queryset(self) -> QuerySet[Hand]:
+        return self.get_table().finished_hands()
+
+    @extend_schema(request=None, responses={200: TableStateSerializer, 201: TableStateSerializer})
+    def create(self, request: Request, table_id: str) -> Response:
+        """Deal the next hand. While one is in play, the reply is 200 with that one."""
+        hand, is_new = services.deal_next(table=self.get_table())
+        return _state(hand, status.HTTP_201_CREATED if is_new else status.HTTP_200_OK)
+
+    @extend_schema(responses=HandReviewSerializer)
+    def retrieve(self, request: Request, table_id: str, number: str) -> Response:
+        """The hand street by street, with luck apart from skill."""
+        return _review(self.get_object())
+
+    @extend_schema(request=None, responses={200: HandReviewSerializer, 202: HandReviewSerializer})
+    @action(detail=True, methods=["post"])
+    def rollout(self, request: Request, table_id: str, number: str) -> Response:
+        """Roll out every decision of the hand, for one solve. Asking again is free, and answers 200."""
+        hand = self.get_object()
+        return _review(hand, status.HTTP_202_ACCEPTED if rollouts.roll_out(hand=hand) else status.HTTP_200_OK)
+
+    @extend_schema(request=None, responses=HandReviewSerializer)
+    @action(detail=True, methods=["post"])
+    def reviews(self, request: Request, table_id: str, number: str) -> Response:
+        """Add the hand's mistakes to your reviews."""
+        hand = self.get_object()
+        save_mistakes(hand=hand)
+        return _review(hand)

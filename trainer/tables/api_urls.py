@@ -1,0 +1,8 @@
+from rest_framework.routers import SimpleRouter
+
+from trainer.tables.api import NUMBER, HandViewSet, TableViewSet
+
+router = SimpleRouter()
+router.register("tables", TableViewSet, basename="api-table")
+router.register(f"tables/(?P<table_id>{NUMBER})/hands", HandViewSet, basename="api-table-hand")
+urlpatterns = router.urls

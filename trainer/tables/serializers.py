@@ -1,0 +1,129 @@
+"""Everything the Trainer sends. Fields are named one by one, so that no hidden card can slip out."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from solver.game.formats import FORMATS
+from trainer.drills.grades import Grade
+from trainer.solves.serializers import SolvedCandidateSerializer
+from trainer.tables.models import Decision, Hand, Table
+from trainer.ui.explain import explain
+
+
+def _described_as(shape: Any, **options: Any) -> serializers.JSONField:
+    """JSON that the solver wrote, passed on as it is."""
+    return extend_schema_field(shape)(type("DescribedField", (serializers.JSONField,), {}))(read_only=True, **options)
+
+
+class NewTableSerializer(serializers.Serializer):
+    """Describes the request; the service checks it."""
+
+    format = serializers.ChoiceField(list(FORMATS), required=False)
+    bots = serializers.IntegerField(required=False, min_value=1, help_text="1 unless given.")
+    house = serializers.DictField(required=False)
+    stack = serializers.FloatField(required=False, allow_null=True)
+
+
+class TablePlacementSerializer(serializers.Serializer):
+    board = serializers.CharField(trim_whitespace=False, help_text="The whole board after this turn.")
+    turn = serializers.CharField(required=False, help_text="The table's `turn`. If it has moved on, the reply is 409.")
+
+
+class TableQuestionSerializer(serializers.Serializer):
+    format = serializers.CharField()
+    house = serializers.DictField()
+    stack = serializers.FloatField(allow_null=True)
+    hand = serializers.CharField()
+    board = serializers.CharField()
+    dead = serializers.CharField(help_text="Your own discards.")
+    opponents = serializers.ListField(child=serializers.CharField())
+
+
+class TableShowdownSerializer(serializers.Serializer):
+    boards = serializers.ListField(child=serializers.CharField(), help_text="Yours first.")
+    in_fantasy = serializers.ListField(child=serializers.IntegerField())
+    community = serializers.ListField(child=serializers.CharField(), required=False, help_text="Taiwanese only.")
+    players = serializers.ListField(child=serializers.DictField(), help_text="As `setwise score` gives them.")
+    points = serializers.ListField(
+        child=serializers.FloatField(), help_text="What changed hands: the totals without the value of Fantasyland."
+    )
+
+
+class TableVerdictSerializer(serializers.Serializer):
+    title = serializers.CharField()
+    question = _described_as(TableQuestionSerializer, source="request")
+    grade = serializers.ChoiceField(Grade.choices)
+    loss = serializers.FloatField()
+    estimate = serializers.BooleanField(source="is_estimate", help_text="The policy's opinion, without rollouts.")
+    sentence = serializers.SerializerMethodField()
+    yours = _described_as(SolvedCandidateSerializer)
+    best = _described_as(SolvedCandidateSerializer)
+
+    def get_sentence(self, decision: Decision) -> str:
+        return explain(decision.yours, decision.best, decision.request["format"], in_fantasy=decision.in_fantasy)
+
+
+class TableSerializer(serializers.ModelSerializer):
+    score = serializers.ListField(child=serializers.FloatField(), help_text="By seat; yours is 0.")
+
+    class Meta:
+        model = Table
+        fields = ["id", "format", "house", "stack", "bots", "score", "hands_played", "created_at", "played_at"]
+
+
+class TableStateSerializer(serializers.Serializer):
+    """A table with its latest hand, which has a `question` or a `showdown`."""
+
+    id = serializers.IntegerField(source="table_id")
+    format = serializers.CharField(source="table.format")
+    house = serializers.DictField(source="table.house")
+    stack = serializers.FloatField(source="table.stack", allow_null=True)
+    bots = serializers.IntegerField(source="table.bots")
+    score = serializers.ListField(
+        source="table.score", child=serializers.FloatField(), help_text="By seat; yours is 0."
+    )
+    hand_number = serializers.IntegerField(source="number")
+    button = serializers.IntegerField(help_text="A seat. The next one acts first.")
+    in_fantasy = serializers.ListField(source="fantasy", child=serializers.IntegerField())
+    turn = serializers.CharField()
+    question = TableQuestionSerializer(required=False)
+    showdown = TableShowdownSerializer(required=False)
+    verdict = TableVerdictSerializer(required=False, help_text="On your last set of this hand.")
+
+    def to_representation(self, hand: Hand) -> dict[str, Any]:
+        state = super().to_representation(hand)
+        if hand.showdown is None:
+            del state["showdown"]
+            state["question"] = hand.deal().position().to_json()
+        if decision := hand.decisions.last():
+            state["verdict"] = TableVerdictSerializer(decision).data
+        return state
+
+
+class TableHandSerializer(serializers.Serializer):
+    number = serializers.IntegerField()
+    button = serializers.IntegerField()
+    showdown = TableShowdownSerializer()
+    rollout = serializers.CharField(help_text="`none`, `running`, `done` or `failed`.")
+
+
+class ReviewedStreetSerializer(serializers.Serializer):
+    verdict = TableVerdictSerializer(source="decision")
+    luck = serializers.FloatField(help_text="How the hand's worth moved since your last set.")
+    saved = serializers.BooleanField(help_text="It is among your reviews.")
+
+
+class HandReviewSerializer(serializers.Serializer):
+    number = serializers.IntegerField(source="hand.number")
+    showdown = TableShowdownSerializer(source="hand.showdown")
+    rollout = serializers.CharField(source="hand.rollout", help_text="`none`, `running`, `done` or `failed`.")
+    progress = serializers.FloatField(help_text="Of the rollout, from 0 to 1.")
+    estimate = serializers.BooleanField(source="is_estimate")
+    result = serializers.FloatField(help_text="Your `total`, which is `head_start` + `luck` + `skill`.")
+    head_start = serializers.FloatField(help_text="The net value of Fantasylands earned before this hand.")
+    luck = serializers.FloatField()
+    skill = serializers.FloatField()
+    showdown_luck = serializers.FloatField(help_text="The part of `luck` that fell after your last set.")
+    streets = ReviewedStreetSerializer(many=True)

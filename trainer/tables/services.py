@@ -1,0 +1,112 @@
+"""Opening a table, dealing, and taking the player's sets."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from solver.game.fields import plain_number, read_whole
+from solver.game.formats import DEFAULT_FORMAT
+from solver.game.reachable import MOST_LISTED_PLAYERS, require_player_count
+from solver.game.rules import parse_rules, parse_stack
+from trainer.accounts.models import User
+from trainer.core.errors import Conflict
+from trainer.core.ratelimit import TRAINER_MOVES
+from trainer.plans.access import access_for
+from trainer.plans.models import Feature
+from trainer.tables import deal as dealing
+from trainer.tables import policy
+from trainer.tables.models import Decision, Hand, Table
+
+
+def open_table(
+    *, user: User, format: object = DEFAULT_FORMAT, bots: object = 1, house: object = None, stack: object = None
+) -> Table:
+    """Seats the player and deals, with the button on their right so that they act first."""
+    rules = parse_rules(format, house)
+    count = read_whole(bots, "bots", 1, MOST_LISTED_PLAYERS)
+    require_player_count(rules.format, count + 1, "bots")
+    table = Table(
+        owner=user,
+        format=rules.format.key,
+        house=rules.house(),
+        stack=parse_stack(stack),
+        bots=count,
+        score=[0] * (count + 1),
+    )
+    _admit(table)
+    hand = _dealt(table, number=1, button=count, fantasy=[0] * (count + 1))
+    with transaction.atomic():
+        table.save()
+        hand.save()
+    return table
+
+
+def deal_next(*, table: Table) -> tuple[Hand, bool]:
+    """The hand in play, and whether it had to be dealt. Asking twice deals once."""
+    _admit(table)
+    last = table.latest_hand()
+    if last.showdown is None:
+        return last, False
+    fantasy = [player["next_fantasy"] for player in last.showdown["players"]]
+    hand = _dealt(table, number=last.number + 1, button=(last.button + 1) % len(fantasy), fantasy=fantasy)
+    with transaction.atomic():
+        _lock(table)
+        if (latest := table.latest_hand()).number != last.number:
+            return latest, False
+        hand.save()
+    return hand, True
+
+
+def place(*, table: Table, board: str, turn: str | None = None) -> Hand:
+    """Takes the player's set, judges it, and lets the bots answer. `turn` is the one the player was looking at."""
+    _admit(table)
+    hand = table.latest_hand()
+    if turn not in (None, hand.turn):
+        raise _stale()
+    if hand.showdown:
+        raise Conflict("hand_over", "This hand is over. Deal the next one.")
+    deal = hand.deal()
+    position = deal.position()
+    chosen = str(position.parse_placement(board))
+    decision = Decision(hand=hand, street=position.street, request=position.to_json(), key=position.key(), board=chosen)
+    # The solver runs before the lock is taken, as on SQLite a writer holds up every other.
+    decision.take_figures(policy.judge(position, chosen))
+    deal.place(chosen)
+    policy.play_bots(deal)
+    with transaction.atomic():
+        _lock(table)
+        if table.latest_hand().turn != hand.turn:
+            raise _stale()
+        decision.save()
+        hand.placed = deal.placed
+        if deal.to_act is None:
+            hand.showdown = deal.showdown()
+            won = zip(table.score, hand.showdown["points"], strict=True)
+            table.score = [plain_number(round(before + points, 6)) for before, points in won]
+            table.hands_played = hand.number
+        hand.save()
+        table.played_at = timezone.now()
+        table.save()
+    return hand
+
+
+def _admit(table: Table) -> None:
+    access_for(table.owner).require(Feature.TRAINER, table.format)
+    TRAINER_MOVES.check(table.owner)
+
+
+def _dealt(table: Table, *, number: int, button: int, fantasy: list[int]) -> Hand:
+    """Unsaved, and played up to the player's first turn."""
+    hand = Hand(table=table, number=number, button=button, fantasy=fantasy)
+    hand.deck = dealing.shuffled_deck(table.rules.format)
+    deal = hand.deal()
+    policy.play_bots(deal)
+    hand.placed = deal.placed
+    return hand
+
+
+def _lock(table: Table) -> None:
+    table.score = Table.objects.select_for_update(no_key=True).get(pk=table.pk).score
+
+
+def _stale() -> Conflict:
+    return Conflict("stale_turn", "That turn has already been played, perhaps in another tab.")

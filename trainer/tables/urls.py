@@ -1,0 +1,15 @@
+from django.urls import path
+
+from trainer.tables import views
+
+app_name = "tables"
+urlpatterns = [
+    path("trainer/", views.new, name="new"),
+    path("trainer/<int:pk>/", views.play, name="play"),
+    path("trainer/<int:pk>/hands/", views.hands, name="hands"),
+    path("trainer/<int:pk>/hands/<int:number>/", views.review, name="review"),
+    path("trainer/<int:pk>/hands/<int:number>/showdown/", views.showdown, name="showdown"),
+    path("trainer/<int:pk>/hands/<int:number>/progress/", views.progress, name="progress"),
+    path("trainer/<int:pk>/hands/<int:number>/rollout/", views.roll_out, name="rollout"),
+    path("trainer/<int:pk>/hands/<int:number>/reviews/", views.add_mistakes, name="add-mistakes"),
+]
