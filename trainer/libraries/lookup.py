@@ -6,8 +6,8 @@ from typing import Any, Final
 
 import solver
 from solver.game.position import Position
-from solver.game.suits import SAME_SUITS, SuitMap, invert
-from solver.request import EFFORTS, MOST_ROLLOUTS
+from solver.game.suits import SAME_SUITS, SuitMap, invert, relabel_board
+from solver.request import EFFORTS
 from trainer.accounts.models import User
 from trainer.core import ratelimit
 from trainer.core.errors import Conflict
@@ -19,10 +19,11 @@ from trainer.libraries.records import Figures, SolvedOpening
 from trainer.libraries.selectors import find_opening, usable_libraries
 from trainer.libraries.services import store_rollout
 from trainer.solves import services as solves
+from trainer.solves.further import further_request
 from trainer.solves.models import Solve
+from trainer.ui.explain import explain, same_set
 
 SET_PURPOSE: Final = "library-set"
-_FURTHER_SETS = 4
 
 
 @dataclass(frozen=True)
@@ -35,16 +36,48 @@ class Shown:
     solve: Solve | None = None
 
     @property
-    def source(self) -> str:
+    def origin(self) -> str:
         return "library" if self.opening else "solve" if self.solve else "estimate"
+
+    @property
+    def is_imported(self) -> bool:
+        return self.opening is not None and self.library.is_imported
 
     def candidate(self, board_text: str, field: str = "board") -> Figures:
         board = str(self.position.parse_placement(board_text, field))
         return next(candidate for candidate in self.result["candidates"] if candidate["board"] == board)
 
 
-def parse_opening(library: Library, hand: str, opponents: Sequence[str] = ()) -> Position:
-    request = {"format": library.format, "house": library.house, "hand": hand, "opponents": list(opponents) or None}
+@dataclass(frozen=True)
+class Comparison:
+    first: Figures
+    second: Figures
+    sentence: str
+    rolling_out: bool
+
+
+def compare(shown: Shown, first: str, second: str = "") -> Comparison:
+    """Two sets side by side. One that is not named is the best."""
+    best = shown.result["candidates"][0]["board"]
+    pair = shown.candidate(first or best, "first"), shown.candidate(second or best, "second")
+    under_way = _sets_under_way(shown.opening) if shown.opening else []
+    rolling_out = any(each["method"] == "estimate" and _stored_set(shown, each["board"]) in under_way for each in pair)
+    return Comparison(*pair, _sentence(*pair, shown.library.format), rolling_out)
+
+
+def _sentence(first: Figures, second: Figures, format: str) -> str:
+    if same_set(first, second):
+        return "These are the same set, or differ only by suits that play alike."
+    (lower, subject), (higher, _) = sorted(
+        [(first, "The first set"), (second, "The second set")], key=lambda named: -named[0]["loss"]
+    )
+    # A loss and a tie are measured from the best set, which need not be either of these.
+    lower = lower | {"loss": lower["loss"] - higher["loss"], "tied": lower["tied"] and not higher["loss"]}
+    return explain(lower, higher, format, subject=subject)
+
+
+def parse_opening(library: Library, hand: str, opponent: str = "") -> Position:
+    request = {"format": library.format, "house": library.house, "hand": hand, "opponents": [opponent]}
     position = solver.parse_request(request).position
     require_library_opening(position)
     return position
@@ -75,22 +108,31 @@ def _own_solve(user: User, position: Position) -> Solve | None:
     return max(whole, key=lambda solve: EFFORTS.index(solve.effort), default=None)
 
 
-def solve_further(*, user: User, shown: Shown, sets: Sequence[str] = ()) -> Solve:
-    """Spends a solve on more rollouts than the page has: for all the sets, or only those named."""
-    request = shown.position.to_json() | {"only": list(sets) or None}
+def next_request(shown: Shown, sets: Sequence[str] = ()) -> dict[str, Any] | None:
+    """The solve that would tell more than the page does, about all the sets or those named. None if there is none."""
+    named = [shown.candidate(board, "sets") | {"same_as": None} for board in sets]
     effort = shown.result["request"]["effort"]
-    if shown.library.is_imported and shown.opening:
-        return solves.submit(user=user, request=request | {"effort": effort})
-    if effort != EFFORTS[-1]:
-        further = "deep" if effort == "standard" else "standard"
-        return solves.submit(user=user, request=request | {"effort": further})
-    leaders = [each for each in shown.result["candidates"] if each["rollouts"] and not each["same_as"]]
-    only = list(sets) or [each["board"] for each in leaders[:_FURTHER_SETS]]
-    rollouts = min(2 * leaders[0]["rollouts"], MOST_ROLLOUTS)
-    return solves.submit(user=user, request=request | {"effort": effort, "only": only, "rollouts": rollouts})
+    request = shown.position.to_json() | {"effort": effort, "only": [each["board"] for each in named] or None}
+    if shown.is_imported or (effort != "instant" and any(each["method"] == "estimate" for each in named)):
+        return request
+    result = shown.result | {"candidates": named} if named else shown.result
+    return further_request(Solve(request=request, effort=effort, result=result))
 
 
-def sets_under_way(opening: Opening) -> list[str]:
+def solve_further(*, user: User, shown: Shown, sets: Sequence[str] = ()) -> Solve:
+    request = next_request(shown, sets)
+    if request is None:
+        raise Conflict("nothing_further", "This opening cannot be rolled out any further.")
+    return solves.submit(user=user, request=request)
+
+
+def _stored_set(shown: Shown, board: str) -> str:
+    assert shown.opening is not None
+    stored = relabel_board(shown.position.parse_placement(board), invert(shown.suits))
+    return str(shown.opening.position.representative(stored))
+
+
+def _sets_under_way(opening: Opening) -> list[str]:
     """The sets of this opening that are being rolled out, in its stored suits."""
     solving = Solve.objects.unfinished().filter(purpose=SET_PURPOSE, position_key=opening.key)
     return [
@@ -106,8 +148,8 @@ def roll_out_sets(*, user: User, shown: Shown, sets: Sequence[str]) -> None:
         if shown.candidate(board)["method"] != "estimate":
             continue
         request = figures.rollout_request(shown.opening, board, shown.suits)
-        context = {"opening": shown.opening.pk, "board": request["only"][-1]}
-        if context["board"] not in sets_under_way(shown.opening):
+        context = {"opening": shown.opening.pk, "board": _stored_set(shown, board)}
+        if context["board"] not in _sets_under_way(shown.opening):
             ratelimit.FREE_ROLLOUTS.check(user)
             solves.enqueue(request=request, purpose=SET_PURPOSE, owner=user, context=context)
 

@@ -23,7 +23,7 @@ from trainer.plans.models import Feature
 class Order:
     heading: Heading
     deals: list[Deal]
-    hand_list: HandList | None
+    hand_list: HandList  # empty where the hands were dealt
 
     @property
     def cost(self) -> int:
@@ -54,7 +54,7 @@ def prepare_order(
     access_for(user).require(Feature.GENERATE, rules.format.key)
     ratelimit.LIBRARY_QUOTES.check(user)
     seed = new_seed() if seed is None else seed
-    hand_list = None
+    hand_list = HandList()
     if hands.strip():
         require_list_size(len(hands))
         hand_list = read_hand_list(hands, rules, most=MOST_GENERATED)
@@ -63,7 +63,7 @@ def prepare_order(
         deals = deal_exactly(rules, size=size, seat=seat, theme=theme, seed=seed)
     else:
         raise Refusal("missing_size", "Give a number of openings, or a list of hands.", "size")
-    name = name.strip() or default_name(rules, theme="" if hand_list else theme)
+    name = name.strip() or default_name(rules, theme="" if hand_list.deals else theme)
     heading = Heading.for_this_engine(
         name=read_label(name, "name", MOST_NAME_CHARACTERS), rules=rules, effort=effort, seed=seed
     )

@@ -7,7 +7,7 @@ and a bar's hands are one filter.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Final
+from typing import Any, Final
 
 from solver.game.board import ROW_NAMES, Board
 from solver.game.cards import EVERY_SUIT, JOKERS, ONE_SUIT, QUEEN, RANKS, SUIT_BITS
@@ -120,23 +120,23 @@ def search_text(pattern: str) -> str:
     return f" {pattern} " if pattern.count(".") > 1 else f" {pattern}."
 
 
-def summarise(counted_tags: Iterable[tuple[str, int]]) -> list[dict[str, object]]:
+def summarise(counted_tags: Iterable[tuple[str, int]]) -> list[dict[str, Any]]:
     """Every question that some hand answers, from (an opening's tags, how many openings have just those)."""
     counts: Counter[str] = Counter()
     for tags, openings in counted_tags:
         for tag in tags.split():
             counts[tag] += openings
-    summary: list[dict[str, object]] = []
+    summary: list[dict[str, Any]] = []
     for question in QUESTIONS.values():
         groups = []
         for group, label in question.groups.items():
             bar = f"{question.key}.{group}"
             answers = [
-                {"pattern": f"{bar}.{answer}", "label": name, "hands": counts[f"{bar}.{answer}"]}
+                {"pattern": f"{bar}.{answer}", "name": name, "hands": counts[f"{bar}.{answer}"]}
                 for answer, name in question.answers.items()
             ]
             if hands := sum(counts[f"{bar}.{answer}"] for answer in question.answers):
-                groups.append({"pattern": bar, "label": label, "hands": hands, "answers": answers})
+                groups.append({"pattern": bar, "name": label, "hands": hands, "answers": answers})
         if groups:
             summary.append({"key": question.key, "title": question.title, "detail": question.detail, "groups": groups})
     return summary

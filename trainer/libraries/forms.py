@@ -1,0 +1,144 @@
+from typing import Any
+
+from django import forms
+
+from solver.game.formats import FORMATS
+from solver.game.notation import MOST_CHARACTERS
+from solver.game.rules import parse_rules
+from trainer.libraries.browsing import SORT_CHOICES
+from trainer.libraries.files import ROLLED_OUT_EFFORTS
+from trainer.libraries.handlist import read_hand_file, require_list_size
+from trainer.libraries.limits import MOST_GENERATED, MOST_NAME_CHARACTERS
+from trainer.libraries.models import FORMAT_CHOICES, Library, Seat
+from trainer.libraries.patterns import describe
+from trainer.libraries.selectors import CLOSENESS_CHOICES
+from trainer.libraries.themes import THEME_CHOICES, themes_for
+from trainer.solves.forms import CardsInput
+from trainer.ui.forms import RulesForm
+
+_ANY = [("", "Any")]
+
+
+def _cards(label: str, example: str, kind: str = "") -> forms.CharField:
+    attrs = {"data-cards": kind, "placeholder": example, "autocomplete": "off", "autocapitalize": "none"}
+    return forms.CharField(label=label, required=False, max_length=MOST_CHARACTERS, widget=CardsInput(attrs=attrs))
+
+
+class FindForm(forms.Form):
+    """Any opening: in the library named, or else in the format's starter library."""
+
+    library = forms.SlugField(required=False, widget=forms.HiddenInput)
+    format = forms.ChoiceField(required=False, choices=FORMAT_CHOICES)
+    hand = _cards("Your cards", "As Ah Kd 7c 2s")
+    opponent = _cards("Their board", "Ks / 7d 7h / Jc Tc", "board")
+
+    @classmethod
+    def within(cls, library: Library) -> "FindForm":
+        form = cls(initial={"library": library.slug, "format": library.format}, auto_id="find_%s")
+        form.fields["format"].widget = forms.HiddenInput()
+        if library.rules.format.is_taiwanese:
+            form.fields["hand"].widget.attrs["placeholder"] = "As Ah Kd 9d 7c 4h 2s"
+        return form
+
+
+class BrowseForm(forms.Form):
+    seat = forms.ChoiceField(required=False, choices=_ANY + Seat.choices)
+    theme = forms.ChoiceField(required=False)
+    closeness = forms.ChoiceField(label="Decision", required=False, choices=_ANY + CLOSENESS_CHOICES)
+    sort = forms.ChoiceField(label="Order", required=False, choices=SORT_CHOICES)
+    missed = forms.BooleanField(label="My misses", required=False)
+    pattern = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, library: Library, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        themes = [(theme.key, theme.label) for theme in themes_for(library.rules.format)]
+        self.fields["theme"] = forms.ChoiceField(required=False, choices=_ANY + themes)
+
+    def clean_pattern(self) -> str:
+        pattern = self.cleaned_data["pattern"]
+        if pattern and describe(pattern) is None:
+            raise forms.ValidationError("There is no such pattern.")
+        return pattern
+
+
+class CompareForm(forms.Form):
+    # No card picker here: it shares one deck among a form's boxes, and these two hold the same cards.
+    first = forms.CharField(label="First set", required=False, max_length=MOST_CHARACTERS, widget=CardsInput)
+    second = forms.CharField(
+        label="Second set",
+        required=False,
+        max_length=MOST_CHARACTERS,
+        widget=CardsInput(attrs={"placeholder": "The best set"}),
+    )
+
+
+class GenerateForm(RulesForm):
+    stack = None  # type: ignore[assignment]  # libraries are solved without one
+    name = forms.CharField(required=False, max_length=MOST_NAME_CHARACTERS, help_text="Optional.")
+    source = forms.ChoiceField(
+        label="Hands",
+        initial="deal",
+        choices=[("deal", "Deal them for me"), ("list", "My own list")],
+        widget=forms.RadioSelect,
+    )
+    size = forms.IntegerField(label="Openings", required=False, initial=50, min_value=1, max_value=MOST_GENERATED)
+    seat = forms.ChoiceField(required=False, choices=[("both", "Both seats"), *Seat.choices])
+    theme = forms.ChoiceField(required=False, choices=_ANY + THEME_CHOICES)
+    hands = forms.CharField(
+        label="Paste a list",
+        required=False,
+        strip=False,
+        help_text="One hand to a line. On the button, add the other board after “vs”.",
+        widget=forms.Textarea(
+            attrs={
+                "rows": 6,
+                "spellcheck": "false",
+                "placeholder": "As Ah Kd 7c 2s\nQs Qh 9d 5c 3h vs Ks / 7d 7h / Jc Tc",
+            }
+        ),
+    )
+    file = forms.FileField(label="Or upload one", required=False, help_text="Text or CSV, up to 1 MB.")
+    effort = forms.ChoiceField(
+        initial="standard",
+        choices=[(effort, effort.capitalize()) for effort in ROLLED_OUT_EFFORTS],
+        widget=forms.RadioSelect,
+    )
+    seed = forms.IntegerField(min_value=0, max_value=2**31, widget=forms.HiddenInput)
+
+    def has_house_rules(self) -> bool:
+        return any(field.value() not in (None, "") for field in self.house_fields())
+
+    def take_upload(self) -> None:
+        """Moves an uploaded list into the text box, since a browser will not send the file a second time."""
+        if upload := self.cleaned_data["file"]:
+            require_list_size(upload.size)
+            self.cleaned_data["hands"] = read_hand_file(upload.read())
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data["hands"] = self.cleaned_data["hands"].replace("\0", "\ufffd")  # type: ignore[index]
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if given.get("source") == "list" and not (given.get("hands", "").strip() or given.get("file") or self.errors):
+            self.add_error("hands", "Paste a list of hands, or upload one.")
+
+    def order(self) -> dict[str, Any]:
+        given, game = self.cleaned_data, self.rules()
+        dealt = {"size": given["size"], "seat": given["seat"] or "both", "theme": given["theme"]}
+        return {
+            "rules": parse_rules(game["format"], game["house"]),
+            **{name: given[name] for name in ("name", "effort", "seed")},
+            **({"hands": given["hands"]} if given["source"] == "list" else dealt),
+        }
+
+    @staticmethod
+    def format_themes() -> dict[str, list[str]]:
+        return {key: [theme.key for theme in themes_for(format)] for key, format in FORMATS.items()}
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(label="Library file", widget=forms.FileInput(attrs={"accept": ".json,.gz"}))
+
+
+class SettingsForm(forms.Form):
+    name = forms.CharField(max_length=MOST_NAME_CHARACTERS)
+    shared = forms.BooleanField(label="Share with every signed-in player", required=False)

@@ -1,0 +1,152 @@
+"""The libraries, one library's list, and its patterns."""
+
+from typing import Any, Final
+from urllib.parse import urlencode
+
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from solver import InputError
+from solver.game.formats import DEFAULT_FORMAT, FORMATS
+from trainer.libraries import browsing, exports, generation, lookup, selectors
+from trainer.libraries.forms import BrowseForm, FindForm
+from trainer.libraries.links import opening_url
+from trainer.libraries.models import Library, Opening, Seat
+from trainer.libraries.patterns import describe
+from trainer.plans.access import access_for
+
+PAGE_SIZE: Final = 24
+
+
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    return _index(request, FindForm(initial={"format": request.GET.get("format")}))
+
+
+def _index(request: HttpRequest, find: FindForm, status: int = 200) -> HttpResponse:
+    access = access_for(request.user)
+    visible = selectors.visible_libraries(request.user)
+    chosen = request.GET.get("format", "") if not find.is_bound else ""
+    if chosen in FORMATS:
+        visible = visible.filter(format=chosen)
+    own = Q(owner=access.user) if access.user else Q(pk__in=[])
+    shipped = Q(source=Library.Source.STARTER)
+    starters = sorted(visible.filter(shipped), key=lambda library: list(FORMATS).index(library.format))
+    mine = list(visible.filter(own).order_by("-pk"))
+    others = visible.exclude(shipped).exclude(own).select_related("owner").order_by("-pk")
+    page = Paginator(others, PAGE_SIZE).get_page(request.GET.get("page"))
+    progress = generation.progress_of(mine)
+
+    def tiles(libraries: Any) -> list[dict[str, Any]]:
+        return [
+            {"library": each, "locked": not selectors.may_open(access, each), "progress": progress.get(each.pk)}
+            for each in libraries
+        ]
+
+    context = {
+        "find": find,
+        "formats": FORMATS.values(),
+        "chosen": chosen if chosen in FORMATS else "",
+        "sections": [("Yours", tiles(mine)), ("Starter libraries", tiles(starters)), ("Shared", tiles(page))],
+        "is_empty": not (mine or starters or page),
+        "page": page,
+    }
+    return render(request, "libraries/index.html", context, status=status)
+
+
+@require_safe
+def find(request: HttpRequest) -> HttpResponse:
+    form = FindForm(request.GET)
+    if not form.is_valid():
+        return _index(request, form, status=400)
+    given = form.cleaned_data
+    format = given["format"] or DEFAULT_FORMAT
+    # A starter library's slug is its format's key. A library named in the form only holds for its own format.
+    library = get_object_or_404(selectors.visible_libraries(request.user), slug=given["library"] or format)
+    if given["format"] and library.format != format:
+        library = get_object_or_404(selectors.visible_libraries(request.user), slug=format)
+    try:
+        position = lookup.parse_opening(library, given["hand"], given["opponent"]).to_json()
+    except InputError as error:
+        form.add_error("opponent" if error.field == "opponents" else "hand", error.message)
+        return _index(request, form, status=400)
+    return redirect(opening_url(library, position["hand"], position["opponents"]))
+
+
+def library_context(request: HttpRequest, library: Library, tab: str) -> dict[str, Any]:
+    """What libraries/_head.html draws."""
+    generated = library.source == Library.Source.GENERATED
+    return {
+        "library": library,
+        "tab": tab,
+        "is_mine": selectors.owns(request.user, library),
+        "progress": generation.progress_of([library])[library.pk] if generated else None,
+    }
+
+
+@require_safe
+def detail(request: HttpRequest, slug: str) -> HttpResponse:
+    library = selectors.get_library(request.user, slug)
+    form = BrowseForm(request.GET, library=library)
+    form.is_valid()  # A filter that is not understood is named on the page, and the others still apply.
+    filters = form.cleaned_data
+    ids = browsing.matching_ids(library, user=request.user, **filters)
+    page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
+    openings = browsing.openings_of(library, page)
+    on_page = Opening.objects.filter(pk__in=[opening.pk for opening in openings]).order_by()
+    drill = {
+        "library": library.slug,
+        "seat": filters.get("seat"),
+        "theme": filters.get("theme"),
+        "close": filters.get("closeness") == "close" and 1,
+        "misses": filters.get("missed") and 1,
+    }
+    context = library_context(request, library, "openings") | {
+        "form": form,
+        "find": FindForm.within(library),
+        "page": page,
+        "openings": openings,
+        "missed": set(on_page.filter(selectors.missed_by(request.user)).values_list("pk", flat=True)),
+        "pattern": describe(filters.get("pattern", "")),
+        "is_filtered": any(value for name, value in filters.items() if name != "sort"),
+        "drill_query": urlencode({name: value for name, value in drill.items() if value}),
+        "close_gap": selectors.CLOSE_GAP,
+    }
+    return render(request, "libraries/detail.html", context)
+
+
+@require_safe
+def patterns(request: HttpRequest, slug: str) -> HttpResponse:
+    library = selectors.get_library(request.user, slug)
+    seat = request.GET.get("seat", "") if request.GET.get("seat") in Seat.values else ""
+
+    def link(pattern: str) -> str:
+        return f"{library.get_absolute_url()}?{urlencode({'pattern': pattern} | ({'seat': seat} if seat else {}))}"
+
+    charts = [
+        question
+        | {
+            "series": [answer["name"] for answer in question["groups"][0]["answers"]],
+            "rows": [
+                {
+                    "label": group["name"],
+                    "note": f"{group['hands']:,}",
+                    "href": link(group["pattern"]),
+                    "values": [answer["hands"] for answer in group["answers"]],
+                    "hrefs": [link(answer["pattern"]) for answer in group["answers"]],
+                }
+                for group in question["groups"]
+            ],
+        }
+        for question in browsing.patterns_of(library, seat=seat)
+    ]
+    context = {"charts": charts, "seat": seat, "seats": [("", "Both seats"), *Seat.choices]}
+    return render(request, "libraries/patterns.html", library_context(request, library, "patterns") | context)
+
+
+@require_safe
+def export(request: HttpRequest, slug: str, kind: str) -> HttpResponseBase:
+    return exports.download(request=request, library=selectors.get_library(request.user, slug), kind=kind)

@@ -1,0 +1,17 @@
+// Shows only the parts of the Generate form that apply, and withdraws a quote once the form changes.
+
+import { followFormat, offer, show } from "./rules-form.js";
+
+const form = document.querySelector("[data-generate-form]");
+const themes = JSON.parse(document.getElementById("format-themes").textContent);
+const { format, seat, source, theme } = form.elements;
+
+// A library is heads-up, so there is no number of opponents to fit.
+followFormat(form, document.createElement("select"), () => {
+  for (const part of form.querySelectorAll("[data-source]")) show(part, part.dataset.source === source.value);
+  offer(theme, (key) => !key || themes[format.value].includes(key));
+  show(seat.closest(".field"), source.value === "deal" && format.value !== "taiwanese");
+});
+
+form.addEventListener("input", () => form.elements.accept?.setAttribute("disabled", ""));
+form.querySelector('[aria-invalid="true"]:enabled')?.focus();
