@@ -7,7 +7,7 @@ from trainer.drills.models import DrillSession
 
 
 def board_for(session, how="best"):
-    """A set for the current hand, in the suits shown: "best", "worst" (by the policy), or a rank among measured sets."""
+    """A set for the current hand as shown: "best", "worst" by the policy, or a rank among the measured sets."""
     question = questions.current(DrillSession.objects.get(pk=session.pk))
     if how == "worst":
         board = solver.solve(question.spot.request | {"effort": "instant"})["candidates"][-1]["board"]

@@ -14,7 +14,7 @@ from trainer.libraries import figures
 from trainer.libraries.models import Opening, Seat
 from trainer.libraries.themes import theme_bits, themes_of
 from trainer.solves import services as solves
-from trainer.solves.models import Solve
+from trainer.solves.models import Queue, Solve
 
 PURPOSE = "drill-spot"
 
@@ -86,7 +86,7 @@ def is_settled(spot: Spot) -> bool:
 @transaction.atomic
 def save_and_solve(spot: Spot, *, user: User) -> None:
     if not is_settled(spot):
-        spot.solve = solves.enqueue(request=spot.request, purpose=PURPOSE, owner=user, queue=Solve.Queue.BULK)
+        spot.solve = solves.enqueue(request=spot.request, purpose=PURPOSE, owner=user, queue=Queue.BULK)
     spot.save()
 
 

@@ -1,0 +1,230 @@
+import json
+
+import pytest
+
+import solver
+from solver.game.suits import relabel_text
+from tests.drills.helpers import answer_current, board_for
+from tests.libraries.helpers import make_library
+from trainer.drills import answers, judging, questions, sessions, spots
+from trainer.drills.custom import Filters
+from trainer.drills.grades import grade_of
+from trainer.drills.models import Answer, PracticeDay, Question, Review
+from trainer.libraries import figures
+from trainer.libraries.models import Candidate
+from trainer.plans.access import access_for
+from trainer.solves import services as solves
+from trainer.solves.models import Solve
+from trainer.solves.worker import work_until_idle
+
+ACES = "As Ah Kd 7c 2s"
+
+
+@pytest.fixture
+def drill(api, trial_user, library):
+    client = api(trial_user)
+    reply = client.post("/api/v1/drills/", {"library": "pineapple"})
+    assert reply.status_code == 201
+    return client, trial_user.drill_sessions.get(), reply.json()
+
+
+def post(client, session, **answer):
+    return client.post(f"/api/v1/drills/{session.pk}/answers/", answer)
+
+
+def one_hand(user, hand=ACES, **item):
+    opening = make_library(hands=[hand], owner=user).openings.get()
+    spot = spots.from_opening(opening)
+    return sessions.start_list(user=user, title="One", items=[sessions.Item(spot, **item)], tag="one"), spot
+
+
+def test_a_question_holds_only_what_is_on_the_table(drill, pages):
+    _, session, started = drill
+    position = {"format", "house", "stack", "hand", "board", "dead", "opponents"}
+    assert set(started["question"]) == position | {"rules", "number", "reason", "why"}
+    page = pages(session.user).get(session.get_absolute_url()).content.decode()
+    for text in (json.dumps(started), page):
+        assert board_for(session) not in text
+        assert "row_points" not in text
+        assert "/libraries/pineapple" not in text
+
+
+def test_the_best_set_is_graded_best_and_brings_the_next_question(drill):
+    client, session, started = drill
+    board = board_for(session)
+    reply = post(client, session, board=board)
+    graded = reply.json()
+    assert (reply.status_code, graded["grade"], graded["loss"]) == (201, "best", 0)
+    assert graded["yours"] == graded["best"]
+    assert graded["yours"]["board"] == board
+    assert sorted(board.replace("/", "").split()) == sorted(started["question"]["hand"].split())
+    assert graded["question"]["number"] == 2
+    assert not Solve.objects.exists()
+
+
+def test_a_measured_set_is_graded_on_the_librarys_figures(drill):
+    client, session, _ = drill
+    second = spots.candidates(questions.current(session).spot)[1]
+    graded = post(client, session, board=board_for(session, 1)).json()
+    assert (graded["loss"], graded["yours"]["ev"]) == (second["loss"], second["ev"])
+    assert graded["grade"] == grade_of(second)
+    assert not graded["provisional"]
+
+
+def test_an_endless_drill_goes_on_past_a_small_library_and_says_why_a_hand_is_back(drill):
+    client, session, _ = drill
+    asked = [post(client, session, board=board_for(session)).json()["question"] for _ in range(13)]
+    assert [question["why"] for question in asked[:5]] == [""] * 5
+    assert all("You saw this one today" in question["why"] for question in asked[5:])
+    assert PracticeDay.objects.values_list("answers", "decisions").get() == (13, 6)
+
+
+def test_suits_and_order_change_from_showing_to_showing(trial_user):
+    session, spot = one_hand(trial_user)
+    shown = [question.hand for question in questions.add(session, [sessions.Item(spot)] * 40)]
+    assert len({frozenset(hand.split()) for hand in shown}) > 4
+    assert len({hand[::3] for hand in shown}) > 4
+    assert {solver.parse_request({"hand": hand}).position.key() for hand in shown} == {spot.key}
+
+
+def test_suit_twins_are_one_answer(trial_user):
+    session, spot = one_hand(trial_user, "As Ah Kd 7c 2c")
+    kept, other, *rest = spot.request["hand"].split()
+    twins = [f"{top} / {middle} / {' '.join(rest)}" for top, middle in ((kept, other), (other, kept))]
+    questions.add(session, [sessions.Item(spot)])
+    given = [
+        answers.submit(session=session, board=relabel_text(board, questions.current(session).suits)).answer
+        for board in twins
+    ]
+    assert (given[0].board, given[0].loss) == (given[1].board, given[1].loss)
+
+
+def test_a_set_never_rolled_out_is_estimated_then_rolled_out_free_and_stored(drill):
+    client, session, _ = drill
+    opening, stored = questions.current(session).spot.opening, Candidate.objects.count()
+    estimated = post(client, session, board=board_for(session, "worst")).json()
+    assert (estimated["provisional"], estimated["yours"]["method"]) == (True, "estimate")
+    assert estimated["yours"]["foul_rate"] is None
+
+    work_until_idle()
+
+    filled = client.get(f"/api/v1/answers/{estimated['id']}/?html=1").json()
+    assert (filled["provisional"], filled["yours"]["method"], filled["grade"]) == (False, "rollouts", "blunder")
+    assert filled["yours"]["board"] == estimated["yours"]["board"]
+    assert "Estimate" not in filled["html"]["feedback"]
+    assert Candidate.objects.count() == stored + 1
+    assert figures.judge(opening, Answer.objects.get().board)[0]["loss"] == filled["loss"]
+    assert PracticeDay.objects.get().loss == pytest.approx(filled["loss"])
+    assert Review.objects.get().last_loss == filled["loss"]
+    assert access_for(session.user).solves_left == 25
+
+
+def test_free_rollouts_wait_their_turn_and_none_is_forgotten(drill):
+    _, session, _ = drill
+    for _ in range(judging.MOST_QUEUED_ROLLOUTS + 1):
+        answer_current(session, "worst")
+    assert Solve.objects.count() == judging.MOST_QUEUED_ROLLOUTS
+    work_until_idle()
+    answers.settle_stragglers()
+    work_until_idle()
+    assert not Answer.objects.filter(provisional=True).exists()
+
+
+def test_after_a_failed_rollout_the_grade_stays_and_is_marked_an_estimate(drill, pages):
+    _, session, _ = drill
+    answer = answer_current(session, "worst")
+    solves.cancel_many(Solve.objects.all())
+    answer.refresh_from_db()
+    assert (answer.provisional, answer.is_estimate) == (False, True)
+    assert "could not be rolled out" in pages(session.user).get(answer.get_absolute_url()).content.decode()
+
+
+@pytest.mark.parametrize("numbered", [True, False])
+def test_a_double_submit_counts_once(drill, numbered):
+    client, session, _ = drill
+    answer = {"board": board_for(session, 1)} | ({"number": 1} if numbered else {})
+    first, second = post(client, session, **answer), post(client, session, **answer)
+    assert (first.status_code, second.status_code) == (201, 200)
+    assert first.json() == second.json()
+    assert (Answer.objects.count(), PracticeDay.objects.get().answers) == (1, 1)
+
+
+def test_a_second_tab_cannot_change_an_answer_or_skip_ahead(drill):
+    client, session, _ = drill
+    worst, best = board_for(session, "worst"), board_for(session)
+    post(client, session, board=worst, number=1)
+    assert post(client, session, board=best, number=1).json()["yours"]["board"] == worst
+    assert post(client, session, board=best, number=3).json()["error"]["code"] == "wrong_question"
+
+
+def test_a_set_may_be_typed_in_any_ordinary_way(drill):
+    client, session, _ = drill
+    typed = board_for(session).lower().replace("t", "10").replace("s", "♠").replace("/", "\n")
+    assert post(client, session, board=typed).json()["grade"] == "best"
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [{}, {"board": None}, {"board": ["As"]}, {"board": 7}, {"board": "//"}, {"board": "Zz / /"}, {"board": "x" * 5000}],
+)
+def test_a_bad_answer_is_refused_and_the_question_stays(drill, answer):
+    client, session, started = drill
+    reply = post(client, session, **answer)
+    assert (reply.status_code, reply.json()["error"]["field"]) == (400, "board")
+    assert client.get(f"/api/v1/drills/{session.pk}/").json()["question"] == started["question"]
+
+
+def test_an_error_names_the_cards_in_the_suits_shown(drill):
+    client, session, started = drill
+    hand = started["question"]["hand"].split()
+    stranger = next(card for card in ("2c", "3c", "4c", "5c", "6c", "7c") if card not in hand)
+    message = post(client, session, board=f"{stranger} / / {' '.join(hand[:4])}").json()["error"]["message"]
+    assert all(card in message for card in [*hand, stranger])
+
+
+def test_answers_and_reviews_outlive_their_library(trial_user):
+    session, spot = one_hand(trial_user)
+    answer = answer_current(session, 1)
+    trial_user.libraries.get().delete()
+    assert Answer.objects.get(pk=answer.pk).yours == answer.yours
+    again = sessions.start_custom(user=trial_user, filters=Filters(review=Review.objects.get().pk))
+    worst = answer_current(again, "worst")
+    assert worst.provisional
+    work_until_idle()
+    worst.refresh_from_db()
+    assert (worst.grade, worst.yours["method"]) == ("blunder", "rollouts")
+    spot.refresh_from_db()
+    assert judging.judge(spot, worst.board)[0]["loss"] == worst.loss
+
+
+def test_a_past_answer_keeps_its_figures_when_the_library_changes(drill):
+    client, session, _ = drill
+    graded = post(client, session, board=board_for(session, 1)).json()
+    for candidate in Candidate.objects.all():
+        candidate.figures["ev"] += 1
+        candidate.save()
+    assert client.get(f"/api/v1/answers/{graded['id']}/").json() == graded
+
+
+def test_a_list_shows_its_note_only_after_the_answer_and_keeps_first_tries_apart(free_user, api):
+    session, spot = one_hand(free_user, note="Keep <b>spades</b> together", item=7)
+    client = api(free_user)
+    assert "spades" not in client.get(f"/api/v1/drills/{session.pk}/").content.decode()
+    assert sorted(questions.current(session).hand.split()) == sorted(spot.request["hand"].split())
+    graded = client.post(f"/api/v1/drills/{session.pk}/answers/?html=1", {"board": board_for(session, "worst")}).json()
+    assert graded["note"] == "Keep <b>spades</b> together"
+    assert "&lt;b&gt;spades" in graded["html"]["feedback"]
+    answer_current(session)
+    answer_current(sessions.retry_misses(user=free_user, session=session))
+    rows = Answer.objects.order_by("id").values_list("tag", "item", "is_retry")
+    assert list(rows) == [("one", 7, False), ("one", 7, True), ("one", 7, True)]
+
+
+def test_a_list_resumes_unless_it_has_changed(trial_user, library):
+    items = [sessions.Item(spot, item=n) for n, spot in enumerate(spots.from_openings(library.openings.all()[:3]))]
+    start = lambda left: sessions.start_list(user=trial_user, title="Set", items=left, tag="set")  # noqa: E731
+    session = start(items)
+    answer_current(session, "worst")
+    assert start(items[1:]) == session
+    assert start(items[2:]) != session
+    assert Question.objects.filter(session__finished_at=None).count() == 1

@@ -1,0 +1,192 @@
+import pytest
+
+import solver
+from tests.drills.helpers import answer_current, board_for
+from tests.libraries.helpers import HANDS, make_library
+from trainer.drills import answers, questions, sessions, spots, stock
+from trainer.drills.custom import Filters
+from trainer.drills.models import Review, Spot
+from trainer.plans.access import access_for
+from trainer.solves import services as solves
+from trainer.solves.models import Solve
+from trainer.solves.worker import work_until_idle
+
+LAST_STREET = {
+    "hand": "Qh 9c 2d",
+    "board": "Qs 3c / Kc Kd 7c 4s / Ah 8h 6h 5h 3h",
+    "opponents": ["Ad 4c 2c / 3s 3d 9s 9d Ts / Jd Js Jc 7s 7d"],
+}
+
+
+def start(user, size=100, **filters):
+    return sessions.start_custom(user=user, filters=Filters(**filters), size=size)
+
+
+def ranks(session):
+    return sorted(question.spot.request["hand"][::3] for question in session.questions.all())
+
+
+def test_filters_choose_the_openings(trial_user, library):
+    assert ranks(start(trial_user, theme="trips")) == ["AJ666"]
+    assert ranks(start(trial_user, seat="button")) == ["QQ953"]
+    assert ranks(start(trial_user, seat="first", theme="queens-plus")) == ["AAK72"]
+    library.openings.update(gap=1)
+    library.openings.filter(seat="button").update(gap=0.1)
+    assert ranks(start(trial_user, close=True)) == ["QQ953"]
+    assert start(trial_user, size=2).questions.count() == 2
+
+
+def test_my_misses_are_the_hands_last_missed(trial_user, library, clock):
+    session = start(trial_user)
+    missed = answer_current(session, "worst")
+    answer_current(session)
+    clock.go(days=1)
+    misses = start(trial_user, misses=True)
+    assert [question.spot_id for question in misses.questions.all()] == [missed.spot_id]
+    answer_current(misses)
+    with pytest.raises(solver.InputError, match="no misses"):
+        start(trial_user, misses=True)
+
+
+def test_the_library_page_can_filter_by_misses(trial_user, library, api):
+    answer_current(start(trial_user, theme="trips"), "worst")
+    listed = api(trial_user).get("/api/v1/libraries/pineapple/openings/?missed=true").json()["results"]
+    assert [opening["hand"][::3] for opening in listed] == ["AJ666"]
+
+
+def test_an_answer_after_the_clock_is_graded_and_marked(trial_user, library):
+    session = sessions.start_custom(user=trial_user, filters=Filters(), size=2, clock=10)
+    given = [answer_current(session, seconds=seconds) for seconds in (9.9, 10.1)]
+    assert [(answer.grade, answer.late) for answer in given] == [("best", False), ("best", True)]
+
+
+@pytest.mark.parametrize(
+    ("asked", "status", "words"),
+    [
+        ({"library": "nowhere"}, 404, "nothing at this address"),
+        ({"library": ["pineapple"]}, 400, "library"),
+        ({"libary": "pineapple"}, 400, "'libary' is not a field"),
+        ({"theme": "aces"}, 400, "theme"),
+        ({"size": 101}, 400, "100"),
+        ({"clock": 601}, 400, "clock"),
+        ({"theme": "trips", "seat": "button"}, 400, "Loosen"),
+        ({"library": "pineapple", "format": "classic"}, 400, "not Classic"),
+        ({"format": "classic"}, 400, "No Classic library"),
+        ({"format": "taiwanese", "kind": "street"}, 400, "no later streets"),
+        ({"kind": "street", "theme": "pair"}, 400, "Themes describe openings"),
+        ({"format": "jokers", "kind": "street"}, 402, "High Roller"),
+    ],
+)
+def test_a_drill_that_cannot_start_says_why(trial_user, library, api, asked, status, words):
+    reply = api(trial_user).post("/api/v1/drills/", asked)
+    assert reply.status_code == status
+    assert words in reply.json()["error"]["message"]
+    assert not trial_user.drill_sessions.exists()
+
+
+def test_free_drills_the_starter_library_and_nothing_paid(free_user, library, api):
+    make_library("progressive", hands=HANDS["pineapple"][:1])
+    asked = [{}, {"library": "progressive"}, {"kind": "street"}, {"kind": "fantasyland"}]
+    assert [api(free_user).post("/api/v1/drills/", each).status_code for each in asked] == [201, 402, 402, 402]
+
+
+def test_an_endless_drill_ends_when_the_plan_does(trial_user, clock):
+    make_library("progressive", hands=HANDS["pineapple"][:1])
+    session = start(trial_user, size=None, format="progressive")
+    clock.go(days=20)
+    answer_current(session)
+    assert session.finished_at
+
+
+@pytest.mark.parametrize(
+    ("format", "kind"),
+    [("pineapple", "street"), ("classic", "street"), ("pineapple", "fantasyland"), ("jokers", "street")],
+)
+def test_a_new_player_gets_later_streets_and_fantasyland_for_no_solve(high_roller, format, kind):
+    session = start(high_roller, size=1, format=format, kind=kind)
+    spot = questions.current(session).spot
+    assert (spot.position.kind, spot.format) == (kind, format)
+    work_until_idle()
+    answer = answer_current(session)
+    assert (answer.grade, answer.provisional) == ("best", False)
+    assert access_for(high_roller).solves_used == 0
+
+
+def test_an_answer_given_before_the_position_is_solved_is_graded_again(trial_user):
+    session = start(trial_user, size=1, kind="street", seat="first")
+    answer = answer_current(session, "worst")
+    assert (answer.provisional, answer.spot.seat) == (True, "first")
+    work_until_idle()
+    answer.refresh_from_db()
+    assert not answer.provisional
+    assert answer.yours["foul_rate"] is not None
+
+
+def test_the_stock_is_shared_and_a_player_gets_what_they_have_not_seen(trial_user, pro_user):
+    seen = answer_current(start(trial_user, size=1, kind="street"), "worst").spot
+    assert questions.current(start(pro_user, size=1, kind="street")).spot == seen
+    assert questions.current(start(trial_user, size=1, kind="street")).spot != seen
+
+
+def test_a_full_stock_repeats_rather_than_grows(trial_user, monkeypatch):
+    monkeypatch.setattr(stock, "MOST_IN_STOCK", 1)
+    answer_current(start(trial_user, size=1, kind="street"), "worst")
+    assert "You saw this one" in questions.current(start(trial_user, size=1, kind="street")).why
+    assert Spot.objects.count() == 1
+
+
+def test_any_fantasyland_setting_gets_a_grade(trial_user):
+    spot = spots.from_request({"hand": "As Ah Ad Ks Kh 9s 8s 7d 6c 5s 4h 3d 2c 2s"}, user=trial_user)
+    work_until_idle()
+    item = sessions.Item(spot, suits=(0, 1, 2, 3))
+    session = sessions.start_list(user=trial_user, title="Fantasyland", items=[item], tag="fantasy")
+    answer = answers.submit(session=session, board="As Ah Ad / Ks Kh 9s 8s 7d / 6c 5s 4h 3d 2c").answer
+    assert answer.grade == "blunder"
+    work_until_idle()
+    answer.refresh_from_db()
+    assert (answer.grade, answer.yours["foul_rate"], answer.yours["discard"]) == ("blunder", 1, "2s")
+    assert answer.stage == "fantasyland"
+
+
+def test_taiwanese_is_drilled_from_its_library(high_roller, api):
+    make_library("taiwanese", hands=HANDS["taiwanese"][:1])
+    session = start(high_roller, format="taiwanese")
+    url = f"/api/v1/drills/{session.pk}/answers/?html=1"
+    graded = api(high_roller).post(url, {"board": board_for(session, 1)}).json()
+    assert graded["yours"]["top_points"] is not None
+    assert "Sweep" in graded["html"]["feedback"]
+
+
+def test_a_saved_solve_is_due_today_and_graded_on_its_own_figures(trial_user, api):
+    solve = solves.submit(user=trial_user, request=LAST_STREET)
+    client = api(trial_user)
+    work_until_idle()
+    saved = [client.post("/api/v1/reviews/", {"solve": solve.pk}).json() for _ in range(2)]
+    assert (Review.objects.count(), Spot.objects.count(), saved[0]) == (1, 1, saved[1])
+    session = sessions.start_today(user=trial_user)
+    assert questions.current(session).why == "You saved this hand to drill."
+    answer = answer_current(session, 1)
+    solve.refresh_from_db()
+    assert (answer.loss, answer.yours["method"]) == (solve.result["candidates"][1]["loss"], "exact")
+    assert answer.stage == "last"
+    assert client.delete(f"/api/v1/reviews/{saved[0]['id']}/").status_code == 204
+    assert client.get("/api/v1/reviews/").json()["count"] == 0
+
+
+def test_a_solve_of_chosen_sets_is_solved_whole_before_it_names_a_best(trial_user):
+    everything = solver.solve(LAST_STREET)["candidates"]
+    partial = solver.solve(LAST_STREET | {"only": [everything[-1]["board"]]})
+    spot = spots.from_result(partial, user=trial_user)
+    work_until_idle()
+    spot.refresh_from_db()
+    assert spots.candidates(spot)[0]["ev"] == everything[0]["ev"]
+
+
+def test_an_unfinished_solve_cannot_be_saved(trial_user, api):
+    solve = solves.submit(user=trial_user, request={"hand": "As Ah Kd 7c 2s"})
+    assert api(trial_user).post("/api/v1/reviews/", {"solve": solve.pk}).json()["error"]["code"] == "not_solved"
+
+
+def test_an_unsolved_position_is_queued_once(trial_user):
+    first, second = (spots.from_request({"hand": "As Ah Kd 7c 2s"}, user=trial_user) for _ in range(2))
+    assert (first, Solve.objects.count()) == (second, 1)

@@ -1,0 +1,125 @@
+import csv
+import io
+import json
+from datetime import timedelta
+
+import pytest
+
+from tests.drills.helpers import answer_current
+from trainer.drills import daily, days, progress, questions, sessions
+from trainer.drills.custom import Filters
+from trainer.drills.grades import grade_of
+from trainer.drills.models import Answer, DrillSession, PracticeDay, Review, Routine
+from trainer.libraries.themes import theme_bits
+
+CHASE = {"habit": "chases-fantasy", "topic": "lone-queen", "row_loss": 2.0, "royalty_loss": 1.5, "fantasy_loss": -2.5}
+
+
+@pytest.fixture
+def record(trial_user, library):
+    """record(losses, **fields) adds answers to a history, as copies of a real one that counts in no average."""
+    session = sessions.start_custom(user=trial_user, filters=Filters(seat="button"), size=1)
+    model = answer_current(session)
+    Answer.objects.update(is_retry=True)
+    PracticeDay.objects.all().delete()
+    common = {field: getattr(model, field) for field in ("user", "spot", "day", "format", "request", "yours", "best")}
+
+    def add(losses, theme="pair", **fields):
+        asked = questions.add(session, [sessions.Item(model.spot)] * len(losses))
+        fields = {"is_retry": False, "stage": "opening", "topic": theme, "themes": theme_bits([theme])} | fields
+        Answer.objects.bulk_create(
+            Answer(question=question, loss=loss, grade=grade_of({"loss": loss}), **common, **fields)
+            for question, loss in zip(asked, losses, strict=True)
+        )
+
+    return add
+
+
+def test_too_few_answers_say_nothing(trial_user, record):
+    record([1.0] * 9, **CHASE)
+    report = progress.report(trial_user)
+    assert (report["headline"], report["decisions_needed"]) == (None, 11)
+    assert report["themes"] == report["stages"] == report["leaks"] == report["chart"] == []
+
+
+def test_the_headline_is_the_mean_of_first_tries_with_its_interval(trial_user, record):
+    record([0.0, 1.0] * 10)
+    record([9.0] * 5, is_retry=True)
+    assert progress.report(trial_user)["headline"] == {
+        "decisions": 20,
+        "loss": 0.5,
+        "loss_ci95": pytest.approx(1.96 * (0.25 / 19) ** 0.5),
+        "accuracy": 0.5,
+        "change": None,
+    }
+
+
+@pytest.mark.parametrize(("earlier", "change"), [([0.0, 1.1], None), ([1.0, 2.0], -1.0)])
+def test_a_change_is_claimed_only_beyond_noise(trial_user, record, earlier, change):
+    record(earlier * 50)
+    record([0.0, 1.0] * 100)
+    assert progress.headline(trial_user)["change"] == change
+
+
+def test_accuracy_is_given_by_theme_and_street(trial_user, record):
+    record([0.0] * 8 + [1.0] * 2, "pair")
+    record([0.0] * 9, "trips")
+    record([0.2] * 5 + [3.0] * 5, stage="last", themes=0)
+    report = progress.report(trial_user)
+    assert [(row["key"], row["accuracy"]) for row in report["themes"]] == [("pair", 0.8)]
+    assert [(row["label"], row["decisions"]) for row in report["stages"]] == [("Opening", 19), ("Last street", 10)]
+
+
+def test_leaks_are_ranked_by_cost_split_into_parts_and_lead_to_their_hands(trial_user, record, api, pages):
+    record([0.0] * 16, "lone-queen")
+    record([1.0] * 4, **CHASE)
+    record([2.0] * 3, habit="fouls", row_loss=2.0, royalty_loss=0.0, fantasy_loss=0.0)
+    record([9.0] * 2, habit="rows", row_loss=9.0, royalty_loss=0.0, fantasy_loss=0.0)
+    client = api(trial_user)
+    fouls, chase = client.get("/api/v1/progress/").json()["leaks"]
+    assert (fouls["title"], fouls["cost"]) == ("Risking too many fouls with one pair", 6)
+    assert [chase[key] for key in ("misses", "decisions", "cost")] == [4, 20, 4]
+    assert [chase[key] for key in ("row_points", "royalty_net", "fantasy_net")] == [-8, -6, 10]
+    leak = {"habit": "chases-fantasy", "topic": "lone-queen"}
+    assert client.get("/api/v1/answers/", leak).json()["count"] == 4
+    assert client.post("/api/v1/drills/", leak).json()["title"] == chase["title"]
+    assert chase["title"] in pages(trial_user).get("/progress/history/", leak).content.decode()
+
+
+def test_the_chart_pools_thin_days(trial_user):
+    today = days.today(trial_user)
+    for back, decisions, loss in [(4, 4, 8.0), (3, 6, 2.0), (1, 20, 10.0), (0, 5, 0.0)]:
+        day = today - timedelta(days=back)
+        PracticeDay.objects.create(user=trial_user, day=day, answers=decisions, decisions=decisions, loss=loss)
+    assert progress.report(trial_user)["chart"] == [
+        {"day": today - timedelta(days=3), "decisions": 10, "loss": 1.0},
+        {"day": today, "decisions": 25, "loss": 0.4},
+    ]
+
+
+def test_new_hands_lean_to_a_weak_theme(trial_user, record):
+    record([0.0, 0.2] * 10, "pair")
+    assert progress.weak_themes(trial_user) == []
+    record([1.0, 2.0] * 5, "trips")
+    daily.set_routine(user=trial_user, hands=5, library=None)
+    [leaning] = sessions.start_today(user=trial_user).questions.filter(why__contains="weak theme")
+    assert (leaning.spot.request["hand"][::3], leaning.why.split(": ")[1]) == ("AJ666", "Trips or quads.")
+
+
+def test_the_export_holds_every_answer_of_this_player_only(trial_user, pro_user, library, api, pages):
+    session = sessions.start_today(user=trial_user)
+    given = [answer_current(session, how) for how in ("best", 1, "worst")]
+    answer_current(sessions.start_today(user=pro_user))
+    text = b"".join(pages(trial_user).get("/progress/history.csv").streaming_content).decode("utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(text)))
+    assert [(row["your_set"], float(row["loss"])) for row in rows] == [(a.yours["board"], a.loss) for a in given]
+    assert rows[2]["your_foul_rate"] == ""
+    document = json.loads(b"".join(api(trial_user).get("/api/v1/answers/export.json").streaming_content))
+    assert [entry["best"] for entry in document["answers"]] == [answer.best for answer in given]
+
+
+def test_deleting_an_account_leaves_none_of_its_practice(trial_user, library):
+    daily.set_routine(user=trial_user, hands=5, library=library)
+    answer_current(sessions.start_today(user=trial_user), "worst")
+    trial_user.delete()
+    assert not any(model.objects.exists() for model in (Answer, DrillSession, PracticeDay, Review, Routine))
