@@ -75,7 +75,7 @@ def test_a_suit_twin_of_the_best_is_the_best():
 def test_an_estimate_claims_no_parts():
     yours = {"board": YOURS, "method": "estimate", "ev": 1, "loss": 2.5, "row_points": None}
     assert explain(yours, measured(BEST, 1, 1, 1)) == (
-        "Your set is about 2.50 points behind, by an estimate without rollouts."
+        "Your set is about 2.5 points behind, by an estimate without rollouts."
     )
 
 

@@ -17,7 +17,7 @@ class _Reason(NamedTuple):
     where: str = ""
 
     def __str__(self) -> str:
-        return f"{self.words} ({points(self.gap, 1 if abs(self.gap) >= 1 else 2)}{self.where})"
+        return f"{self.words} ({points(self.gap, _places(self.gap))}{self.where})"
 
 
 def same_set(first: Candidate, second: Candidate) -> bool:
@@ -39,7 +39,7 @@ def explain(
         loss = yours["loss"] if yours.get("loss") is not None else best["ev"] - yours["ev"]
         if loss < WORTH_SAYING:
             return f"{subject} is about as good, by an estimate without rollouts."
-        return f"{subject} is about {amount(loss)} points behind, by an estimate without rollouts."
+        return f"{subject} is about {amount(loss, _places(loss))} points behind, by an estimate without rollouts."
     taiwanese = FORMATS[format_key].is_taiwanese if format_key in FORMATS else is_taiwanese(best)
     reasons = _taiwanese_reasons(yours, best) if taiwanese else _open_face_reasons(yours, best, in_fantasy)
     stack = _gap(yours, best, "stack_adjustment")
@@ -53,6 +53,10 @@ def explain(
     if yours.get("tied") and best.get("tied") and yours["method"] == "rollouts":
         sentence += " The rollouts cannot tell the two apart."
     return sentence
+
+
+def _places(gap: float) -> int:
+    return 1 if abs(gap) >= 1 else 2
 
 
 def _gap(yours: Candidate, best: Candidate, key: str) -> float:

@@ -54,7 +54,7 @@ class RulesForm(forms.Form):
     def rules(self) -> dict[str, Any]:
         """The format, house and stack of a request."""
         given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
-        house = {name: given[name] for name in ROYALTY_FIELDS if name in given}
+        house: dict[str, Any] = {name: given[name] for name in ROYALTY_FIELDS if name in given}
         if STAY_FIELD in given:
             house[STAY_FIELD] = given[STAY_FIELD] == "yes"
         if values := {str(cards): given[f"fantasy_{cards}"] for cards in FANTASY_COUNTS if f"fantasy_{cards}" in given}:

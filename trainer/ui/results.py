@@ -82,7 +82,9 @@ def result(reply: Mapping[str, Any], request: Request | None = None, pick: str =
     measured = [each for each in distinct if each["method"] != "estimate"]
     unfolded = measured[:MOST_UNFOLDED] or distinct[:MOST_UNFOLDED_ESTIMATES]
     scale = _reach(measured)
-    shown, folded, estimates = [], [], []
+    shown: list[Context] = []
+    folded: list[Context] = []
+    estimates: list[Context] = []
     for rank, each in enumerate(distinct, 1):
         is_mine = yours is not None and same_set(each, yours)
         if is_mine or any(each is other for other in unfolded):

@@ -87,7 +87,7 @@ function drawVerdict() {
   const cost = verdict.grade === "best" ? "" : `, ${verdict.loss.toFixed(2)} lost`;
   part("verdict-line").replaceChildren(
     element("span", { class: `grade ${verdict.grade}` }, grade),
-    element("span", {}, verdict.title + cost),
+    element(panel.hidden ? "span" : "a", panel.hidden ? {} : { href: "#verdict" }, verdict.title + cost),
     element("span", { class: "chip plain" }, verdict.estimate ? "Estimate" : "Exact"),
   );
   const ringed = /\w/.test(verdict.question.board) ? verdict.question.hand.split(" ") : [];
