@@ -43,14 +43,18 @@ class Filters:
     def from_own_history(self) -> bool:
         return bool(self.misses or self.saved or self.habit or self.review)
 
+    @property
+    def from_stock(self) -> bool:
+        return self.kind in ("street", "fantasyland") and not self.from_own_history
+
 
 def title_of(filters: Filters, user: User) -> str:
     if filters.habit:
         return habits.leak_title(filters.habit, filters.topic)
     if filters.from_own_history:
         subject = "My misses" if filters.misses else "Saved hands"
-    elif filters.kind in ("street", "fantasyland"):
-        subject = f"{FORMATS[_format(filters, user)].name}: {KINDS[filters.kind]}"
+    elif filters.from_stock:
+        subject = f"{KINDS[filters.kind]} · {FORMATS[_format(filters, user)].name}"
     else:
         subject = _library(filters, user).name
     details = [THEMES[filters.theme].label if filters.theme else "", "Close decisions" if filters.close else ""]
@@ -61,7 +65,7 @@ def choose(*, user: User, filters: Filters, count: int, skip: set[str]) -> list[
     """Up to `count` hands that fit, leaving out the position keys in `skip`. Checks the plan."""
     if filters.from_own_history:
         return _from_history(user, filters, count, skip)
-    if filters.kind in ("street", "fantasyland"):
+    if filters.from_stock:
         return _from_stock(user, filters, count, skip)
     openings = libraries.filter_openings(
         _library(filters, user).openings.all(),

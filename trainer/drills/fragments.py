@@ -4,9 +4,11 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from trainer.drills import days, payloads
-from trainer.drills.models import Answer, DrillSession, Question, Review
+from solver.game.suits import relabel_result
+from trainer.drills import days, payloads, spots
+from trainer.drills.models import Answer, DrillSession, Question, Review, Stage
 from trainer.libraries.links import opening_url
+from trainer.ui.explain import explain
 
 RECAP_HANDS = 6
 
@@ -17,11 +19,25 @@ def feedback_context(answer: Answer) -> dict[str, Any]:
     again = question.session.questions.filter(reason=Question.Reason.AGAIN, spot=answer.spot_id, grade="")
     return {
         "answer": answer,
+        **_runner_up(answer),
         "showing_opponents": any(board != "//" for board in answer.request["opponents"]),
         "opening_url": opening and opening_url(opening.library, answer.request["hand"], answer.request["opponents"]),
         "comes_back": review and days.ahead(review.due, days.today(answer.user)),
         "returns_in_session": answer.is_miss and not question.session.finished_at and again.exists(),
     }
+
+
+def _runner_up(answer: Answer) -> dict[str, Any]:
+    """A player who found the best set learns more from the set that they beat than from their own again."""
+    if answer.yours["board"] != answer.best["board"]:
+        return {}
+    measured = spots.candidates(answer.spot)
+    if len(measured) < 2 or measured[0]["ev"] != answer.best["ev"]:  # the figures have been solved again since
+        return {}
+    second = relabel_result(measured[1], answer.question.suits)
+    in_fantasy = answer.stage == Stage.FANTASYLAND
+    why = explain(second, answer.best, answer.format, in_fantasy=in_fantasy, subject="The runner-up")
+    return {"runner_up": second, "runner_up_why": why}
 
 
 def recap_context(session: DrillSession) -> dict[str, Any]:

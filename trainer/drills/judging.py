@@ -37,9 +37,9 @@ def _judge_alone(spot: Spot, board: Board) -> tuple[Candidate, Candidate]:
     listed = _find(spot, spot.candidates, shape)
     if listed and listed["method"] != "estimate":
         return listed, best
-    rolled_out = spot.rollouts.filter(board=str(shape), solve=None).values_list("yours", "best").first()
-    if rolled_out:
-        return rolled_out
+    rolled_out = spot.rollouts.filter(board=str(shape)).first()
+    if rolled_out and rolled_out.yours and rolled_out.best:
+        return rolled_out.yours, rolled_out.best
     if listed:
         return listed, best
     return _pair(spot, solver.solve(_pair_request(spot, str(shape)) | {"effort": "instant"}), str(shape))

@@ -35,7 +35,7 @@ def session_payload(session: DrillSession) -> dict[str, Any]:
         "clock": session.clock,
         "total": None if session.endless else counts["total"],
         "answered": counts["answered"],
-        "grades": list(marks)[::-1],
+        "marks": list(marks)[::-1],
         "finished": session.finished_at is not None,
         "question": question_payload(questions.current(session)),
     }

@@ -37,8 +37,8 @@ def schedule(review: Review, answer: Answer) -> None:
 
 
 def add_to_reviews(*, user: User, spot: Spot, origin: Review.Origin, loss: float | None = None) -> Review:
-    """Makes the position due today. `loss` is what the player's play of it cost, if they have played it."""
-    fields: dict[str, Any] = {"spot": spot, "origin": origin, "due": days.today(user)}
+    """Starts the position afresh, due today. `loss` is what the player's own play of it cost."""
+    fields: dict[str, Any] = {"spot": spot, "origin": origin, "due": days.today(user), "last_day": None}
     if loss is not None:
         fields |= {"last_loss": loss, "missed": True}
     return Review.objects.update_or_create(user=user, key=spot.key, defaults=fields)[0]

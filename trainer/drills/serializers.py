@@ -109,7 +109,7 @@ class DrillSerializer(s.Serializer):
     clock = s.IntegerField(allow_null=True)
     total = s.IntegerField(allow_null=True, help_text="It grows by one with each miss; null if the drill is endless.")
     answered = s.IntegerField()
-    grades = s.ListField(child=s.ChoiceField(Grade.choices), help_text="Of the latest answers, oldest first.")
+    marks = s.ListField(child=s.ChoiceField(Grade.choices), help_text="The latest grades, oldest first.")
     finished = s.BooleanField()
     question = DrillQuestionSerializer(allow_null=True)
 

@@ -1,6 +1,7 @@
 """Starting, extending and ending drill sessions."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
@@ -21,7 +22,8 @@ __all__ = ["Item", "deal_more", "finish", "lock_player", "retry_misses", "start_
 
 Kind = DrillSession.Kind
 
-ENDLESS_BATCH = 10
+ENDLESS_BATCH = 5
+STOCK_AHEAD = 3
 NOT_REPEATED_WITHIN = 200  # hands of an endless drill
 
 
@@ -85,23 +87,27 @@ def finish(*, session: DrillSession) -> None:
 
 
 def deal_more(*, session: DrillSession) -> None:
-    """Tops up an endless drill that has run out, or ends it if nothing fits or the plan no longer allows it."""
-    if not session.endless or session.finished_at or session.user is None or questions.current(session):
+    """Tops up an endless drill, or ends it when nothing more fits or the plan no longer allows it."""
+    if not session.endless or session.finished_at or session.user is None:
+        return
+    filters = Filters(**session.filters)
+    # Fresh positions take time to deal and to solve, so they come one at a time and well ahead.
+    ahead, batch = (STOCK_AHEAD, 1) if filters.from_stock else (1, ENDLESS_BATCH)
+    waiting = session.questions.filter(grade="")
+    if waiting.count() >= ahead:
         return
     recent = list(session.questions.order_by("-number").values_list("spot__key", flat=True)[:NOT_REPEATED_WITHIN])
-    asked = {"user": session.user, "filters": Filters(**session.filters), "count": ENDLESS_BATCH}
-    try:
+    items: list[Item] = []
+    with suppress(Refusal, InputError, Http404):
         # A small pool comes round again, but not with the hand just seen unless that is all it has.
-        tries = (custom.choose(**asked, skip=set(skip)) for skip in (recent, recent[:1], []))
-        items = next(filter(None, tries), [])
-    except (Refusal, InputError, Http404):
-        items = []
+        for skip in (recent, recent[:1], []):
+            items = items or custom.choose(user=session.user, filters=filters, count=batch, skip=set(skip))
     with transaction.atomic():
         lock_player(session.user_id)
-        if not items:
-            finish(session=session)
-        elif not questions.current(session):
+        if items and waiting.count() < ahead:
             questions.add(session, items)
+        elif not waiting.exists():
+            finish(session=session)
 
 
 @transaction.atomic

@@ -39,17 +39,9 @@ def draw(*, user: User, format: str, kind: str, seat: str, close: bool, count: i
     fitting = stock.filter(wanted).exclude(key__in=skip)
     seen = Exists(Review.objects.filter(user=user, key=OuterRef("key")))
     drawn = _sample(fitting.filter(~seen), count)
-    if len(drawn) < count and stock.count() < MOST_IN_STOCK and _may_deal(user):
+    if len(drawn) < count and stock.count() < MOST_IN_STOCK:
         drawn += _deal(user, parse_rules(format, None), kind, seat, close, count - len(drawn))
     return drawn + _sample(fitting.filter(seen), count - len(drawn))
-
-
-def _may_deal(user: User) -> bool:
-    try:
-        ratelimit.STOCK_DEALS.check(user)
-    except RateLimited:
-        return False
-    return True
 
 
 def _sample(stock: QuerySet[Spot], count: int) -> list[Spot]:
@@ -61,9 +53,14 @@ def _deal(user: User, rules: Rules, kind: str, seat: str, close: bool, count: in
     deal_one = _fantasy_hand if kind == "fantasyland" else _later_street
     offered = (deal_one(rules, seat, rng) for _ in range(count * HANDS_PLAYED_PER_POSITION))
     fresh = (spots.unsaved(result, in_stock=True) for result in offered if result)
-    dealt = list(islice((spot for spot in fresh if not close or spot.gap < CLOSE_GAP), count))
-    for spot in dealt:
+    dealt: list[Spot] = []
+    for spot in islice((spot for spot in fresh if not close or spot.gap < CLOSE_GAP), count):
+        try:
+            ratelimit.STOCK_DEALS.check(user)
+        except RateLimited:
+            break  # the drill makes do with what is in stock
         spots.save_and_solve(spot, user=user)
+        dealt.append(spot)
     return dealt
 
 

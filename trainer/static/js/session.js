@@ -71,12 +71,12 @@ function drawWhy() {
 }
 
 function drawProgress(isPlacing) {
-  const { answered, total, grades } = session;
+  const { answered, total, marks } = session;
   const number = answered + (isPlacing ? 1 : 0);
   part("count").textContent = total ? `${number} of ${total}` : `Hand ${number}`;
   const toCome = total ? total - answered : Math.max(1, FEWEST_ENDLESS_MARKS - answered);
   const ahead = Array.from({ length: Math.min(toCome, MOST_MARKS) }, (_, at) => (isPlacing && !at ? "now" : ""));
-  part("marks").replaceChildren(...[...grades, ...ahead].map((name) => element("i", { class: name })));
+  part("marks").replaceChildren(...[...marks, ...ahead].map((name) => element("i", { class: name })));
 }
 
 function elapsed() {
