@@ -25,7 +25,7 @@ _CARD_SHAPE = re.compile(r"(?:10|[2-9tjqka])[cdhs♣♧♦♢♥♡♠♤]|\b(?:
 _WORD = re.compile(r"""[^\s,;|/"'\u2018\u2019\u201c\u201d]+""")
 _ITEM_MARK = re.compile(r"""^[\s,;|"']*(?:#?[0-9]+(?:\.0+)?[.):]?|[*•])(?=[\s,;|"'])""")
 _VERSUS = re.compile(r"^(?:vs?|versus|against)\b[.:]?", re.IGNORECASE)
-_COMMENT = re.compile(r"#(?![0-9]).*")
+_COMMENT = re.compile(r"""#(?![0-9,;|"\t]).*""")  # not a hand's number, nor a column headed #
 _PADDING = " \t\u00a0,;|\"'"
 
 
@@ -93,20 +93,35 @@ def read_hand_list(text: str, rules: Rules, *, most: int | None = None) -> HandL
 def _entries(text: str, rules: Rules, skipped: list[int]) -> Iterator[tuple[int, str, str]]:
     """(line number, hand, opponent's board) for each line that should hold a hand."""
     lines = re.split(r"\r\n|[\r\n\u0085\u2028]", text.lstrip("\ufeff").rstrip("\x1a"))
-    started = False
-    for index, line in enumerate(lines):
-        line = _COMMENT.sub("", line) if _read_header(line) is None else line
-        if not any(char.isalnum() for char in line) or line.strip(_PADDING).lower().startswith("sep="):
-            continue
-        if header := _read_header(line):
-            if len(header.names) > 1:
-                yield from _table_entries(lines, index + 1, header, rules)
-                return
-        elif started or _looks_like_a_hand(line):
-            started = True
-            yield index + 1, *_split_line(line, rules)
-        else:
-            skipped.append(index + 1)
+    written = [(index, text) for index, line in enumerate(lines) if (text := _content(line))]
+    first = next((at for at, (_, line) in enumerate(written) if _looks_like_a_hand(line)), len(written))
+    # A title may read like a header, so the header is the last such line before the first hand.
+    header_at = next((at for at in reversed(range(first)) if _read_header(written[at][1])), None)
+    header = None if header_at is None else _read_header(written[header_at][1])
+    skipped += [index + 1 for index, _ in written[: first if header_at is None else header_at]]
+    if header and len(header.names) > 1:
+        yield from _table_entries(lines, written[header_at or 0][0] + 1, header, rules)
+        return
+    for index, line in written[first if header_at is None else header_at + 1 :]:
+        if not _read_header(line):
+            yield index + 1, *_split_line(_without_notes(line, rules), rules)
+
+
+def _content(line: str) -> str:
+    """A line without its comment, or nothing if it is blank, a rule or Excel's note of its separator."""
+    line = _COMMENT.sub("", line)
+    return line if any(map(str.isalnum, line)) and not line.strip(_PADDING).lower().startswith("sep=") else ""
+
+
+def _without_notes(line: str, rules: Rules) -> str:
+    """Drops the cells that hold no card, such as a date or a remark, if the others hold a whole hand."""
+    cells = [cell for cell in re.split("[,;\t]", line) if _holds_cards(cell) or not any(map(str.isalnum, cell))]
+    kept = ",".join(cells)
+    return kept if len(_CARD_SHAPE.findall(kept)) >= rules.format.opening_cards else line
+
+
+def _holds_cards(cell: str) -> bool:
+    return _looks_like_a_hand(cell) or any(map(_CARD_SHAPE.fullmatch, _WORD.findall(cell)))
 
 
 def _table_entries(lines: list[str], start: int, header: _Header, rules: Rules) -> Iterator[tuple[int, str, str]]:
@@ -119,21 +134,17 @@ def _table_entries(lines: list[str], start: int, header: _Header, rules: Rules) 
             written = "".join(cells).strip()
             if not any(map(str.isalnum, written)) or _COMMENT.match(written) or _names(cells) == header.names:
                 continue
-            if any(_looks_like_a_hand(line) for cell in cells for line in cell.splitlines()[1:]) and _is_open(
-                lines[number - 1 : start + read]
-            ):
+            if sum(line.count('"') for line in lines[number - 1 : start + read]) % 2 and start + read > number:
                 raise _bad_lines([(number, "A quotation mark opens here and never closes.")])
             hand, opponent = (
                 " ".join(cells[column] for column in columns if column < len(cells))
                 for columns in (header.hand, header.opponent)
             )
+            if any(map(_holds_cards, cells[len(header.names) :])):  # cards that were split like the columns
+                hand, opponent = _without_notes(",".join(cells), rules), ""
             yield (number, hand, opponent) if opponent.strip() else (number, *_split_line(hand, rules))
     except csv.Error as error:
         raise _bad_lines([(start + read + 1, f"This is not a row of CSV ({error}).")]) from None
-
-
-def _is_open(lines: list[str]) -> bool:
-    return sum(line.count('"') for line in lines) % 2 == 1
 
 
 def _read_header(line: str) -> _Header | None:

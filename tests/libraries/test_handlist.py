@@ -1,0 +1,116 @@
+import contextlib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from solver.game.rules import parse_rules
+from trainer.core.errors import Refusal
+from trainer.libraries.handlist import read_hand_file, read_hand_list
+
+PINEAPPLE = parse_rules()
+CLEAN = "As Ah Kd 7c 2s\nQs Qh Td 5c 3h vs Ks / 7h 7d / Jc Tc"
+
+
+def read(text, rules=PINEAPPLE, **options):
+    return read_hand_list(text, rules, **options)
+
+
+def refusal_of(text, **options):
+    with pytest.raises(Refusal) as raised:
+        read(text, **options)
+    return raised.value
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.upper(),
+        CLEAN.replace("\n", "\r\n\r\n"),
+        CLEAN.replace("\n", "\r"),
+        "asahkd7c2s\nQsQh10d5c3h vs. Ks/7d7h/JcTc",
+        "A♠️ A♥️ K♦️ 7♣️ 2♠️\nQ♠-Q♥-10♦-5♣-3♥ against top: K♠ mid: 7♦ 7♥ bot: J♣ T♣",
+        "1. As Ah Kd 7c 2s  # from Tuesday\n2) Qs Qh Td 5c 3h vs Ks | 7d 7h | Jc Tc",
+        "As,Ah,Kd,7c,2s,\nQs,Qh,Td,5c,3h,Ks / 7d 7h / Jc Tc\n,,,,,\n",
+        "As|Ah|Kd|7c|2s\nQs|Qh|Td|5c|3h|Ks / 7d 7h / Jc Tc",
+        '"As Ah Kd 7c 2s";""\n"Qs Qh Td 5c 3h";"Ks / 7d 7h / Jc Tc"',
+        "Datum;Karten;Gegner\n12/03;As Ah Kd 7c 2s;;leicht\n13/03;Qs Qh Td 5c 3h;Ks / 7d 7h / Jc Tc;schwer",
+        "Hands, week 3\nAs,Ah,Kd,7c,2s\nQs,Qh,Td,5c,3h,Ks / 7d 7h / Jc Tc",
+        "Hands\nSaved on Monday\nhand,opponent\nAs Ah Kd 7c 2s\nQs Qh Td 5c 3h,Ks / 7d 7h / Jc Tc",
+        "Hands for Thursday\n\nHand\n" + CLEAN,
+        "sep=;\nMy list;;\n;;\nNo.;HAND;Opponent\n1;As Ah Kd 7c 2s;\n2;Qs Qh Td 5c 3h;Ks / 7d 7h / Jc Tc\n;;",
+        "#,Hand,Opponent\n1,As Ah Kd 7c 2s,\n2,Qs Qh Td 5c 3h,Ks / 7d 7h / Jc Tc",
+        "Card 1\tCard 2\tCard 3\tCard 4\tCard 5\tVillain\nAs\tAh\tKd\t7c\t2s\nQs\tQh\tTd\t5c\t3h\tKs / 7d 7h / Jc Tc",
+        'note,opponent,hand\n"Aces, with Kd\nagain",,"As,Ah,Kd,7c,2s"\n,"Ks\n7d 7h\nJc Tc",Qs Qh Td 5c 3h',
+    ],
+)
+def test_ordinary_ways_of_writing_a_list_read_the_same(text):
+    assert read(text).text() == CLEAN
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_any_encoding_reads_the_same(encoding):
+    assert read(read_hand_file(f"Séance d’été\r\n{CLEAN}".encode(encoding))).text() == CLEAN
+
+
+def test_an_empty_top_row_stays_the_opponents():
+    assert read("Qs Qh Td 5c 3h / 7d 7h / Ks Jc Tc").deals[0].opponents == ["/ 7h 7d / Ks Jc Tc"]
+
+
+def test_repeats_in_other_suits_and_titles_are_counted():
+    found = read("Week 3\nAs Ah Kd 7c 2s\nAc Ad Kh 7s 2c\nAs Ah Kd 7c 2d")
+    assert (len(found.deals), found.repeats, found.skipped) == (2, 1, [1])
+
+
+def test_the_two_jokers_are_one_opening():
+    found = read("X2 Ah Kd 7c 2s\njoker Ah Kd 7c 2s", parse_rules("jokers"))
+    assert (found.text(), found.repeats) == ("X1 Ah Kd 7c 2s", 1)
+
+
+def test_taiwanese_hands_have_seven_cards():
+    assert read("As,Ah,Kd,9d,7c,4h,2s", parse_rules("taiwanese")).text() == "As Ah Kd 9d 7c 4h 2s"
+
+
+def test_bad_lines_are_listed_by_number():
+    text = "As Ah Kd 7c 2x\n\nAs Ah Kd 7c 2s\nAs As Kd 7c 2s\nAs Ah Kd 7c\nAs Ah Kd 7c 2s 9d\nthe end\nX1 Ah Kd 7c 2s"
+    lines = {each["line"]: each["message"] for each in refusal_of(text).details["lines"]}
+    assert list(lines) == [1, 4, 5, 6, 7, 8]
+    assert "'2x'" in lines[1]
+    assert "As appears twice" in lines[4]
+    assert "4 cards" in lines[5]
+    assert "6 cards" in lines[6]
+    assert "no jokers" in lines[8]
+
+
+def test_line_numbers_hold_under_a_header_and_a_cell_of_two_lines():
+    text = 'Title\nhand,note\nAs Ah Kd 7c 2s,"two\nlines"\nAs Ah Kd,short'
+    assert [each["line"] for each in refusal_of(text).details["lines"]] == [5]
+
+
+def test_a_row_under_a_header_is_never_taken_for_a_title():
+    assert "Line 2" in refusal_of("Hand\naces\nAs Ah Kd 7c 2s").message
+
+
+def test_an_open_quotation_mark_cannot_swallow_hands():
+    refusal = refusal_of('hand,note\nAs Ah Kd 7c 2s,"oops\nQs Qh Td 5c 3h,fine')
+    assert "Line 2: A quotation mark" in refusal.message
+
+
+def test_a_long_run_of_bad_lines_is_cut_short():
+    refusal = refusal_of("As Ah Kd 7c\n" * 500)
+    assert refusal.message.startswith("More than 20 lines")
+    assert len(refusal.details["lines"]) == 20
+
+
+def test_empty_lists_long_lists_and_workbooks_are_refused_by_name():
+    assert "no hands" in refusal_of("hand,opponent\n").message
+    assert "up to 1 different" in refusal_of(CLEAN, most=1).message
+    with pytest.raises(Refusal, match="Save the sheet as CSV"):
+        read_hand_file(b"PK\x03\x04rest")
+
+
+@given(st.lists(st.sampled_from(["As", "Kd 7c", "2h 3h", "X", "hand", "vs", *',;"\t\n\r/|#\0 1.:']), max_size=25))
+def test_any_text_is_read_or_refused(pieces):
+    with contextlib.suppress(Refusal):
+        assert read("".join(pieces)).deals
