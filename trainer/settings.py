@@ -139,7 +139,7 @@ DEFAULT_FROM_EMAIL = env.str("SETWISE_MAIL_FROM", f"Setwise <setwise@{urlsplit(S
 
 ACCOUNT_ADAPTER = "trainer.accounts.adapter.AccountAdapter"
 ACCOUNT_SIGNUP_FORM_CLASS = "trainer.accounts.forms.SignupExtras"
-ACCOUNT_FORMS = {"login": "trainer.accounts.signin.SignInForm"}
+ACCOUNT_FORMS = {"login": "trainer.accounts.entrance.SignInForm", "signup": "trainer.accounts.entrance.SignUpForm"}
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL_CONFIGURED else "none"

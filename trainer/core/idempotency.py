@@ -47,7 +47,7 @@ def idempotent(method: Callable[..., Response]) -> Callable[..., Response]:
         calls.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
         # The key commits with the work or not at all. A twin request waits here on the unique index.
         with transaction.atomic():
-            call, is_new = calls.get_or_create(user_id=request.user.pk, key=key, defaults={"fingerprint": fingerprint})
+            call, is_new = calls.get_or_create(user=request.user, key=key, defaults={"fingerprint": fingerprint})
             if call.fingerprint != fingerprint:
                 raise Conflict("idempotency_key_reused", "That Idempotency-Key was used for a different request.")
             if not is_new:
