@@ -9,19 +9,53 @@ from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Final
 
-from solver.game.cards import ACE, FIVE, JOKERS, RANKS, SEVEN, TEN, cards_of, rank_of, suit_of
+from solver.game.cards import (
+    ACE,
+    FIVE,
+    JOKERS,
+    RANKS,
+    SEVEN,
+    TEN,
+    cards_of,
+    rank_of,
+    suit_of,
+)
 
-HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = range(9)
+HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = (
+    range(9)
+)
 NO_LOW: Final = 0
 
 _CATEGORY_SHIFT = 20
 _WEAKEST_LOW = (STRAIGHT_FLUSH + 1) << _CATEGORY_SHIFT
 _FIVE_HIGH = [ACE, FIVE, 2, 1, 0]
-_CATEGORY_OF_GROUPS = {(2, 1): PAIR, (2, 2): TWO_PAIR, (3, 1): TRIPS, (3, 2): FULL_HOUSE, (4, 1): QUADS}
-_RANK_WORDS = ("deuce", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace")
+_CATEGORY_OF_GROUPS = {
+    (2, 1): PAIR,
+    (2, 2): TWO_PAIR,
+    (3, 1): TRIPS,
+    (3, 2): FULL_HOUSE,
+    (4, 1): QUADS,
+}
+_RANK_WORDS = (
+    "deuce",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "jack",
+    "queen",
+    "king",
+    "ace",
+)
 
 
-def strength_of_ranks(ranks: Sequence[int], suited: bool, ace_plays_low: bool = True) -> int:
+def strength_of_ranks(
+    ranks: Sequence[int], suited: bool, ace_plays_low: bool = True
+) -> int:
     ordered = sorted(ranks, key=lambda rank: (ranks.count(rank), rank), reverse=True)
     groups = [*(ranks.count(rank) for rank in dict.fromkeys(ordered)), 1, 1]
     category = _CATEGORY_OF_GROUPS.get((groups[0], groups[1]), HIGH_CARD)
@@ -32,7 +66,9 @@ def strength_of_ranks(ranks: Sequence[int], suited: bool, ace_plays_low: bool = 
             category = STRAIGHT_FLUSH if suited else STRAIGHT
         elif suited:
             category = FLUSH
-    return category << _CATEGORY_SHIFT | sum(rank + 1 << 4 * (4 - place) for place, rank in enumerate(ordered))
+    return category << _CATEGORY_SHIFT | sum(
+        rank + 1 << 4 * (4 - place) for place, rank in enumerate(ordered)
+    )
 
 
 def category_of(strength: int) -> int:
@@ -45,7 +81,9 @@ def rank_at(strength: int, place: int = 0) -> int:
 
 
 @lru_cache(maxsize=4096)
-def readings_of_ranks(ranks: tuple[int, ...], suited: bool, jokers: int) -> tuple[int, ...]:
+def readings_of_ranks(
+    ranks: tuple[int, ...], suited: bool, jokers: int
+) -> tuple[int, ...]:
     """Every strength that natural cards and jokers can be read as, strongest first."""
     if not jokers:
         return (strength_of_ranks(ranks, suited),)
@@ -74,13 +112,19 @@ def high_strength(row: int) -> int:
 
 def low_order(row: int) -> int:
     """Orders all five-card hands for 2-7: the better low has the larger number."""
-    return _WEAKEST_LOW - strength_of_ranks(*_ranks_and_suitedness(row), ace_plays_low=False)
+    return _WEAKEST_LOW - strength_of_ranks(
+        *_ranks_and_suitedness(row), ace_plays_low=False
+    )
 
 
 def low_strength_of_ranks(ranks: Sequence[int], suited: bool) -> int:
     """As `low_order`, but NO_LOW for a hand that fouls a 2-7 middle."""
     high = strength_of_ranks(ranks, suited, ace_plays_low=False)
-    return _WEAKEST_LOW - high if category_of(high) == HIGH_CARD and rank_at(high) <= TEN else NO_LOW
+    return (
+        _WEAKEST_LOW - high
+        if category_of(high) == HIGH_CARD and rank_at(high) <= TEN
+        else NO_LOW
+    )
 
 
 def low_strength(row: int) -> int:
@@ -92,6 +136,7 @@ def low_rank_at(strength: int, place: int = 0) -> int:
 
 
 WHEEL: Final = low_strength_of_ranks((SEVEN, FIVE, 2, 1, 0), False)
+FIVE_HIGH_STRAIGHT: Final = strength_of_ranks(_FIVE_HIGH, False)
 
 
 def describe_high(strength: int) -> str:

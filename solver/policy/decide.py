@@ -1,0 +1,300 @@
+"""The policy: weigh every move of a hand, and make the best.
+
+A player sees the boards, their own hand and their own discards. `_unseen` is the only place that reads discards, and
+the deck is never passed in. A move's value is the sum over opponents of its value against each.
+"""
+
+from solver.game.board import BOTTOM, FULL_BOARD, MIDDLE, TOP
+from solver.policy import records as r
+from solver.policy.features import (
+    OPENING_CARDS,
+    ORDER_FEATURES,
+    OWN,
+    order_features,
+    rival_feature,
+    row_features,
+    shared_features,
+)
+from solver.policy.jit import inline, kernel, step
+from solver.policy.machine import copy_record, count_bits, lowest_bit, rectify, store
+from solver.policy.network import feature_sum, head_value, load_hidden, second_layer
+from solver.policy.records import Array, Engine, Finish, Seat, Table, Work
+from solver.policy.rows import (
+    bonus,
+    describe_row,
+    grown_shape,
+    pair_net,
+    row_size,
+    see_live_cards,
+    settle,
+)
+
+
+@inline
+def _unseen(engine: Engine, table: Table, player: int) -> int:
+    seen = table.seats[player].discards
+    for other in range(table.players):
+        rows = table.seats[other].rows
+        seen |= rows[TOP] | rows[MIDDLE] | rows[BOTTOM]
+    return engine.deck & ~seen  # type: ignore[no-any-return]
+
+
+@inline
+def placed_after(engine: Engine, seat: Seat) -> int:
+    return seat.placed + engine.place_cards if seat.placed else OPENING_CARDS  # type: ignore[no-any-return]
+
+
+@inline
+def _want_rows(engine: Engine, work: Work, count: int) -> None:
+    top = middle = bottom = 0
+    for at in range(count):
+        move = engine.moves[work.move_set, work.listed[at]]
+        top |= 1 << move[TOP]
+        middle |= 1 << move[MIDDLE]
+        bottom |= 1 << move[BOTTOM]
+    work.wanted[TOP], work.wanted[MIDDLE], work.wanted[BOTTOM] = top, middle, bottom
+
+
+@step
+def _list_moves(engine: Engine, work: Work, seat: Seat, hand: int, live: int) -> int:
+    """Lists the legal moves, and describes every row that one of them makes."""
+    move_set = 0
+    for which in range(r.ROWS):
+        move_set = move_set * 3 + min(row_size(which) - count_bits(seat.rows[which]), 2)
+    work.move_set = move_set if seat.placed else r.OPENING_MOVES
+    count: int = engine.move_counts[work.move_set]
+    for at in range(count):
+        work.listed[at] = at
+    _want_rows(engine, work, count)
+    known = 1
+    while hand:
+        for subset in range(known):
+            work.subsets[known + subset] = work.subsets[subset] | hand & -hand
+        hand &= hand - 1
+        known *= 2
+    for which in range(r.ROWS):
+        wanted = work.wanted[which]
+        while wanted:
+            subset = lowest_bit(wanted)
+            wanted &= wanted - 1
+            added = work.subsets[subset]
+            shape = grown_shape(engine, seat.shapes[which], added)
+            describe_row(
+                engine,
+                work.options[which, subset],
+                which,
+                seat.rows[which] | added,
+                shape,
+                live,
+            )
+    return count
+
+
+@inline
+def _covers(one: Finish, other: Finish) -> bool:
+    """Whether a finished board does at least as well as another against anything."""
+    ours, theirs = one.strengths, other.strengths
+    no_weaker = (
+        (ours[TOP] >= theirs[TOP])
+        & (ours[MIDDLE] >= theirs[MIDDLE])
+        & (ours[BOTTOM] >= theirs[BOTTOM])
+    )
+    return (other.fouled != 0) | (no_weaker & (one.fouled == 0))  # type: ignore[no-any-return]
+
+
+@step
+def _finish_moves(engine: Engine, work: Work, count: int, every_move: bool) -> int:
+    """Settles each last-street move and, unless `every_move`, drops those that another covers."""
+    for at in range(count):
+        move, options = engine.moves[work.move_set, at], work.options
+        top, middle, bottom = (
+            options[TOP, move[TOP]],
+            options[MIDDLE, move[MIDDLE]],
+            options[BOTTOM, move[BOTTOM]],
+        )
+        settle(engine, work.finishes[at], top.state, middle.state, bottom.state, 0)
+    if every_move:
+        return count
+    kept = 1
+    for at in range(1, count):
+        covered = False
+        for other in range(kept):
+            covered |= _covers(work.finishes[work.listed[other]], work.finishes[at])
+        if not covered:
+            before, kept = kept, 0
+            for other in range(before):
+                work.listed[kept] = work.listed[other]
+                kept += not _covers(
+                    work.finishes[at], work.finishes[work.listed[other]]
+                )
+            work.listed[kept] = at
+            kept += 1
+    return kept
+
+
+@step
+def _sum_rows(
+    engine: Engine, work: Work, table: Table, rival: int, placed: int
+) -> None:
+    """First-layer sums for the shared features and for each wanted row, which many moves then reuse."""
+    store(
+        work.shared_sum,
+        feature_sum(engine, work, shared_features(engine, work, table, rival, placed)),
+    )
+    for which in range(r.ROWS):
+        wanted = work.wanted[which]
+        while wanted:
+            subset = lowest_bit(wanted)
+            wanted &= wanted - 1
+            row = work.options[which, subset]
+            count = row_features(
+                engine,
+                work,
+                rival_feature(engine, work, 0, which, row),
+                OWN,
+                which,
+                row,
+            )
+            store(work.row_sums[which, subset], feature_sum(engine, work, count))
+
+
+@inline
+def _activate(engine: Engine, work: Work, move: Array, hidden: Array) -> None:
+    top, middle, bottom = move[TOP], move[MIDDLE], move[BOTTOM]
+    options, row_sums = work.options, work.row_sums
+    order_features(
+        engine,
+        work,
+        0,
+        OWN,
+        options[TOP, top],
+        options[MIDDLE, middle],
+        options[BOTTOM, bottom],
+    )
+    sums = (
+        feature_sum(engine, work, ORDER_FEATURES)
+        + load_hidden(work.shared_sum)
+        + load_hidden(row_sums[TOP, top])
+    )
+    store(
+        hidden,
+        rectify(
+            sums
+            + load_hidden(row_sums[MIDDLE, middle])
+            + load_hidden(row_sums[BOTTOM, bottom])
+        ),
+    )
+
+
+@kernel
+def weigh_moves(
+    engine: Engine, work: Work, table: Table, player: int, hand: int, every_move: bool
+) -> int:
+    """Fills `work.listed` with moves and `work.values` with theirs, and returns how many.
+
+    Unless `every_move`, a move that is plainly no better than another may be left out, and a lone move is not valued.
+    """
+    seat = table.seats[player]
+    placed, live = placed_after(engine, seat), _unseen(engine, table, player) & ~hand
+    count = _list_moves(engine, work, seat, hand, live)
+    last = placed == FULL_BOARD
+    if last:
+        count = _finish_moves(engine, work, count, every_move)
+        if count == 1 and not every_move:
+            return count
+        _want_rows(engine, work, count)
+    for at in range(count):
+        work.values[at] = 0
+    layers = engine.value[placed - OPENING_CARDS]
+    for rival in range(table.players):
+        if rival == player:
+            continue
+        if last and table.seats[rival].placed == FULL_BOARD:
+            for at in range(count):
+                work.values[at] += pair_net(
+                    work.finishes[work.listed[at]],
+                    table.seats[rival].finish,
+                    table.stack,
+                )
+            continue
+        see_live_cards(work, live)
+        _sum_rows(engine, work, table, rival, placed)
+        for at in range(count):
+            _activate(
+                engine,
+                work,
+                engine.moves[work.move_set, work.listed[at]],
+                work.hiddens[at],
+            )
+        for at in range(count):
+            work.values[at] += head_value(
+                layers, second_layer(layers, work.hiddens[at]), r.EV_HEAD
+            )
+            if last:  # a finished board's own bonus is known, so the network gives only the rest
+                work.values[at] += bonus(work.finishes[work.listed[at]])
+    return count
+
+
+@step
+def make_move(engine: Engine, work: Work, seat: Seat, hand: int, at: int) -> None:
+    """Makes the move at place `at` of the list that `weigh_moves` just gave."""
+    move = engine.moves[work.move_set, work.listed[at]]
+    seat.placed = placed_after(engine, seat)
+    for which in range(r.ROWS):
+        row = work.options[which, move[which]]
+        seat.rows[which], seat.shapes[which] = row.cards, row.shape
+        hand &= ~row.cards
+    seat.discards |= hand
+    if seat.placed == FULL_BOARD:
+        copy_record(seat.finish, work.finishes[work.listed[at]])
+    else:
+        store(seat.hidden, load_hidden(work.hiddens[at]))
+
+
+@kernel
+def play(engine: Engine, work: Work, table: Table, player: int, hand: int) -> None:
+    best = 0
+    for at in range(1, weigh_moves(engine, work, table, player, hand, False)):
+        if work.values[at] > work.values[best]:
+            best = at
+    make_move(engine, work, table.seats[player], hand, best)
+
+
+@kernel
+def assess(engine: Engine, work: Work, table: Table, player: int, rival: int) -> int:
+    """Runs the whole network on a player's board as it stands, against one opponent.
+
+    Fills the seat's `hidden`, `work.heads` and `work.features`, and returns the number of features.
+    """
+    seat = table.seats[player]
+    see_live_cards(work, _unseen(engine, table, player))
+    count = shared_features(engine, work, table, rival, seat.placed)
+    for which in range(r.ROWS):
+        row = work.options[which, 0]
+        describe_row(
+            engine, row, which, seat.rows[which], seat.shapes[which], work.live
+        )
+        count = row_features(
+            engine,
+            work,
+            rival_feature(engine, work, count, which, row),
+            OWN,
+            which,
+            row,
+        )
+    options = work.options
+    count = order_features(
+        engine,
+        work,
+        count,
+        OWN,
+        options[TOP, 0],
+        options[MIDDLE, 0],
+        options[BOTTOM, 0],
+    )
+    store(seat.hidden, rectify(feature_sum(engine, work, count)))
+    layers = engine.value[seat.placed - OPENING_CARDS]
+    second = second_layer(layers, seat.hidden)
+    for head in range(r.HEADS):
+        work.heads[head] = head_value(layers, second, head)
+    return count

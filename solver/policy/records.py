@@ -1,0 +1,200 @@
+"""The records that kernels pass around. Each travels as one pointer, with every array's shape known when compiling."""
+
+from typing import Any, Final
+
+import numpy as np
+
+from solver.game.cards import JOKER_RANK, RANKS
+from solver.policy.shapes import RANK_LANES, SHAPE_TABLES, STRENGTHS
+
+# Numba records have no Python type; these say which one a kernel takes.
+Engine = Work = Table = Seat = Row = Finish = Layers = Array = Vector = Any
+
+ROWS: Final = 3
+MOST_SEATS: Final = 4
+MOST_CARDS: Final = 54
+MOST_MOVES: Final = 232
+MOST_FANTASY_CARDS: Final = 17
+SUBSETS: Final = 32  # of an opening's five cards
+MOVE_SETS: Final = (
+    28  # a draw's moves by the room in each row (0, 1, 2 or more), then an opening's
+)
+OPENING_MOVES: Final = MOVE_SETS - 1
+
+HIDDEN: Final = 128
+SECOND: Final = 32
+STAGES: Final = 9  # the later layers differ by the cards placed, 5 to 13
+HEADS: Final = 5
+EV_HEAD, ROYALTY_HEAD, FANTASY_NET_HEAD, FOUL_HEAD, FANTASY_RATE_HEAD = range(HEADS)
+LUCK_EVENTS: Final = 80
+MOST_FEATURES: Final = 96
+
+
+def _starts(*sizes: int) -> list[int]:
+    return [sum(sizes[:end]) for end in range(len(sizes) + 1)]
+
+
+# Where each family of features starts. `features.py` says what they mean.
+CLASSES: Final = 9 * len(RANKS)
+OUT_CODES: Final = 21
+RACE_FEATURES: Final = 2 * 4 * 3 * OUT_CODES
+TURN_FEATURES: Final = 7 * (MOST_SEATS - 1)
+(
+    MADE_AT,
+    DETAIL_AT,
+    RANK_AT,
+    FLUSH_AT,
+    STRAIGHT_AT,
+    STRAIGHT_FLUSH_AT,
+    GOAL_AT,
+    ROW_FEATURES,
+) = _starts(
+    6 * CLASSES,
+    CLASSES,
+    (JOKER_RANK + 1) * 3 * 4,
+    5 * 14,
+    5 * 3 * 10,
+    5 * 5 * 2,
+    2 * 4 * OUT_CODES,
+)
+ROWS_AT, RIVALS_AT, ORDER_RACES_AT, ORDER_AT, LIVE_AT, TURN_AT, FEATURES = _starts(
+    2 * ROWS * ROW_FEATURES,
+    ROWS * RACE_FEATURES,
+    2 * 3 * RACE_FEATURES,
+    2 * 9 * 4 * 6 * 6,
+    (JOKER_RANK + 1) * 5,
+    STAGES * TURN_FEATURES,
+)
+
+
+def _record(*fields: tuple[Any, ...]) -> np.dtype[Any]:
+    return np.dtype(list(fields), align=True)
+
+
+def _layers(*outputs: tuple[Any, ...]) -> np.dtype[Any]:
+    """A second layer in integers, its weights laid out for `pair_products`, and the outputs that it feeds."""
+    return _record(
+        ("second", "i2", (HIDDEN // 2, 2 * SECOND)),
+        ("second_bias", "i4", (SECOND,)),
+        *outputs,
+    )
+
+
+VALUE_LAYERS: Final = _layers(
+    ("heads", "f4", (HEADS, SECOND)), ("head_bias", "f4", (16,))
+)
+LUCK_LAYERS: Final = _layers(
+    ("worth", "f4", (SECOND + 1, HEADS, LUCK_EVENTS))
+)  # the last row is the bias
+
+# All that is fixed under one set of rules. Vectors come first, to keep them on cache lines.
+ENGINE: Final = _record(
+    ("first", "i2", (FEATURES, HIDDEN)),
+    ("value", VALUE_LAYERS, (STAGES,)),
+    ("luck", LUCK_LAYERS, (STAGES,)),
+    ("shapes", SHAPE_TABLES),
+    (
+        "beats",
+        "f4",
+        (ROWS, STRENGTHS),
+    ),  # how often a row beats the policy's legal one, against Fantasyland
+    ("legal_share", "f8"),  # how often that board is legal
+    ("royalty", "i1", (ROWS, STRENGTHS)),
+    ("entry", "i1", (ROWS, STRENGTHS)),
+    ("keeps", "i1", (ROWS, STRENGTHS)),
+    ("fantasy_value", "f8", (MOST_FANTASY_CARDS + 1,)),
+    ("stay_cards", "i8", (MOST_FANTASY_CARDS + 1,)),
+    ("goals", "i8", (ROWS, 2)),  # two strengths that each row is measured against
+    ("flush_beats", "i8"),  # a made flush beats strengths under this
+    ("kinds", "i8", (ROWS,)),
+    ("deck", "i8"),
+    ("draw_cards", "i8"),
+    ("place_cards", "i8"),
+    (
+        "moves",
+        "u1",
+        (MOVE_SETS, MOST_MOVES, ROWS),
+    ),  # the subset of the hand that goes to each row
+    ("move_counts", "i8", (MOVE_SETS,)),
+    ("out_code", "i1", (2, 128)),
+    (
+        "at_least",
+        "f4",
+        (2, MOST_CARDS + 1, MOST_CARDS + 1, 6),
+    ),  # [is an opening, deck, marked cards, hits]
+)
+
+ROW: Final = _record(
+    *(
+        (name, "i8")
+        for name in (
+            "cards",
+            "shape",
+            "state",
+            "strength",
+            "weakest",
+            "slots",
+            "kind",
+            "flush_outs",
+        )
+    )
+)
+FINISH: Final = _record(
+    ("strengths", "i8", (ROWS,)),
+    ("fouled", "i8"),
+    ("next_fantasy", "i8"),
+    ("royalties", "f8"),
+    ("fantasy_value", "f8"),
+)
+SEAT: Final = _record(
+    (
+        "hidden",
+        "i2",
+        (HIDDEN,),
+    ),  # the network's first layer after this player's last move
+    (
+        "rows",
+        "i8",
+        (ROWS,),
+    ),  # empty for a player in Fantasyland, whose board is in `finish` alone
+    ("shapes", "i8", (ROWS,)),
+    ("discards", "i8"),
+    ("placed", "i8"),
+    ("fantasy", "i8"),
+    ("finish", FINISH),
+)
+# Seats are in the order that they act on each street.
+TABLE: Final = _record(
+    ("seats", SEAT, (MOST_SEATS,)), ("players", "i8"), ("stack", "f8")
+)
+
+# One thread's scratch space.
+WORK: Final = _record(
+    ("row_sums", "i2", (ROWS, SUBSETS, HIDDEN)),
+    ("shared_sum", "i2", (HIDDEN,)),
+    ("hiddens", "i2", (MOST_MOVES, HIDDEN)),  # the first layer after each listed move
+    ("second", "i4", (SECOND,)),
+    ("events", "f4", (LUCK_EVENTS,)),
+    ("features", "u2", (MOST_FEATURES,)),
+    ("live_ranks", "i2", (RANK_LANES,)),
+    ("live", "i8"),
+    ("options", ROW, (ROWS, SUBSETS)),  # each row with each subset of the hand added
+    ("theirs", ROW, (ROWS,)),
+    ("subsets", "i8", (SUBSETS,)),
+    ("wanted", "i8", (ROWS,)),  # a bit for each of a row's options that some move uses
+    ("move_set", "i8"),
+    ("listed", "u1", (MOST_MOVES,)),  # the moves worth weighing
+    ("values", "f8", (MOST_MOVES,)),
+    ("finishes", FINISH, (8,)),  # by move, on the last street
+    ("heads", "f8", (HEADS,)),
+    ("random", "u8"),
+)
+
+_CACHE_LINE = 64
+
+
+def new_record(dtype: np.dtype[Any]) -> Any:
+    """A zeroed record that starts on a cache line."""
+    memory = np.zeros(dtype.itemsize + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + dtype.itemsize].view(dtype)[0]

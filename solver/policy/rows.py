@@ -1,0 +1,206 @@
+"""Rows in kernels: their strength, their outs, and the score of finished boards."""
+
+from typing import Final
+
+from solver.game.board import BOTTOM, MIDDLE, TOP
+from solver.game.cards import (
+    EVERY_SUIT,
+    JOKER_RANK,
+    JOKERS,
+    NATURALS,
+    ONE_SUIT,
+    SUIT_BITS,
+)
+from solver.game.showdown import FOUL_POINTS, SCOOP_BONUS
+from solver.policy.jit import inline, kernel, step
+from solver.policy.machine import count_bits, loader, lowest_bit, total, where_above
+from solver.policy.records import ROWS, Engine, Finish, Row, Seat, Work
+from solver.policy.shapes import HIGH, LOW, OPEN_SHAPES, RANK_LANES
+
+ONE_OUT: Final = 256  # outs and helpers share one number: outs * ONE_OUT + helpers
+_SUIT_START: Final = 3 * SUIT_BITS  # the bits of a card's number that give its suit
+
+load_ranks = loader(RANK_LANES)
+
+
+@inline
+def row_size(which: int) -> int:
+    return 3 if which == TOP else 5
+
+
+@inline
+def rank_of_lowest(cards: int) -> int:
+    return lowest_bit(cards) & (SUIT_BITS - 1)
+
+
+@inline
+def suit_cards(cards: int) -> int:
+    """The whole suit of the lowest natural card."""
+    return ONE_SUIT << (lowest_bit(cards & NATURALS) & _SUIT_START)
+
+
+@inline
+def state_of(cards: int, shape: int) -> int:
+    return 2 * shape + (cards & NATURALS & ~suit_cards(cards) == 0)
+
+
+@inline
+def grown_shape(engine: Engine, shape: int, cards: int) -> int:
+    while cards:
+        shape = engine.shapes.next_shape[shape, rank_of_lowest(cards)]
+        cards &= cards - 1
+    return shape
+
+
+@inline
+def see_live_cards(work: Work, live: int) -> None:
+    work.live = live
+    for rank in range(JOKER_RANK + 1):
+        work.live_ranks[rank] = count_bits(live & EVERY_SUIT << rank)
+
+
+@inline
+def describe_row(
+    engine: Engine, row: Row, which: int, cards: int, shape: int, live: int
+) -> None:
+    kind, state, slots = (
+        engine.kinds[which],
+        state_of(cards, shape),
+        row_size(which) - count_bits(cards),
+    )
+    row.cards, row.shape, row.state, row.slots, row.kind = (
+        cards,
+        shape,
+        state,
+        slots,
+        kind,
+    )
+    row.strength = engine.shapes.strength[kind, state]
+    row.weakest = engine.shapes.weakest[kind, state]
+    drawing = (state & 1) & (which != TOP) & (kind == HIGH)
+    row.flush_outs = (
+        drawing
+        * ((slots == 1) * ONE_OUT + (slots == 2))
+        * count_bits(live & (suit_cards(cards) | JOKERS))
+    )
+
+
+@inline
+def out_code(engine: Engine, work: Work, row: Row, target: int) -> int:
+    """How near a row is to beating `target`: by its outs, or else by the live cards that would leave it one short."""
+    reach = engine.shapes.reach[row.kind, min(row.shape, OPEN_SHAPES - 1)]
+    live = load_ranks(work.live_ranks)
+    outs = where_above(load_ranks(reach[0]), target, live)
+    helpers = where_above(load_ranks(reach[1]), target, live)
+    both = (
+        total(outs * ONE_OUT + helpers) + row.flush_outs * (target < engine.flush_beats)
+    ) * (row.slots > 0)
+    by_outs = engine.out_code[0, both >> 8 & 127]
+    by_helpers = engine.out_code[1, both & 127] * (row.slots > 1)
+    return max(by_outs, by_helpers)  # type: ignore[no-any-return]
+
+
+@inline
+def strongest_within(engine: Engine, state: int, limit: int) -> int:
+    """A row's strongest reading that does not beat `limit`, or 0 if it has none."""
+    strength: int = engine.shapes.strength[HIGH, state]
+    if strength <= limit:
+        return strength
+    at = engine.shapes.first_reading[state]
+    while engine.shapes.readings[at] > limit:
+        at += 1
+    return engine.shapes.readings[at]  # type: ignore[no-any-return]
+
+
+@inline
+def reward(
+    engine: Engine, finish: Finish, top: int, middle: int, bottom: int, in_fantasy: int
+) -> None:
+    """Fills in what rows of these strengths earn. A strength of zero is a foul."""
+    finish.strengths[TOP], finish.strengths[MIDDLE], finish.strengths[BOTTOM] = (
+        top,
+        middle,
+        bottom,
+    )
+    legal = (top > 0) & (middle > 0)
+    if in_fantasy:
+        keeps = (
+            engine.keeps[TOP, top]
+            | engine.keeps[MIDDLE, middle]
+            | engine.keeps[BOTTOM, bottom]
+        )
+        cards = engine.stay_cards[in_fantasy] if keeps else 0
+    else:
+        by_top, by_middle = engine.entry[TOP, top], engine.entry[MIDDLE, middle]
+        cards = by_top + 1 if by_top * by_middle else by_top + by_middle
+    finish.fouled = not legal
+    finish.next_fantasy = cards * legal
+    finish.fantasy_value = engine.fantasy_value[cards * legal]
+    royalties = (
+        engine.royalty[TOP, top]
+        + engine.royalty[MIDDLE, middle]
+        + engine.royalty[BOTTOM, bottom]
+    )
+    finish.royalties = royalties * legal
+
+
+@step
+def settle(
+    engine: Engine,
+    finish: Finish,
+    top_state: int,
+    middle_state: int,
+    bottom_state: int,
+    in_fantasy: int,
+) -> None:
+    """Resolves a full board's jokers, checks it for a foul, and fills in what it earns."""
+    bottom = engine.shapes.strength[HIGH, bottom_state]
+    if engine.kinds[MIDDLE] == LOW:
+        middle = engine.shapes.strength[LOW, middle_state]
+        top = strongest_within(engine, top_state, bottom)
+    else:
+        middle = strongest_within(engine, middle_state, bottom)
+        top = strongest_within(engine, top_state, middle)
+    reward(engine, finish, top, middle, bottom, in_fantasy)
+
+
+@kernel
+def settle_seat(engine: Engine, seat: Seat) -> None:
+    rows, shapes = seat.rows, seat.shapes
+    top, middle = (
+        state_of(rows[TOP], shapes[TOP]),
+        state_of(rows[MIDDLE], shapes[MIDDLE]),
+    )
+    settle(
+        engine,
+        seat.finish,
+        top,
+        middle,
+        state_of(rows[BOTTOM], shapes[BOTTOM]),
+        seat.fantasy,
+    )
+
+
+@inline
+def row_points(own: Finish, other: Finish) -> int:
+    won = 0
+    for which in range(ROWS):
+        won += (own.strengths[which] > other.strengths[which]) - (
+            own.strengths[which] < other.strengths[which]
+        )
+    both_legal = won + SCOOP_BONUS * ((won == ROWS) - (won == -ROWS))
+    return (
+        FOUL_POINTS * (other.fouled - own.fouled)
+        if own.fouled | other.fouled
+        else both_legal
+    )  # type: ignore[no-any-return]
+
+
+@inline
+def bonus(finish: Finish) -> float:
+    return finish.royalties + finish.fantasy_value  # type: ignore[no-any-return]
+
+
+@inline
+def pair_net(own: Finish, other: Finish, stack: float) -> float:
+    return max(-stack, min(stack, row_points(own, other) + bonus(own) - bonus(other)))

@@ -1,0 +1,98 @@
+"""Weights files: named arrays with a format version and a checksum."""
+
+import hashlib
+import os
+import zipfile
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solver.game.errors import MalformedInputError
+
+WEIGHTS_FOLDER: Final = Path(__file__).with_name("weights")
+FILE_VERSION: Final = 1
+FIRST_SCALE: Final = (
+    1024  # the first layer is stored and run as 16-bit multiples of 1 / FIRST_SCALE
+)
+SECOND_SCALE: Final = 4096
+
+Arrays = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    arrays: Arrays
+    checksum: str
+
+    @classmethod
+    def of(cls, arrays: Arrays) -> "Weights":
+        digest = hashlib.sha256()
+        for name in sorted(arrays):
+            digest.update(name.encode() + np.ascontiguousarray(arrays[name]).tobytes())
+        return cls(arrays, digest.hexdigest())
+
+    @classmethod
+    def read(cls, path: Path) -> "Weights":
+        try:
+            with np.load(path) as file:
+                arrays = dict(file)
+            version, checksum = int(arrays.pop("version")), str(arrays.pop("checksum"))
+        except (
+            OSError,
+            ValueError,
+            KeyError,
+            TypeError,
+            EOFError,
+            zipfile.BadZipFile,
+        ) as error:
+            cause = (
+                error.strerror
+                if isinstance(error, OSError) and error.strerror
+                else "it is not a weights file"
+            )
+            raise MalformedInputError(
+                "bad_weights", f"Cannot read {path}: {cause}."
+            ) from error
+        if version != FILE_VERSION:
+            raise MalformedInputError(
+                "bad_weights",
+                f"{path} has version {version}; this Setwise reads {FILE_VERSION}.",
+            )
+        weights = cls.of(arrays)
+        if weights.checksum != checksum:
+            raise MalformedInputError(
+                "bad_weights", f"{path} is damaged: its checksum does not match."
+            )
+        return weights
+
+    def write(self, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_suffix(".partial")
+        contents: dict[str, Any] = {
+            "version": FILE_VERSION,
+            "checksum": self.checksum,
+            **self.arrays,
+        }
+        with partial.open("wb") as file:
+            np.savez_compressed(file, **contents)
+        os.replace(partial, path)
+
+
+def shipped_path(format_key: str) -> Path:
+    return WEIGHTS_FOLDER / f"{format_key}.npz"
+
+
+@cache
+def shipped_weights(format_key: str) -> Weights:
+    return Weights.read(shipped_path(format_key))
+
+
+@cache
+def shipped_checksum(format_key: str) -> str:
+    """Without unpacking the weights."""
+    with np.load(shipped_path(format_key)) as file:
+        return str(file["checksum"])

@@ -1,0 +1,1 @@
+"""Ranking placements: rollouts, racing, Fantasyland and Taiwanese."""

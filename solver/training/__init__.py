@@ -1,0 +1,1 @@
+"""Making the shipped weights and Fantasyland values, and matching one policy against another."""
