@@ -82,6 +82,11 @@ class Position:
         return "street" if self.board.cards else "opening"
 
     @property
+    def in_fantasy(self) -> int:
+        """The cards dealt, if this is a Fantasyland hand; otherwise 0."""
+        return self.hand.bit_count() if self.kind == "fantasyland" else 0
+
+    @property
     def street(self) -> int:
         return self.rules.format.street_counts.index(self.board.count)
 

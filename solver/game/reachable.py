@@ -62,7 +62,7 @@ def require_reachable(position: "Position") -> None:
         _require_turn_order(game, position.board.count, counts)
     left, needed = (
         (deck(game.jokers) & ~position.seen).bit_count(),
-        _cards_to_come(position),
+        cards_to_come(position),
     )
     if left < needed:
         message = f"Too many dead cards: the deck has {left} left, and this hand still needs {needed}."
@@ -124,7 +124,7 @@ def _require_same_street(game: Format, counts: Sequence[int]) -> None:
         )
 
 
-def _cards_to_come(position: "Position") -> int:
+def cards_to_come(position: "Position") -> int:
     game = position.rules.format
     if game.is_taiwanese:
         return (

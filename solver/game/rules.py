@@ -79,6 +79,14 @@ class Rules:
 
 
 @cache
+def measured_fantasyland(format_key: str) -> dict[str, Any]:
+    """By card count, a `value` and its `ci95`; and `rival_bonus`, what a normal hand earns against Fantasyland."""
+    return dict(
+        json.loads(FANTASY_VALUES_FILE.read_text(encoding="utf-8")).get(format_key, {})
+    )
+
+
+@cache
 def default_rules(format_key: str) -> Rules:
     game = FORMATS[format_key]
     measured = json.loads(FANTASY_VALUES_FILE.read_text(encoding="utf-8")).get(

@@ -25,6 +25,7 @@ HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_F
     range(9)
 )
 NO_LOW: Final = 0
+KICKER_BITS: Final = 16  # below the category and the leading rank
 
 _CATEGORY_SHIFT = 20
 _WEAKEST_LOW = (STRAIGHT_FLUSH + 1) << _CATEGORY_SHIFT

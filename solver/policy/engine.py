@@ -81,7 +81,7 @@ def set_rewards(engine: Engine, rules: Rules) -> None:
         known = plain[1 : plain.argmax()]
         # A high hand earns by its category and leading rank alone, so one of each stands for the rest.
         _, examples, example_of = np.unique(
-            known >> 16 if kind == HIGH else known,
+            known >> KICKER_BITS if kind == HIGH else known,
             return_index=True,
             return_inverse=True,
         )

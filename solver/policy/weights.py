@@ -12,9 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.game.errors import MalformedInputError
+from solver.game.rules import default_rules
 
 WEIGHTS_FOLDER: Final = Path(__file__).with_name("weights")
 FILE_VERSION: Final = 1
+METHOD: Final = (
+    "race1"  # raise it with any change to the search that changes its figures
+)
 FIRST_SCALE: Final = (
     1024  # the first layer is stored and run as 16-bit multiples of 1 / FIRST_SCALE
 )
@@ -92,7 +96,11 @@ def shipped_weights(format_key: str) -> Weights:
 
 
 @cache
-def shipped_checksum(format_key: str) -> str:
-    """Without unpacking the weights."""
+def engine_name(format_key: str) -> str:
+    """Names all that a result depends on besides its request: the weights, the Fantasyland values and the method."""
     with np.load(shipped_path(format_key)) as file:
-        return str(file["checksum"])
+        checksum = str(file["checksum"])
+    settled = hashlib.sha256(
+        f"{checksum} {default_rules(format_key).fantasy_values}".encode()
+    ).hexdigest()
+    return f"{format_key}-{settled[:12]}/{METHOD}"

@@ -10,6 +10,7 @@ import numpy as np
 
 from solver.game.board import BOTTOM, FULL_BOARD, MIDDLE, TOP
 from solver.game.showdown import FOUL_POINTS, SCOOP_BONUS
+from solver.game.strength import KICKER_BITS
 from solver.policy import records as r
 from solver.policy.jit import inline, kernel, step
 from solver.policy.machine import copy_record, lowest_bit
@@ -45,6 +46,7 @@ SEARCH: Final = np.dtype(
         ("count", "i8"),
         ("wanted", "i8"),
         ("window", "f8"),
+        ("weaker_too", "i8"),  # whether to list a setting that a better one matches or beats in every row
         ("bar", "f8"),  # the worth that a setting must beat to be listed
         ("trial", r.FINISH),
         ("held", "i8"),
@@ -123,8 +125,8 @@ def _list_rows(engine: Engine, search: Search) -> tuple[int, int, int]:
     return threes, fives, lows
 
 
-@step
-def _worth(
+@kernel
+def setting_worth(
     engine: Engine,
     search: Search,
     table: Table,
@@ -190,11 +192,12 @@ def _cards_picked(search: Search, pick: int) -> int:
 
 
 @inline
-def _outshines(engine: Engine, one: r.Finish, other: r.Finish) -> bool:
+def _outshines(engine: Engine, search: Search, one: r.Finish, other: r.Finish) -> bool:
     """Whether `other`, being worth no more, adds nothing: it is stronger in no row, but for kickers."""
     for which in range(r.ROWS):
         plain = engine.shapes.plain_strength[engine.kinds[which]]
-        if plain[other.strengths[which]] >> 16 > plain[one.strengths[which]] >> 16:
+        ours, theirs = plain[one.strengths[which]] >> KICKER_BITS, plain[other.strengths[which]] >> KICKER_BITS
+        if theirs > ours or (search.weaker_too and theirs < ours):
             return False
     return True
 
@@ -206,12 +209,12 @@ def _offer(
     """Lists the setting in `search.trial`, whose rows are these picks, unless a better one outshines it."""
     found, place = search.found, 0
     while place < search.count and found[place].worth >= worth:
-        if _outshines(engine, found[place].finish, search.trial):
+        if _outshines(engine, search, found[place].finish, search.trial):
             return
         place += 1
     kept = place
     for at in range(place, search.count):
-        if not _outshines(engine, search.trial, found[at].finish):
+        if not _outshines(engine, search, search.trial, found[at].finish):
             if kept != at:
                 copy_record(found[kept], found[at])
             kept += 1
@@ -241,6 +244,7 @@ def find_settings(
     window: float,
 ) -> int:
     """Fills `search.found` with up to `wanted` settings within `window` points of the best, and returns how many."""
+    search.weaker_too = weaker_too
     search.count, search.held, search.wanted, search.window, search.bar = (
         0,
         0,
@@ -266,7 +270,7 @@ def find_settings(
         )
         best_top = min(search.threes[0] >> _PICK_BITS, cap[bottom])
         if (
-            _worth(
+            setting_worth(
                 engine,
                 search,
                 table,
@@ -288,7 +292,7 @@ def find_settings(
             middle, middle_pick = middles[second] >> _PICK_BITS, middles[second] & _PICK
             limit = bottom if low else middle
             if (
-                _worth(
+                setting_worth(
                     engine,
                     search,
                     table,
@@ -303,7 +307,7 @@ def find_settings(
             top, top_pick = _best_top(
                 engine, search, whole_hand & ~(bottom_pick | middle_pick), limit
             )
-            worth = _worth(engine, search, table, player, top, middle, bottom)
+            worth = setting_worth(engine, search, table, player, top, middle, bottom)
             if top and worth > search.bar:
                 _offer(engine, search, worth, top_pick, middle_pick, bottom_pick)
     if search.count == 0:  # a 2-7 hand with no low fouls however it is set

@@ -54,6 +54,12 @@ def measure_fantasy_values(
     )
 
 
+def _rival_boards(measurement: Measurement) -> NDArray[Any]:
+    return np.concatenate(
+        [outcomes["finishes"][:, 1] for outcomes in measurement.outcomes.values()]
+    )
+
+
 def row_ratings(measurement: Measurement) -> tuple[NDArray[np.float32], float]:
     """How often each strength beats the policy's legal row (a tie counts half), and how often its board is legal."""
     boards = np.concatenate(
@@ -81,6 +87,10 @@ def ship_fantasy_values(format_key: str, measurement: Measurement) -> None:
         }
         for cards, value in measurement.values.items()
     }
+    rivals = _rival_boards(measurement)
+    shipped[format_key]["rival_bonus"] = round(
+        float((rivals["royalties"] + rivals["fantasy_value"]).mean()), 2
+    )
     FANTASY_VALUES_FILE.write_text(
         json.dumps(shipped, indent=2) + "\n", encoding="utf-8"
     )

@@ -1,0 +1,86 @@
+"""Solving in this process."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from solver.request import SolveRequest, parse_request
+
+_WARM_UPS: list[tuple[str, dict[str, Any]]] = [
+    ("Hand tables and the policy", {"hand": "As Ah Kd 7c 2s", "effort": "instant"}),
+    (
+        "Fantasyland",
+        {"hand": "As Ah Kd 7c 2s 3s 4d 5h 9c 9d Jh Qs Tc 8h", "effort": "instant"},
+    ),
+    (
+        "Rollouts",
+        {"hand": "As Ah Kd 7c 2s", "only": ["Kd / As Ah / 7c 2s"], "rollouts": 1},
+    ),
+    (
+        "Taiwanese",
+        {"format": "taiwanese", "hand": "As Ah Kd 7c 2s 9h 8h", "rollouts": 1},
+    ),
+]
+
+
+def solve(
+    request: Mapping[str, Any] | SolveRequest,
+    *,
+    threads: int = 1,
+    on_progress: Callable[[float], None] | None = None,
+) -> dict[str, Any]:
+    """Ranks a position's placements. The figures do not depend on `threads`. Raises InputError for a bad request."""
+    from solver import jobs
+
+    parsed = request if isinstance(request, SolveRequest) else parse_request(request)
+    jobs.prepare(parsed)
+    started = time.perf_counter()
+    outputs: list[dict[str, Any]] = []
+    while chunks := jobs.next_chunks(parsed, outputs, threads):
+        for output in _run_all(partial(jobs.run_chunk, parsed), chunks, threads):
+            outputs = jobs.merged([*outputs, output])
+            if on_progress:
+                on_progress(jobs.progress(parsed, outputs))
+    reply = jobs.result(parsed, outputs)
+    return reply | {"seconds": round(time.perf_counter() - started, 4)}
+
+
+def _run_all(
+    run: Callable[[Any], Any], chunks: Sequence[Any], threads: int
+) -> Iterator[Any]:
+    if threads <= 1:
+        yield from map(run, chunks)
+        return
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield from pool.map(run, chunks)
+    finally:
+        pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for the rest
+
+
+def warm_up(on_step: Callable[[int, int, str], None] | None = None) -> None:
+    """Compiles every kernel, or loads it from the cache. Calls `on_step(done, total, label)` around each part."""
+    for done, (label, request) in enumerate(_WARM_UPS):
+        if on_step:
+            on_step(done, len(_WARM_UPS), label)
+        solve(request)
+    if on_step:
+        on_step(len(_WARM_UPS), len(_WARM_UPS), "Ready")
+
+
+def engine_name(format_key: str) -> str:
+    """Names the format's weights and the method, as a reply's `engine` does."""
+    from solver.policy import weights
+
+    return weights.engine_name(format_key)
+
+
+def usable_cores() -> int:
+    return (
+        len(os.sched_getaffinity(0))
+        if hasattr(os, "sched_getaffinity")
+        else os.cpu_count() or 1
+    )

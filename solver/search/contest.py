@@ -1,0 +1,95 @@
+"""One request's placements, as the search sees them: in canonical suits, with suit twins counted once."""
+
+from functools import cached_property, lru_cache
+from typing import Final
+
+from solver.game.board import Board
+from solver.game.score import TAIWANESE_PARTS
+from solver.game.suits import invert
+from solver.request import SolveRequest
+from solver.search.efforts import EFFORTS
+from solver.search.judges import FantasylandJudge, StreetJudge
+from solver.search.race import screen
+from solver.search.taiwanese import TaiwaneseJudge
+
+PARTS: Final = ("row_points", "royalty_net", "fantasy_net", "stack_adjustment")
+_USUAL_FANTASY_VALUE: Final = 15
+_EXACT_SETTINGS: Final = 6
+
+
+class Contest:
+    def __init__(self, request: SolveRequest) -> None:
+        self.asked = request
+        self.request, suits = request.canonical()
+        self.position, self.suits_back = self.request.position, invert(suits)
+        self.parts = (
+            (*TAIWANESE_PARTS, "stack_adjustment")
+            if self.position.kind == "taiwanese"
+            else PARTS
+        )
+
+    @property
+    def needs_rollouts(self) -> bool:
+        return self.request.effort != "instant" and not self.position.is_last_decision
+
+    @cached_property
+    def judge(self) -> StreetJudge | TaiwaneseJudge:
+        if self.position.kind == "taiwanese":
+            return TaiwaneseJudge(self.position)
+        return (
+            FantasylandJudge(self.position)
+            if self.position.in_fantasy
+            else StreetJudge(self.position)
+        )
+
+    @cached_property
+    def placements(self) -> list[Board]:
+        """Those to report, twins included."""
+        if self.request.only or not self.position.is_last_decision:
+            return list(self.request.only or self._estimates)
+        if self.position.in_fantasy:
+            return FantasylandJudge(self.position).best_settings(
+                min(self.request.top or _EXACT_SETTINGS, _EXACT_SETTINGS)
+            )
+        return self.position.placements()
+
+    @cached_property
+    def ranked(self) -> list[tuple[Board, float]]:
+        """The distinct placements and the policy's values, best first. A candidate's number is its place here."""
+        distinct = {
+            self.position.representative(board): value
+            for board, value in self._estimates.items()
+        }
+        return sorted(distinct.items(), key=lambda item: -item[1])
+
+    @cached_property
+    def entrants(self) -> int:
+        """How many of `ranked` are rolled out."""
+        if (
+            self.request.only
+            or self.request.rollouts
+            or self.position.kind in ("taiwanese", "fantasyland")
+        ):
+            return len(self.ranked)
+        rules = self.position.rules
+        stakes = max(
+            1,
+            sum(points for _, points in rules.fantasy_values)
+            / len(rules.fantasy_values)
+            / _USUAL_FANTASY_VALUE,
+        )
+        # The policy was not trained for house rules or a stack, so its screen is trusted less.
+        doubt = 2 if rules.house() or self.position.stack else 1
+        scale = stakes * doubt * len(self.position.opponents)
+        return screen(
+            [value for _, value in self.ranked], EFFORTS[self.request.effort], scale
+        )
+
+    @cached_property
+    def _estimates(self) -> dict[Board, float]:
+        return self.judge.estimates(self.request.only)
+
+
+@lru_cache(maxsize=32)
+def contest_for(request: SolveRequest) -> Contest:
+    return Contest(request)

@@ -1,0 +1,78 @@
+"""How much work each effort is. Work is counted, never timed, so that results repeat.
+
+A unit of work is about a microsecond of one core.
+"""
+
+from dataclasses import dataclass
+from typing import Final
+
+from solver.game.board import FULL_BOARD
+from solver.game.position import Position
+from solver.request import SolveRequest
+
+BRANCHES: Final = 4
+UNITS_A_SECOND: Final = 1_000_000
+_OPENING_WORK = 30
+_TURN_WORK = {3: 4.6, 1: 2.2}  # by the cards drawn
+_SWEEP_WORK = 4
+_FANTASY_WORK = {13: 25, 14: 40, 15: 55, 16: 75, 17: 100}
+_TAIWANESE_WORK = 8
+_TAIWANESE_OPPONENT_WORK = 3.5
+
+
+@dataclass(frozen=True)
+class Effort:
+    work: int
+    precision: float  # the race goes on, work allowing, until the best EV is known to about this
+    margin: float  # the screen passes placements that the policy puts within so many points of its best
+    fewest: int  # but at least so many
+    most: int
+
+
+EFFORTS: Final = {
+    "quick": Effort(260_000, 0.3, 1.0, 3, 6),
+    "standard": Effort(2_600_000, 0.1, 1.5, 5, 12),
+    "deep": Effort(26_000_000, 0.03, 2.5, 8, 24),
+}
+
+
+def rollout_work(position: Position, candidates: int = 1) -> float:
+    """Of one rollout of so many candidates."""
+    game, rivals = position.rules.format, len(position.opponents)
+    if game.is_taiwanese:
+        return _TAIWANESE_WORK + _TAIWANESE_OPPONENT_WORK * rivals
+    counts = [position.board.count + position.cards_to_place]
+    counts += [
+        opponent.board.count for opponent in position.opponents if not opponent.fantasy
+    ]
+    turns = sum(
+        count < later < FULL_BOARD
+        for count in counts
+        for later in game.street_counts[2:]
+    )
+    branch = (
+        1
+        + turns * rivals * _TURN_WORK[game.draw_cards]
+        + _SWEEP_WORK * sum(count < FULL_BOARD for count in counts)
+    )
+    hidden = sum(
+        _FANTASY_WORK.get(opponent.fantasy, 0) for opponent in position.opponents
+    )
+    return hidden + candidates * (
+        counts.count(0) * rivals * _OPENING_WORK + BRANCHES * branch
+    )
+
+
+def expected_seconds(request: SolveRequest) -> float:
+    """Roughly, of one core. A race often ends sooner."""
+    position = request.position
+    if request.effort == "instant" or position.is_last_decision:
+        return 0.0
+    if request.rollouts is None:
+        return EFFORTS[request.effort].work / UNITS_A_SECOND
+    placements = request.only or (
+        range(EFFORTS["standard"].most)
+        if position.in_fantasy
+        else position.placements()
+    )
+    return request.rollouts * rollout_work(position, len(placements)) / UNITS_A_SECOND

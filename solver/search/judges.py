@@ -1,0 +1,197 @@
+"""A *judge* values one position's placements: at once by the policy, and then by rollouts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solver.game.board import FULL_BOARD, Board
+from solver.game.cards import deck
+from solver.game.position import Opponent, Position
+from solver.game.reachable import cards_to_come
+from solver.game.rules import default_rules, measured_fantasyland
+from solver.policy.decide import weigh_moves
+from solver.policy.engine import engine_for, new_table, seat_board, thread_record
+from solver.policy.records import Table
+from solver.search import rollouts
+from solver.search.efforts import BRANCHES
+from solver.search.fantasyland import (
+    MOST_SETTINGS,
+    SEARCH,
+    find_settings,
+    setting_worth,
+)
+
+_STACK_THAT_HALVES_LUCK: Final = 10
+_FANTASY_WINDOWS: Final = (
+    6.0,
+    15.0,
+    40.0,
+)  # points behind the best, widened until a few settings are found
+_FEW_SETTINGS: Final = 4
+
+
+@dataclass(frozen=True)
+class Method:
+    """The variance reductions. Each can be turned off, to check it against plain rollouts."""
+
+    branches: int = BRANCHES
+    sweep: bool = True
+    luck: bool = True
+
+
+TUNED: Final = Method()
+PLAIN: Final = Method(branches=1, sweep=False, luck=False)
+
+
+class StreetJudge:
+    """For an opening or a later street."""
+
+    def __init__(self, position: Position) -> None:
+        self.position = position
+        self.engine = engine_for(position.rules)
+        # Those who have already acted on this street sit before the player.
+        ahead = [
+            seat
+            for seat in position.opponents
+            if seat.board.count > position.board.count
+        ]
+        behind = [
+            seat
+            for seat in position.opponents
+            if seat.board.count <= position.board.count
+        ]
+        ahead.sort(key=lambda seat: -seat.board.count)
+        self.player = len(ahead)
+        self.seats = [*ahead, Opponent(position.board, position.in_fantasy), *behind]
+
+    @cached_property
+    def table(self) -> Table:
+        table = new_table(len(self.seats), self.position.stack)
+        seats = table["seats"]
+        for number, (board, fantasy) in enumerate(self.seats):
+            seats[number]["fantasy"] = fantasy
+            if board.cards:
+                seat_board(self.engine, seats[number], board)
+        seats[self.player]["discards"] = self.position.dead
+        return table
+
+    def estimates(self, only: Sequence[Board] | None = None) -> dict[Board, float]:
+        """The policy's value of each placement."""
+        work = thread_record()
+        count = weigh_moves(
+            self.engine, work, self.table, self.player, self.position.hand, True
+        )
+        rows = (
+            work["subsets"][self.engine["moves"][work["move_set"], :count]]
+            | self.position.board
+        )
+        values = dict(
+            zip(
+                map(Board._make, rows.tolist()),
+                work["values"][:count].tolist(),
+                strict=True,
+            )
+        )
+        return values if only is None else {board: values[board] for board in only}
+
+    def samples(
+        self,
+        boards: Sequence[Board],
+        seed: int,
+        first: int,
+        count: int,
+        method: Method = TUNED,
+    ) -> NDArray[np.float64]:
+        """(rollouts, boards, columns), in the columns of `rollouts`."""
+        position, starts = self.position, np.full(len(boards), self.table)
+        for start, board in zip(starts, boards, strict=True):
+            seat_board(self.engine, start["seats"][self.player], board)
+            start["seats"][self.player]["discards"] |= position.hand & ~board.cards
+        rollout = np.zeros(1, rollouts.ROLLOUT)[0]
+        rollout["player"], rollout["unseen"] = (
+            self.player,
+            deck(position.rules.format.jokers) & ~position.seen,
+        )
+        rollout["discard_counts"][: len(self.seats)] = self._hidden_discards()
+        rollout["branches"], rollout["luck"] = method.branches, method.luck
+        rollout["most_rotations"] = rollouts.MOST_ROTATIONS if method.sweep else 1
+        rollout["luck_kept"] = 1 - 0.5 ** (
+            (position.stack or math.inf) / _STACK_THAT_HALVES_LUCK
+        )
+        samples = np.zeros((count, len(boards), rollouts.COLUMNS))
+        rollouts.roll_out(
+            self.engine,
+            thread_record(),
+            thread_record(SEARCH),
+            rollout,
+            starts,
+            seed,
+            first,
+            samples,
+        )
+        return samples
+
+    def _hidden_discards(self) -> list[int]:
+        """How many each seat has made. Where the deck cannot spare them all, the dead cards must include the rest."""
+        game = self.position.rules.format
+        spare = (deck(game.jokers) & ~self.position.seen).bit_count() - cards_to_come(
+            self.position
+        )
+        counts = []
+        for number, (board, _) in enumerate(self.seats):
+            draws = (
+                0
+                if number == self.player
+                else max(game.street_counts.index(board.count) - 1, 0)
+            )
+            counts.append(min(draws * (game.draw_cards - game.place_cards), spare))
+            spare -= counts[-1]
+        return counts
+
+
+class FantasylandJudge(StreetJudge):
+    def best_settings(self, wanted: int = MOST_SETTINGS) -> list[Board]:
+        """Settings that each have something to offer; where there are too few, the next best make up the number."""
+        settings = self._search(wanted, _FANTASY_WINDOW, weaker_too=False)
+        few = min(wanted, _FEW_SETTINGS)
+        if len(settings) < few:
+            settings += [board for board in self._search(few, math.inf, weaker_too=True) if board not in settings]
+            return settings[:few]
+        return settings
+
+    def _search(self, wanted: int, window: float, weaker_too: bool) -> list[Board]:
+        search, hand, window = thread_record(SEARCH), self.position.hand, window * len(self.position.opponents)
+        count = find_settings(self.engine, search, self.table, self.player, hand, wanted, window, weaker_too)
+        return [Board(*rows) for rows in search["found"]["rows"][:count].tolist()]
+
+    def estimates(self, only: Sequence[Board] | None = None) -> dict[Board, float]:
+        """A setting's worth, less what the unfinished opponents earn on average."""
+        rules = default_rules(self.position.rules.format.key)
+        rival_bonus = measured_fantasyland(rules.format.key)["rival_bonus"]
+        unfinished = [
+            seat for seat in self.position.opponents if seat.board.count < FULL_BOARD
+        ]
+        theirs = sum(
+            rival_bonus + rules.fantasy_value(seat.fantasy) for seat in unfinished
+        )
+        return {
+            board: self._worth(board) - theirs for board in only or self.best_settings()
+        }
+
+    def _worth(self, board: Board) -> float:
+        seat: Any = self.table["seats"][self.player].copy()
+        seat_board(self.engine, seat, board)
+        search = thread_record(SEARCH)
+        search["held"] = self.position.in_fantasy
+        return setting_worth(
+            self.engine,
+            search,
+            self.table,
+            self.player,
+            *seat["finish"]["strengths"].tolist(),
+        )

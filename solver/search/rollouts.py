@@ -1,0 +1,247 @@
+"""Rollouts: the policy plays a position out, for every player, on cards dealt at random.
+
+One *rollout* is one independent sample. It deals what is hidden and any openings still to come, which are dear, and
+then averages several *branches* from there. Each branch has the luck of its draws taken off, and ends in a *sweep*:
+the last street is played again for each way of sharing out the cards that remain. None of this moves the mean.
+"""
+
+from typing import Any, Final
+
+import numpy as np
+
+from solver.game.board import FULL_BOARD
+from solver.policy import records as r
+from solver.policy.dealing import (
+    NOBODY,
+    draw_size,
+    next_player,
+    reseed,
+    shuffle,
+    take,
+    take_around,
+)
+from solver.policy.decide import assess, placed_after, play
+from solver.policy.jit import inline, kernel, step
+from solver.policy.luck import measure_luck
+from solver.policy.machine import copy_record, count_bits
+from solver.policy.records import Array, Engine, Table, Work
+from solver.policy.rows import bonus, pair_net, row_points
+from solver.search.fantasyland import Search, find_settings
+
+Rollout = Any
+
+MOST_ROTATIONS: Final = 14
+COLUMNS: Final = 8
+(
+    ROW_POINTS,
+    ROYALTY_NET,
+    FANTASY_NET,
+    STACK_ADJUSTMENT,
+    FOUL_RATE,
+    FANTASY_RATE,
+    FOULS_SEEN,
+    FANTASIES_SEEN,
+) = range(COLUMNS)
+
+ROLLOUT: Final = np.dtype(
+    [
+        ("player", "i8"),
+        ("unseen", "i8"),
+        (
+            "discard_counts",
+            "i8",
+            (r.MOST_SEATS,),
+        ),  # made earlier, and hidden from the player
+        ("branches", "i8"),
+        ("most_rotations", "i8"),  # 1 turns the sweep off
+        ("luck", "f8"),  # 0 turns the correction off
+        ("luck_kept", "f8"),  # the share of luck that survives the stack's clip
+        (
+            "hidden",
+            r.TABLE,
+        ),  # the discards and Fantasyland boards dealt for this rollout
+        ("opened", r.TABLE),
+        ("branch", r.TABLE),
+        ("ending", r.TABLE),
+        ("deck", "i8", (r.MOST_CARDS,)),
+        ("branch_deck", "i8", (r.MOST_CARDS,)),
+    ],
+    align=True,
+)
+
+
+@step
+def _deal_hidden(
+    engine: Engine, work: Work, search: Search, rollout: Rollout, start: Table
+) -> int:
+    """Deals the opponents' past discards and Fantasyland hands, and returns how many cards that took."""
+    shuffle(work, rollout.unseen, rollout.deck)
+    hidden, dealt = rollout.hidden, 0
+    hidden.players, hidden.stack = (
+        start.players,
+        start.stack,
+    )  # its boards stay empty, so Fantasyland is set blind
+    for other in range(start.players):
+        count = (
+            0
+            if other == rollout.player
+            else start.seats[other].fantasy + rollout.discard_counts[other]
+        )
+        cards = hidden.seats[other].discards = take(rollout.deck, dealt, count)
+        dealt += count
+        if count and start.seats[other].fantasy:
+            find_settings(engine, search, hidden, other, cards, 1, 0.0, False)
+            copy_record(hidden.seats[other].finish, search.found[0].finish)
+    return dealt
+
+
+@step
+def _play_turn(
+    engine: Engine,
+    work: Work,
+    rollout: Rollout,
+    table: Table,
+    cards: int,
+    draw: int,
+    weight: float,
+    sample: Array,
+) -> None:
+    """Plays the next turn, whose `draw` came from `cards`, and takes its luck off the sample."""
+    mover = next_player(table)
+    if rollout.luck:
+        measure_luck(engine, work, table.seats[mover], cards, draw)
+        heads, own = work.heads, mover == rollout.player
+        share = weight * (table.players - 1 if own else -1)
+        sample[ROW_POINTS] -= share * (
+            heads[r.EV_HEAD] - heads[r.ROYALTY_HEAD] - heads[r.FANTASY_NET_HEAD]
+        )
+        sample[ROYALTY_NET] -= share * heads[r.ROYALTY_HEAD]
+        sample[FANTASY_NET] -= share * heads[r.FANTASY_NET_HEAD]
+        sample[STACK_ADJUSTMENT] += share * heads[r.EV_HEAD] * (1 - rollout.luck_kept)
+        if own:
+            sample[FOUL_RATE] -= weight * heads[r.FOUL_HEAD]
+            sample[FANTASY_RATE] -= weight * heads[r.FANTASY_RATE_HEAD]
+    play(engine, work, table, mover, draw)
+
+
+@inline
+def _add_showdown(table: Table, player: int, weight: float, sample: Array) -> None:
+    own = table.seats[player].finish
+    for rival in range(table.players):
+        if rival != player:
+            other = table.seats[rival].finish
+            rows = row_points(own, other)
+            sample[ROW_POINTS] += weight * rows
+            sample[ROYALTY_NET] += weight * (own.royalties - other.royalties)
+            sample[FANTASY_NET] += weight * (own.fantasy_value - other.fantasy_value)
+            sample[STACK_ADJUSTMENT] += weight * (
+                pair_net(own, other, table.stack) - (rows + bonus(own) - bonus(other))
+            )
+    for column in (FOUL_RATE, FOULS_SEEN):
+        sample[column] += weight * own.fouled
+    for column in (FANTASY_RATE, FANTASIES_SEEN):
+        sample[column] += weight * (own.next_fantasy > 0)
+
+
+@step
+def _play_branch(
+    engine: Engine, work: Work, rollout: Rollout, cards: int, sample: Array
+) -> None:
+    table, ending, deck = rollout.branch, rollout.ending, rollout.branch_deck
+    size, dealt = shuffle(work, cards, deck), 0
+    weight, count = 1 / rollout.branches, engine.draw_cards
+    while (
+        next_player(table) != NOBODY
+        and placed_after(engine, table.seats[next_player(table)]) < FULL_BOARD
+    ):
+        draw = take(deck, dealt, count)
+        _play_turn(engine, work, rollout, table, cards, draw, weight, sample)
+        cards, dealt = cards & ~draw, dealt + count
+    rotations = (
+        1
+        if next_player(table) == NOBODY
+        else min((size - dealt) // count, rollout.most_rotations)
+    )
+    ending.players, ending.stack = table.players, table.stack
+    for rotation in range(rotations):
+        for seat in range(table.players):
+            copy_record(ending.seats[seat], table.seats[seat])
+        turn = rotation
+        while next_player(ending) != NOBODY:
+            draw = take_around(deck, dealt, size, turn * count, count)
+            play(engine, work, ending, next_player(ending), draw)
+            turn += 1
+        _add_showdown(ending, rollout.player, weight / rotations, sample)
+
+
+@step
+def _play_candidate(
+    engine: Engine,
+    work: Work,
+    rollout: Rollout,
+    start: Table,
+    dealt: int,
+    sample: Array,
+) -> None:
+    table = rollout.opened
+    copy_record(table, start)
+    for other in range(table.players):
+        if other != rollout.player:
+            table.seats[other].discards = rollout.hidden.seats[other].discards
+            if table.seats[other].fantasy:
+                copy_record(
+                    table.seats[other].finish, rollout.hidden.seats[other].finish
+                )
+    cards = rollout.unseen & ~take(rollout.deck, 0, dealt)
+    while next_player(table) != NOBODY and table.seats[next_player(table)].placed == 0:
+        draw = take(
+            rollout.deck, dealt, draw_size(engine, table.seats[next_player(table)])
+        )
+        _play_turn(engine, work, rollout, table, cards, draw, 1.0, sample)
+        cards, dealt = cards & ~draw, dealt + count_bits(draw)
+    for _ in range(rollout.branches):
+        copy_record(rollout.branch, table)
+        _play_branch(engine, work, rollout, cards, sample)
+
+
+@kernel
+def roll_out(
+    engine: Engine,
+    work: Work,
+    search: Search,
+    rollout: Rollout,
+    starts: Array,
+    seed: int,
+    first: int,
+    samples: Array,
+) -> None:
+    """Adds rollouts `first` onward to `samples` (rollouts, candidates, COLUMNS), all candidates on the same cards.
+
+    `starts` holds a TABLE for each candidate, just after it is placed.
+    """
+    for table in starts:
+        for player in range(table.players):
+            if (
+                0 < table.seats[player].placed < FULL_BOARD
+            ):  # luck reads each player's view of the position
+                assess(
+                    engine,
+                    work,
+                    table,
+                    player,
+                    table.players - 1 - (player == table.players - 1),
+                )
+    for number in range(len(samples)):
+        reseed(work, seed, first + number)
+        dealt = _deal_hidden(engine, work, search, rollout, starts[0])
+        stream = work.random
+        for candidate in range(len(starts)):
+            work.random = stream
+            _play_candidate(
+                engine,
+                work,
+                rollout,
+                starts[candidate],
+                dealt,
+                samples[number, candidate],
+            )
