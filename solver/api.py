@@ -11,26 +11,14 @@ from solver.request import SolveRequest, parse_request
 
 _WARM_UPS: list[tuple[str, dict[str, Any]]] = [
     ("Hand tables and the policy", {"hand": "As Ah Kd 7c 2s", "effort": "instant"}),
-    (
-        "Fantasyland",
-        {"hand": "As Ah Kd 7c 2s 3s 4d 5h 9c 9d Jh Qs Tc 8h", "effort": "instant"},
-    ),
-    (
-        "Rollouts",
-        {"hand": "As Ah Kd 7c 2s", "only": ["Kd / As Ah / 7c 2s"], "rollouts": 1},
-    ),
-    (
-        "Taiwanese",
-        {"format": "taiwanese", "hand": "As Ah Kd 7c 2s 9h 8h", "rollouts": 1},
-    ),
+    ("Fantasyland", {"hand": "As Ah Kd 7c 2s 3s 4d 5h 9c 9d Jh Qs Tc 8h", "effort": "instant"}),
+    ("Rollouts", {"hand": "As Ah Kd 7c 2s", "only": ["Kd / As Ah / 7c 2s"], "rollouts": 1}),
+    ("Taiwanese", {"format": "taiwanese", "hand": "As Ah Kd 7c 2s 9h 8h", "rollouts": 1}),
 ]
 
 
 def solve(
-    request: Mapping[str, Any] | SolveRequest,
-    *,
-    threads: int = 1,
-    on_progress: Callable[[float], None] | None = None,
+    request: Mapping[str, Any] | SolveRequest, *, threads: int = 1, on_progress: Callable[[float], None] | None = None
 ) -> dict[str, Any]:
     """Ranks a position's placements. The figures do not depend on `threads`. Raises InputError for a bad request."""
     from solver import jobs
@@ -48,9 +36,7 @@ def solve(
     return reply | {"seconds": round(time.perf_counter() - started, 4)}
 
 
-def _run_all(
-    run: Callable[[Any], Any], chunks: Sequence[Any], threads: int
-) -> Iterator[Any]:
+def _run_all(run: Callable[[Any], Any], chunks: Sequence[Any], threads: int) -> Iterator[Any]:
     if threads <= 1:
         yield from map(run, chunks)
         return
@@ -79,8 +65,4 @@ def engine_name(format_key: str) -> str:
 
 
 def usable_cores() -> int:
-    return (
-        len(os.sched_getaffinity(0))
-        if hasattr(os, "sched_getaffinity")
-        else os.cpu_count() or 1
-    )
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -14,12 +14,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from solver.request import SolveRequest
 from solver.search import race
-from solver.search.efforts import (
-    EFFORTS,
-    UNITS_A_SECOND,
-    expected_seconds,
-    rollout_work,
-)
+from solver.search.efforts import EFFORTS, UNITS_A_SECOND, expected_seconds, rollout_work
 from solver.search.tally import Tally, by_round, standings
 
 if TYPE_CHECKING:
@@ -32,9 +27,7 @@ _ROLLOUTS_AT_ONCE: Final = 256  # bounds the memory, and keeps a tally's sums ex
 
 
 def _contest(request: SolveRequest) -> "Contest":
-    from solver.search.contest import (
-        contest_for,
-    )  # importing this module must not load Numba
+    from solver.search.contest import contest_for  # importing this module must not load Numba
 
     return contest_for(request)
 
@@ -58,21 +51,13 @@ def _next_round(contest: "Contest", rounds: Sequence[Tally]) -> race.Round | Non
     budget = int(effort.work / rollout_work(request.position))
     # Taiwanese scores all its settings on each deal for the price of one, so there is nothing to gain by racing.
     if request.rollouts or request.position.kind == "taiwanese":
-        return (
-            None
-            if rounds
-            else race.Round(tuple(range(contest.entrants)), request.rollouts or budget)
-        )
+        return None if rounds else race.Round(tuple(range(contest.entrants)), request.rollouts or budget)
     if not rounds:
         return race.first_round(contest.entrants, budget)
-    return race.next_round(
-        rounds, standings(rounds, len(contest.parts)), budget, effort
-    )
+    return race.next_round(rounds, standings(rounds, len(contest.parts)), budget, effort)
 
 
-def next_chunks(
-    request: SolveRequest, outputs: Sequence[Json], shared_by: int = 1
-) -> list[Json]:
+def next_chunks(request: SolveRequest, outputs: Sequence[Json], shared_by: int = 1) -> list[Json]:
     """The next round's chunks, given every output of the rounds before; none when the solve is finished."""
     rounds = _rounds(outputs)
     coming = _next_round(_contest(request), rounds)
@@ -85,12 +70,7 @@ def next_chunks(
     edges = (done + coming.rollouts * piece // pieces for piece in range(pieces + 1))
     candidates = list(coming.candidates)
     return [
-        {
-            "round": len(rounds),
-            "candidates": candidates,
-            "first": first,
-            "count": end - first,
-        }
+        {"round": len(rounds), "candidates": candidates, "first": first, "count": end - first}
         for first, end in pairwise(edges)
     ]
 
@@ -102,16 +82,10 @@ def run_chunk(request: SolveRequest, chunk: Json) -> Json:
     started, end = time.perf_counter(), chunk["first"] + chunk["count"]
 
     def tally(first: int) -> Tally:
-        samples = contest.judge.samples(
-            boards, request.seed, first, min(_ROLLOUTS_AT_ONCE, end - first)
-        )
-        return Tally.of(
-            chunk["round"], chunk["candidates"], samples, len(contest.parts)
-        )
+        samples = contest.judge.samples(boards, request.seed, first, min(_ROLLOUTS_AT_ONCE, end - first))
+        return Tally.of(chunk["round"], chunk["candidates"], samples, len(contest.parts))
 
-    whole = reduce(
-        Tally.__add__, map(tally, range(chunk["first"], end, _ROLLOUTS_AT_ONCE))
-    )
+    whole = reduce(Tally.__add__, map(tally, range(chunk["first"], end, _ROLLOUTS_AT_ONCE)))
     return replace(whole, seconds=time.perf_counter() - started).to_json()
 
 
@@ -123,10 +97,7 @@ def merged(outputs: Iterable[Json]) -> list[Json]:
 def progress(request: SolveRequest, outputs: Iterable[Json]) -> float:
     """The share of the allowed work that is done. A race may end before it reaches 1."""
     allowed = expected_seconds(request) * UNITS_A_SECOND
-    done = sum(
-        output["count"] * rollout_work(request.position, len(output["candidates"]))
-        for output in outputs
-    )
+    done = sum(output["count"] * rollout_work(request.position, len(output["candidates"])) for output in outputs)
     return min(done / allowed, 1.0) if allowed else 1.0
 
 
@@ -135,6 +106,4 @@ def result(request: SolveRequest, outputs: Iterable[Json]) -> Json:
     from solver.search.reply import write_reply
 
     rounds = _rounds(outputs)
-    return write_reply(
-        _contest(request), rounds, sum(tally.seconds for tally in rounds)
-    )
+    return write_reply(_contest(request), rounds, sum(tally.seconds for tally in rounds))

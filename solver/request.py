@@ -52,17 +52,13 @@ def parse_request(request: Mapping[str, Any]) -> SolveRequest:
     effort = read_choice(given.get("effort", DEFAULT_EFFORT), EFFORTS, "effort")
     if effort == "instant" and "rollouts" in given:
         raise MalformedInputError(
-            "invalid_field",
-            "effort instant runs no rollouts; leave one of them out.",
-            "rollouts",
+            "invalid_field", "effort instant runs no rollouts; leave one of them out.", "rollouts"
         )
     return SolveRequest(
         position,
         effort,
         only=_read_only(given["only"], position) if "only" in given else None,
-        rollouts=read_whole(given["rollouts"], "rollouts", 1, MOST_ROLLOUTS)
-        if "rollouts" in given
-        else None,
+        rollouts=read_whole(given["rollouts"], "rollouts", 1, MOST_ROLLOUTS) if "rollouts" in given else None,
         top=read_whole(given["top"], "top", 1, MOST_TOP) if "top" in given else None,
         seed=read_whole(given.get("seed", DEFAULT_SEED), "seed", -MOST_SEED, MOST_SEED),
     )
@@ -71,11 +67,5 @@ def parse_request(request: Mapping[str, Any]) -> SolveRequest:
 def _read_only(value: object, position: Position) -> tuple[Board, ...]:
     texts = read_list(value, "only", MOST_ONLY)
     if not texts:
-        raise MalformedInputError(
-            "invalid_field",
-            "only lists no boards; leave it out to judge them all.",
-            "only",
-        )
-    return tuple(
-        dict.fromkeys(position.parse_placement(text, "only") for text in texts)
-    )
+        raise MalformedInputError("invalid_field", "only lists no boards; leave it out to judge them all.", "only")
+    return tuple(dict.fromkeys(position.parse_placement(text, "only") for text in texts))

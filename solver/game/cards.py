@@ -8,16 +8,12 @@ from typing import Final
 RANKS: Final = "23456789TJQKA"
 SUITS: Final = "cdhs"
 SUIT_BITS: Final = 16
-FIVE, SIX, SEVEN, EIGHT, NINE, TEN, QUEEN, KING, ACE = (
-    RANKS.index(rank) for rank in "56789TQKA"
-)
+FIVE, SIX, SEVEN, EIGHT, NINE, TEN, QUEEN, KING, ACE = (RANKS.index(rank) for rank in "56789TQKA")
 JOKER_RANK: Final = 13
 JOKER_CARDS: Final = (JOKER_RANK, SUIT_BITS + JOKER_RANK)
 
 ONE_SUIT: Final = (1 << len(RANKS)) - 1
-EVERY_SUIT: Final = sum(
-    1 << SUIT_BITS * suit for suit in range(4)
-)  # the four deuces; shift it for another rank
+EVERY_SUIT: Final = sum(1 << SUIT_BITS * suit for suit in range(4))  # the four deuces; shift it for another rank
 NATURALS: Final = ONE_SUIT * EVERY_SUIT
 JOKERS: Final = sum(1 << card for card in JOKER_CARDS)
 
@@ -39,17 +35,10 @@ def is_joker(card: int) -> bool:
 
 
 def card_name(card: int) -> str:
-    return (
-        f"X{suit_of(card) + 1}"
-        if is_joker(card)
-        else RANKS[rank_of(card)] + SUITS[suit_of(card)]
-    )
+    return f"X{suit_of(card) + 1}" if is_joker(card) else RANKS[rank_of(card)] + SUITS[suit_of(card)]
 
 
-_WRITING_ORDER = [
-    *JOKER_CARDS,
-    *(SUIT_BITS * suit + rank for rank in range(ACE, -1, -1) for suit in (3, 2, 1, 0)),
-]
+_WRITING_ORDER = [*JOKER_CARDS, *(SUIT_BITS * suit + rank for rank in range(ACE, -1, -1) for suit in (3, 2, 1, 0))]
 _WRITING_PLACE = {card: place for place, card in enumerate(_WRITING_ORDER)}
 
 

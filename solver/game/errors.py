@@ -35,10 +35,7 @@ class IllegalInputError(InputError):
 def quoted(value: object) -> str:
     """A user's value, made short and printable enough for a one-line message."""
     text = str(value)
-    shown = "".join(
-        char if char.isprintable() else ascii(char)[1:-1]
-        for char in text[:_SHOWN_LENGTH]
-    )
+    shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:_SHOWN_LENGTH])
     return f"'{shown}…'" if len(text) > _SHOWN_LENGTH else f"'{shown}'"
 
 

@@ -6,21 +6,13 @@ from typing import Any
 from solver.game.errors import MalformedInputError, either, quoted
 
 
-def read_object(
-    value: object, known: Collection[str], what: str, field: str | None = None
-) -> dict[str, Any]:
+def read_object(value: object, known: Collection[str], what: str, field: str | None = None) -> dict[str, Any]:
     """A JSON object without its nulls. An unknown key is refused, lest a misspelt one be silently ignored."""
     if not isinstance(value, Mapping):
-        raise MalformedInputError(
-            "invalid_field", f"{what} must be a JSON object.", field
-        )
+        raise MalformedInputError("invalid_field", f"{what} must be a JSON object.", field)
     for key in value:
         if key not in known:
-            raise MalformedInputError(
-                "unknown_field",
-                f"{what} has no {quoted(key)}; use {either(known)}.",
-                field,
-            )
+            raise MalformedInputError("unknown_field", f"{what} has no {quoted(key)}; use {either(known)}.", field)
     return {key: item for key, item in value.items() if item is not None}
 
 
@@ -34,48 +26,25 @@ def read_list(value: object, field: str, most: int) -> list[Any]:
     if not isinstance(value, list | tuple):
         raise MalformedInputError("invalid_field", f"{field} must be a list.", field)
     if len(value) > most:
-        raise MalformedInputError(
-            "too_many", f"{field} lists {len(value)} items; the most is {most}.", field
-        )
+        raise MalformedInputError("too_many", f"{field} lists {len(value)} items; the most is {most}.", field)
     return list(value)
 
 
 def read_choice(value: object, choices: Collection[str], field: str) -> str:
     choice = read_text(value, field).strip().lower()
     if choice not in choices:
-        raise MalformedInputError(
-            f"unknown_{field}",
-            f"Unknown {field} {quoted(value)}; use {either(choices)}.",
-            field,
-        )
+        raise MalformedInputError(f"unknown_{field}", f"Unknown {field} {quoted(value)}; use {either(choices)}.", field)
     return choice
 
 
-def read_number(
-    value: object, name: str, low: float, high: float, field: str | None = None
-) -> float:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, int | float)
-        or not low <= value <= high
-    ):
-        raise MalformedInputError(
-            "invalid_field",
-            f"{name} must be a number from {low:,} to {high:,}.",
-            field or name,
-        )
+def read_number(value: object, name: str, low: float, high: float, field: str | None = None) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
+        raise MalformedInputError("invalid_field", f"{name} must be a number from {low:,} to {high:,}.", field or name)
     return plain_number(value)
 
 
-def read_whole(
-    value: object, name: str, low: int, high: int, field: str | None = None
-) -> int:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, int | float)
-        or not low <= value <= high
-        or value % 1
-    ):
+def read_whole(value: object, name: str, low: int, high: int, field: str | None = None) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high or value % 1:
         message = f"{name} must be a whole number from {low:,} to {high:,}."
         raise MalformedInputError("invalid_field", message, field or name)
     return int(value)

@@ -16,15 +16,8 @@ class Format:
     place_cards: int = 2
     jokers: bool = False
     low_middle: bool = False
-    fantasy_entry: tuple[int, int, int, int] = (
-        14,
-        14,
-        14,
-        14,
-    )  # cards for QQ, KK, AA and trips on top; 0 for none
-    fantasy_stay: int | None = (
-        14  # cards that a stay deals; None deals the same count again
-    )
+    fantasy_entry: tuple[int, int, int, int] = (14, 14, 14, 14)  # cards for QQ, KK, AA and trips on top; 0 for none
+    fantasy_stay: int | None = 14  # cards that a stay deals; None deals the same count again
     stay_on_middle_full_house: bool = False
     is_taiwanese: bool = False
 
@@ -39,16 +32,11 @@ class Format:
     @cached_property
     def street_counts(self) -> tuple[int, ...]:
         """The cards on a board before the opening and after each street."""
-        return (
-            0,
-            *range(self.opening_cards, sum(self.row_sizes) + 1, self.place_cards or 1),
-        )
+        return (0, *range(self.opening_cards, sum(self.row_sizes) + 1, self.place_cards or 1))
 
 
 _PROGRESSIVE = Format("progressive", "Progressive", fantasy_entry=(14, 15, 16, 17))
-_ULTIMATE = replace(
-    _PROGRESSIVE, key="ultimate", name="Ultimate Progressive", fantasy_stay=None
-)
+_ULTIMATE = replace(_PROGRESSIVE, key="ultimate", name="Ultimate Progressive", fantasy_stay=None)
 
 FORMATS: Final = {
     game.key: game
@@ -56,15 +44,8 @@ FORMATS: Final = {
         Format("pineapple", "Pineapple"),
         _PROGRESSIVE,
         _ULTIMATE,
-        replace(
-            _ULTIMATE,
-            key="jokers",
-            name="Ultimate Progressive with jokers",
-            jokers=True,
-        ),
-        Format(
-            "deuce", "2-7 Pineapple", low_middle=True, fantasy_entry=(0, 14, 14, 14)
-        ),
+        replace(_ULTIMATE, key="jokers", name="Ultimate Progressive with jokers", jokers=True),
+        Format("deuce", "2-7 Pineapple", low_middle=True, fantasy_entry=(0, 14, 14, 14)),
         Format(
             "classic",
             "Classic",

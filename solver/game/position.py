@@ -11,47 +11,16 @@ from typing import Any, Final, NamedTuple
 
 from solver.game.board import FULL_BOARD, ROW_NAMES, Board
 from solver.game.cards import JOKER_CARDS, JOKERS, cards_of, format_cards
-from solver.game.errors import (
-    IllegalInputError,
-    InputError,
-    MalformedInputError,
-    counted,
-    quoted,
-)
+from solver.game.errors import IllegalInputError, InputError, MalformedInputError, counted, quoted
 from solver.game.fields import read_list, read_text
 from solver.game.formats import DEFAULT_FORMAT
-from solver.game.notation import (
-    number_jokers,
-    parse_board,
-    parse_cards,
-    require_distinct,
-)
-from solver.game.reachable import (
-    MOST_LISTED_PLAYERS,
-    require_player_count,
-    require_reachable,
-)
+from solver.game.notation import number_jokers, parse_board, parse_cards, require_distinct
+from solver.game.reachable import MOST_LISTED_PLAYERS, require_player_count, require_reachable
 from solver.game.rules import Rules, parse_rules, parse_stack
-from solver.game.suits import (
-    SuitMap,
-    canonical_suits,
-    relabel_board,
-    relabel_cards,
-    symmetries,
-)
+from solver.game.suits import SuitMap, canonical_suits, relabel_board, relabel_cards, symmetries
 
-POSITION_FIELDS: Final = (
-    "format",
-    "house",
-    "stack",
-    "hand",
-    "board",
-    "dead",
-    "opponents",
-)
-_HIDDEN_BOARD = re.compile(
-    r"\s*fantasy(?:land)?\s*:?\s*([0-9]{1,2})\s*", re.IGNORECASE | re.ASCII
-)
+POSITION_FIELDS: Final = ("format", "house", "stack", "hand", "board", "dead", "opponents")
+_HIDDEN_BOARD = re.compile(r"\s*fantasy(?:land)?\s*:?\s*([0-9]{1,2})\s*", re.IGNORECASE | re.ASCII)
 
 
 class Opponent(NamedTuple):
@@ -92,11 +61,7 @@ class Position:
 
     @property
     def cards_to_place(self) -> int:
-        return (
-            self.rules.format.place_cards
-            if self.board.cards
-            else min(self.hand.bit_count(), FULL_BOARD)
-        )
+        return self.rules.format.place_cards if self.board.cards else min(self.hand.bit_count(), FULL_BOARD)
 
     @property
     def seen(self) -> int:
@@ -106,18 +71,11 @@ class Position:
     def is_last_decision(self) -> bool:
         """Whether every board is finished and on show once this hand is placed."""
         finished = self.board.count + self.cards_to_place == FULL_BOARD
-        return finished and all(
-            opponent.board.count == FULL_BOARD for opponent in self.opponents
-        )
+        return finished and all(opponent.board.count == FULL_BOARD for opponent in self.opponents)
 
     @cached_property
     def _places(self) -> tuple[int, ...]:
-        return (
-            self.hand,
-            *self.board,
-            *(row for opponent in self.opponents for row in opponent.board),
-            self.dead,
-        )
+        return (self.hand, *self.board, *(row for opponent in self.opponents for row in opponent.board), self.dead)
 
     @cached_property
     def _symmetries(self) -> list[SuitMap]:
@@ -140,10 +98,7 @@ class Position:
             hand=relabel_cards(self.hand, suits),
             board=relabel_board(self.board, suits),
             dead=relabel_cards(self.dead, suits),
-            opponents=tuple(
-                Opponent(relabel_board(board, suits), fantasy)
-                for board, fantasy in self.opponents
-            ),
+            opponents=tuple(Opponent(relabel_board(board, suits), fantasy) for board, fantasy in self.opponents),
         )
 
     def canonical(self) -> tuple["Position", SuitMap]:
@@ -152,24 +107,14 @@ class Position:
         return self.relabel(suits), suits
 
     def key(self) -> str:
-        return hashlib.sha256(
-            json.dumps(self.canonical()[0].to_json(), sort_keys=True).encode()
-        ).hexdigest()
+        return hashlib.sha256(json.dumps(self.canonical()[0].to_json(), sort_keys=True).encode()).hexdigest()
 
     def representative(self, board: Board) -> Board:
         """The one board that stands for all placements that differ only by equivalent suits, or by which joker."""
         if len(self._symmetries) > 1:
             board = min(relabel_board(board, suits) for suits in self._symmetries)
         if self.hand & JOKERS == JOKERS:
-            board = min(
-                board,
-                Board(
-                    *(
-                        row ^ JOKERS if (row & JOKERS).bit_count() == 1 else row
-                        for row in board
-                    )
-                ),
-            )
+            board = min(board, Board(*(row ^ JOKERS if (row & JOKERS).bit_count() == 1 else row for row in board)))
         return board
 
     def placements(self) -> list[Board]:
@@ -179,20 +124,11 @@ class Position:
         subsets = [0]
         for card in cards_of(self.hand):
             subsets += [subset | 1 << card for subset in subsets]
-        room = tuple(
-            size - row.bit_count()
-            for size, row in zip(self.rules.format.row_sizes, self.board, strict=True)
-        )
+        room = tuple(size - row.bit_count() for size, row in zip(self.rules.format.row_sizes, self.board, strict=True))
         top, middle, bottom = self.board
         return [
-            Board(
-                top | subsets[to_top],
-                middle | subsets[to_middle],
-                bottom | subsets[to_bottom],
-            )
-            for to_top, to_middle, to_bottom in splits(
-                self.hand.bit_count(), self.cards_to_place, room
-            )
+            Board(top | subsets[to_top], middle | subsets[to_middle], bottom | subsets[to_bottom])
+            for to_top, to_middle, to_bottom in splits(self.hand.bit_count(), self.cards_to_place, room)
         ]
 
     def parse_placement(self, text: str, field: str = "board") -> Board:
@@ -200,8 +136,7 @@ class Position:
         if not self.rules.format.jokers:
             return self._checked(parse_board(text, self.rules.format, field), field)
         first, second = (
-            number_jokers([read_text(text, field)], order)[0]
-            for order in (JOKER_CARDS, JOKER_CARDS[::-1])
+            number_jokers([read_text(text, field)], order)[0] for order in (JOKER_CARDS, JOKER_CARDS[::-1])
         )
         try:
             return self._checked(parse_board(first, self.rules.format, field), field)
@@ -230,13 +165,9 @@ def splits(held: int, placed: int, room: tuple[int, ...]) -> list[tuple[int, ...
     """The ways to put `placed` of `held` cards in rows with so much room: for each row, a bit for each card it gets."""
     discard = len(room)
     return [
-        tuple(
-            sum(1 << card for card, target in enumerate(targets) if target == row)
-            for row in range(len(room))
-        )
+        tuple(sum(1 << card for card, target in enumerate(targets) if target == row) for row in range(len(room)))
         for targets in product(range(discard + (held > placed)), repeat=held)
-        if targets.count(discard) == held - placed
-        and all(targets.count(row) <= free for row, free in enumerate(room))
+        if targets.count(discard) == held - placed and all(targets.count(row) <= free for row, free in enumerate(room))
     ]
 
 
@@ -246,9 +177,7 @@ def parse_position(given: Mapping[str, Any]) -> Position:
     game = rules.format
     listed = read_list(given.get("opponents", ["//"]), "opponents", MOST_LISTED_PLAYERS)
     require_player_count(game, len(listed) + 1, "opponents")
-    texts = [
-        read_text(given.get(field, ""), field) for field in ("hand", "board", "dead")
-    ]
+    texts = [read_text(given.get(field, ""), field) for field in ("hand", "board", "dead")]
     texts += [read_text(text, "opponents") for text in listed]
     hand, board, dead, *opponents = number_jokers(texts) if game.jokers else texts
     position = Position(
@@ -276,8 +205,6 @@ def _parse_opponent(text: str, rules: Rules) -> Opponent:
         return Opponent(parse_board(text, rules.format, "opponents"))
     hidden = _HIDDEN_BOARD.fullmatch(text)
     if not hidden or not int(hidden[1]):
-        message = (
-            f"{quoted(text)} in opponents needs its number of cards, as in fantasy:14."
-        )
+        message = f"{quoted(text)} in opponents needs its number of cards, as in fantasy:14."
         raise MalformedInputError("invalid_board", message, "opponents")
     return Opponent(fantasy=int(hidden[1]))

@@ -17,11 +17,7 @@ MOST_LISTED_PLAYERS: Final = 20  # a longer list is refused unread
 
 def require_player_count(game: Format, players: int, field: str) -> None:
     if players < 2:
-        raise IllegalInputError(
-            "too_few_players",
-            f"{field} must make a table of at least 2 players.",
-            field,
-        )
+        raise IllegalInputError("too_few_players", f"{field} must make a table of at least 2 players.", field)
     if players > game.max_players:
         message = f"Too many players: {field} makes {players}, and the deck seats {game.max_players} in {game.name}."
         raise IllegalInputError("too_many_players", message, field)
@@ -29,16 +25,8 @@ def require_player_count(game: Format, players: int, field: str) -> None:
 
 def require_fantasy_count(game: Format, cards: int, field: str) -> None:
     if cards not in game.fantasy_counts:
-        deals = (
-            f"deals {either(game.fantasy_counts)} in Fantasyland"
-            if game.fantasy_counts
-            else "has no Fantasyland"
-        )
-        raise IllegalInputError(
-            "wrong_card_count",
-            f"{field} has {cards} cards, but {game.name} {deals}.",
-            field,
-        )
+        deals = f"deals {either(game.fantasy_counts)} in Fantasyland" if game.fantasy_counts else "has no Fantasyland"
+        raise IllegalInputError("wrong_card_count", f"{field} has {cards} cards, but {game.name} {deals}.", field)
 
 
 def require_reachable(position: "Position") -> None:
@@ -47,23 +35,15 @@ def require_reachable(position: "Position") -> None:
     for opponent in position.opponents:
         if opponent.fantasy:
             require_fantasy_count(game, opponent.fantasy, "opponents")
-    counts = [
-        opponent.board.count for opponent in position.opponents if not opponent.fantasy
-    ]
+    counts = [opponent.board.count for opponent in position.opponents if not opponent.fantasy]
     if game.is_taiwanese:
         if any(counts):
-            raise _unreachable(
-                "Taiwanese hands are set unseen, so write each of the opponents as //.",
-                "opponents",
-            )
+            raise _unreachable("Taiwanese hands are set unseen, so write each of the opponents as //.", "opponents")
     elif position.kind == "fantasyland":
         _require_same_street(game, counts)
     else:
         _require_turn_order(game, position.board.count, counts)
-    left, needed = (
-        (deck(game.jokers) & ~position.seen).bit_count(),
-        cards_to_come(position),
-    )
+    left, needed = ((deck(game.jokers) & ~position.seen).bit_count(), cards_to_come(position))
     if left < needed:
         message = f"Too many dead cards: the deck has {left} left, and this hand still needs {needed}."
         raise IllegalInputError("too_many_dead", message, "dead")
@@ -75,23 +55,16 @@ def _unreachable(message: str, field: str) -> IllegalInputError:
 
 def _require_hand_size(game: Format, placed: int, held: int) -> None:
     if not held:
-        raise IllegalInputError(
-            "missing_hand", "hand is empty: give the cards to place.", "hand"
-        )
+        raise IllegalInputError("missing_hand", "hand is empty: give the cards to place.", "hand")
     if placed not in game.street_counts[:-1]:
         expected = either(game.street_counts[:-1])
         raise _unreachable(
-            f"board has {counted(placed, 'card')}; before a {game.name} turn it has {expected}.",
-            "board",
+            f"board has {counted(placed, 'card')}; before a {game.name} turn it has {expected}.", "board"
         )
     if not placed and held >= FULL_BOARD:
         require_fantasy_count(game, held, "hand")
     elif held != (game.draw_cards if placed else game.opening_cards):
-        deals = (
-            f"{game.draw_cards} after the opening"
-            if placed
-            else f"{game.opening_cards} to an empty board"
-        )
+        deals = f"{game.draw_cards} after the opening" if placed else f"{game.opening_cards} to an empty board"
         message = f"hand has {counted(held, 'card')}, but {game.name} deals {deals}."
         raise IllegalInputError("wrong_card_count", message, "hand")
 
@@ -106,10 +79,7 @@ def _require_turn_order(game: Format, placed: int, counts: Sequence[int]) -> Non
                 "opponents",
             )
     if list(counts) != sorted(counts):
-        raise _unreachable(
-            "List opponents in the order they act after you: those yet to act come first.",
-            "opponents",
-        )
+        raise _unreachable("List opponents in the order they act after you: those yet to act come first.", "opponents")
 
 
 def _require_same_street(game: Format, counts: Sequence[int]) -> None:
@@ -119,25 +89,17 @@ def _require_same_street(game: Format, counts: Sequence[int]) -> None:
             raise _unreachable(message, "opponents")
     streets = [game.street_counts.index(count) for count in counts]
     if streets and max(streets) - min(streets) > 1:
-        raise _unreachable(
-            "The opponents' boards are more than one street apart.", "opponents"
-        )
+        raise _unreachable("The opponents' boards are more than one street apart.", "opponents")
 
 
 def cards_to_come(position: "Position") -> int:
     game = position.rules.format
     if game.is_taiwanese:
-        return (
-            game.opening_cards * len(position.opponents)
-            + COMMUNITY_BOARDS * COMMUNITY_CARDS
-        )
+        return game.opening_cards * len(position.opponents) + COMMUNITY_BOARDS * COMMUNITY_CARDS
 
     def still_dealt(placed: int) -> int:
         draws = (FULL_BOARD - max(placed, game.opening_cards)) // game.place_cards
         return draws * game.draw_cards + (0 if placed else game.opening_cards)
 
-    theirs = sum(
-        opponent.fantasy or still_dealt(opponent.board.count)
-        for opponent in position.opponents
-    )
+    theirs = sum(opponent.fantasy or still_dealt(opponent.board.count) for opponent in position.opponents)
     return theirs + still_dealt(position.board.count + position.cards_to_place)

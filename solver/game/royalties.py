@@ -24,11 +24,7 @@ _LOW_PAYS = {NINE: 1, EIGHT: 2, SEVEN: 4}
 
 def royalty(rules: Rules, row: int, strength: int) -> int:
     if row == MIDDLE and rules.format.low_middle:
-        return (
-            rules.wheel
-            if strength == WHEEL
-            else _LOW_PAYS.get(low_rank_at(strength), 0)
-        )
+        return rules.wheel if strength == WHEEL else _LOW_PAYS.get(low_rank_at(strength), 0)
     category, rank = category_of(strength), rank_at(strength)
     if row == TOP:
         if category == TRIPS:
@@ -36,11 +32,7 @@ def royalty(rules: Rules, row: int, strength: int) -> int:
         return rank - SIX + 1 if category == PAIR and rank >= SIX else 0
     if row == MIDDLE and category == TRIPS:
         return rules.middle_trips
-    on_bottom = (
-        _BOTTOM_ROYAL_FLUSH
-        if (category, rank) == (STRAIGHT_FLUSH, ACE)
-        else _BOTTOM_PAYS.get(category, 0)
-    )
+    on_bottom = _BOTTOM_ROYAL_FLUSH if (category, rank) == (STRAIGHT_FLUSH, ACE) else _BOTTOM_PAYS.get(category, 0)
     return on_bottom if row == BOTTOM else 2 * on_bottom
 
 
@@ -58,11 +50,7 @@ def entry_cards(rules: Rules, row: int, strength: int) -> int:
 
 def keeps_fantasy(rules: Rules, row: int, strength: int) -> bool:
     if row == MIDDLE:
-        return (
-            rules.stay_on_middle_full_house
-            and not rules.format.low_middle
-            and category_of(strength) >= FULL_HOUSE
-        )
+        return rules.stay_on_middle_full_house and not rules.format.low_middle and category_of(strength) >= FULL_HOUSE
     return category_of(strength) >= (TRIPS if row == TOP else QUADS)
 
 
@@ -73,12 +61,7 @@ def stay_cards(rules: Rules, in_fantasy: int) -> int:
 def next_fantasy(rules: Rules, strengths: tuple[int, ...], in_fantasy: int) -> int:
     """The cards that a legal board is dealt in Fantasyland next hand, or 0."""
     if in_fantasy:
-        stays = any(
-            keeps_fantasy(rules, row, strength)
-            for row, strength in enumerate(strengths)
-        )
+        stays = any(keeps_fantasy(rules, row, strength) for row, strength in enumerate(strengths))
         return stay_cards(rules, in_fantasy) if stays else 0
-    by_top, by_middle = (
-        entry_cards(rules, row, strengths[row]) for row in (TOP, MIDDLE)
-    )
+    by_top, by_middle = (entry_cards(rules, row, strengths[row]) for row in (TOP, MIDDLE))
     return by_top + 1 if by_top and by_middle else by_top or by_middle

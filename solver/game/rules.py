@@ -8,24 +8,14 @@ from pathlib import Path
 from typing import Any, Final
 
 from solver.game.errors import MalformedInputError
-from solver.game.fields import (
-    plain_number,
-    read_choice,
-    read_number,
-    read_object,
-    read_whole,
-)
+from solver.game.fields import plain_number, read_choice, read_number, read_object, read_whole
 from solver.game.formats import DEFAULT_FORMAT, FORMATS, Format
 
 FANTASY_VALUES_FILE: Final = Path(__file__).with_name("fantasy_values.json")
 MOST_FANTASY_VALUE: Final = 500
 MOST_STACK: Final = 1_000_000
 # Within these ranges a stronger hand never pays less, which the Fantasyland search relies on.
-ROYALTY_RANGES: Final = {
-    "middle_trips": (0, 4),
-    "top_trips": (9, 100),
-    "wheel": (4, 100),
-}
+ROYALTY_RANGES: Final = {"middle_trips": (0, 4), "top_trips": (9, 100), "wheel": (4, 100)}
 _HOUSE_KEYS = (*ROYALTY_RANGES, "stay_on_middle_full_house", "fantasy_values")
 _FANTASY_COUNTS = ("13", "14", "15", "16", "17")
 
@@ -45,11 +35,7 @@ class Rules:
     def house(self) -> dict[str, Any]:
         """The house rules that differ from the format's default, as a request gives them."""
         default = default_rules(self.format.key)
-        house = {
-            key: getattr(self, key)
-            for key in _HOUSE_KEYS
-            if getattr(self, key) != getattr(default, key)
-        }
+        house = {key: getattr(self, key) for key in _HOUSE_KEYS if getattr(self, key) != getattr(default, key)}
         if "fantasy_values" in house:
             changed = sorted(set(self.fantasy_values) - set(default.fantasy_values))
             house["fantasy_values"] = {str(cards): points for cards, points in changed}
@@ -71,31 +57,21 @@ class Rules:
         ]
 
     def with_fantasy_values(self, values: Mapping[int, float]) -> "Rules":
-        merged = tuple(
-            (cards, plain_number(values.get(cards, points)))
-            for cards, points in self.fantasy_values
-        )
+        merged = tuple((cards, plain_number(values.get(cards, points))) for cards, points in self.fantasy_values)
         return replace(self, fantasy_values=merged)
 
 
 @cache
 def measured_fantasyland(format_key: str) -> dict[str, Any]:
     """By card count, a `value` and its `ci95`; and `rival_bonus`, what a normal hand earns against Fantasyland."""
-    return dict(
-        json.loads(FANTASY_VALUES_FILE.read_text(encoding="utf-8")).get(format_key, {})
-    )
+    return dict(json.loads(FANTASY_VALUES_FILE.read_text(encoding="utf-8")).get(format_key, {}))
 
 
 @cache
 def default_rules(format_key: str) -> Rules:
     game = FORMATS[format_key]
-    measured = json.loads(FANTASY_VALUES_FILE.read_text(encoding="utf-8")).get(
-        format_key, {}
-    )
-    values = tuple(
-        (cards, plain_number(measured[str(cards)]["value"]))
-        for cards in game.fantasy_counts
-    )
+    measured = json.loads(FANTASY_VALUES_FILE.read_text(encoding="utf-8")).get(format_key, {})
+    values = tuple((cards, plain_number(measured[str(cards)]["value"])) for cards in game.fantasy_counts)
     return Rules(game, values, game.stay_on_middle_full_house)
 
 
@@ -112,20 +88,12 @@ def parse_rules(format_key: object = DEFAULT_FORMAT, house: object = None) -> Ru
     }
     if "stay_on_middle_full_house" in given:
         if not isinstance(given["stay_on_middle_full_house"], bool):
-            raise MalformedInputError(
-                "invalid_field",
-                "stay_on_middle_full_house must be true or false.",
-                "house",
-            )
+            raise MalformedInputError("invalid_field", "stay_on_middle_full_house must be true or false.", "house")
         changes["stay_on_middle_full_house"] = given["stay_on_middle_full_house"]
     values = _read_fantasy_values(given.get("fantasy_values", {}))
     if rules.format.is_taiwanese:
         return rules
-    for key in (
-        ("middle_trips", "stay_on_middle_full_house")
-        if rules.format.low_middle
-        else ("wheel",)
-    ):
+    for key in ("middle_trips", "stay_on_middle_full_house") if rules.format.low_middle else ("wheel",):
         changes.pop(key, None)
     return replace(rules, **changes).with_fantasy_values(values)
 
@@ -138,10 +106,6 @@ def _read_fantasy_values(values: object) -> dict[int, float]:
     if isinstance(values, Mapping):
         values = {str(cards): points for cards, points in values.items()}
     return {
-        int(cards): read_number(
-            points, f"fantasy_values[{cards}]", 0, MOST_FANTASY_VALUE, "house"
-        )
-        for cards, points in read_object(
-            values, _FANTASY_COUNTS, "fantasy_values", "house"
-        ).items()
+        int(cards): read_number(points, f"fantasy_values[{cards}]", 0, MOST_FANTASY_VALUE, "house")
+        for cards, points in read_object(values, _FANTASY_COUNTS, "fantasy_values", "house").items()
     }

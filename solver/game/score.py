@@ -6,26 +6,10 @@ from typing import Any, Final
 from solver.game import taiwanese
 from solver.game.board import ROW_NAMES, Board
 from solver.game.errors import IllegalInputError, counted
-from solver.game.fields import (
-    plain_number,
-    read_choice,
-    read_list,
-    read_object,
-    read_text,
-    read_whole,
-)
+from solver.game.fields import plain_number, read_choice, read_list, read_object, read_text, read_whole
 from solver.game.formats import DEFAULT_FORMAT
-from solver.game.notation import (
-    number_jokers,
-    parse_board,
-    parse_cards,
-    require_distinct,
-)
-from solver.game.reachable import (
-    MOST_LISTED_PLAYERS,
-    require_fantasy_count,
-    require_player_count,
-)
+from solver.game.notation import number_jokers, parse_board, parse_cards, require_distinct
+from solver.game.reachable import MOST_LISTED_PLAYERS, require_fantasy_count, require_player_count
 from solver.game.rules import Rules, parse_rules, parse_stack
 from solver.game.showdown import Net, clip, describe_rows, finish_board, net_against
 from solver.game.strength import describe_high
@@ -41,22 +25,12 @@ def score(request: Mapping[str, Any]) -> dict[str, Any]:
     rules = parse_rules(given.get("format", DEFAULT_FORMAT), given.get("house"))
     stack = parse_stack(given.get("stack"))
     boards = _read_boards(given.get("boards", []), rules)
-    in_fantasy = _read_in_fantasy(
-        given.get("in_fantasy", [0] * len(boards)), rules, len(boards)
-    )
+    in_fantasy = _read_in_fantasy(given.get("in_fantasy", [0] * len(boards)), rules, len(boards))
     communities = _read_communities(given.get("community", []), rules)
-    require_distinct(
-        [
-            *(("boards", board.cards) for board in boards),
-            *(("community", cards) for cards in communities),
-        ]
-    )
+    require_distinct([*(("boards", board.cards) for board in boards), *(("community", cards) for cards in communities)])
     if rules.format.is_taiwanese:
         return {"players": _taiwanese_players(boards, communities, stack)}
-    finishes = [
-        finish_board(rules, board, cards)
-        for board, cards in zip(boards, in_fantasy, strict=True)
-    ]
+    finishes = [finish_board(rules, board, cards) for board, cards in zip(boards, in_fantasy, strict=True)]
     return {
         "players": [
             {
@@ -64,14 +38,8 @@ def score(request: Mapping[str, Any]) -> dict[str, Any]:
                 "fouled": finish.fouled,
                 "royalties": finish.royalties,
                 "next_fantasy": finish.next_fantasy,
-                **_net_json(
-                    net_against(
-                        rules, finish, finishes[:seat] + finishes[seat + 1 :], stack
-                    )
-                ),
-                "hands": dict(
-                    zip(ROW_NAMES, describe_rows(rules, board, finish), strict=True)
-                ),
+                **_net_json(net_against(rules, finish, finishes[:seat] + finishes[seat + 1 :], stack)),
+                "hands": dict(zip(ROW_NAMES, describe_rows(rules, board, finish), strict=True)),
             }
             for seat, (board, finish) in enumerate(zip(boards, finishes, strict=True))
         ]
@@ -89,24 +57,16 @@ def _taiwanese_players(
     strengths = [taiwanese.strengths_on(board, communities) for board in boards]
     players = []
     for seat, own in enumerate(strengths):
-        pairs = [
-            taiwanese.pair_points(own, other)
-            for other in strengths[:seat] + strengths[seat + 1 :]
-        ]
+        pairs = [taiwanese.pair_points(own, other) for other in strengths[:seat] + strengths[seat + 1 :]]
         parts = [sum(part) for part in zip(*pairs, strict=True)]
-        hands = {
-            name: "; ".join(describe_high(rows[row]) for rows in own)
-            for row, name in enumerate(ROW_NAMES)
-        }
+        hands = {name: "; ".join(describe_high(rows[row]) for rows in own) for row, name in enumerate(ROW_NAMES)}
         players.append(
             {
                 "board": str(boards[seat]),
                 "fouled": False,
                 "royalties": 0,
                 "next_fantasy": 0,
-                **_net_json(
-                    Net(sum(parts), 0, 0, sum(clip(sum(pair), stack) for pair in pairs))
-                ),
+                **_net_json(Net(sum(parts), 0, 0, sum(clip(sum(pair), stack) for pair in pairs))),
                 **dict(zip(TAIWANESE_PARTS, parts, strict=True)),
                 "hands": hands,
             }
@@ -115,18 +75,13 @@ def _taiwanese_players(
 
 
 def _read_boards(value: object, rules: Rules) -> list[Board]:
-    texts = [
-        read_text(text, "boards")
-        for text in read_list(value, "boards", MOST_LISTED_PLAYERS)
-    ]
+    texts = [read_text(text, "boards") for text in read_list(value, "boards", MOST_LISTED_PLAYERS)]
     require_player_count(rules.format, len(texts), "boards")
     if rules.format.jokers:
         texts = number_jokers(texts)
     boards = [parse_board(text, rules.format, "boards") for text in texts]
     for number, board in enumerate(boards, 1):
-        for name, row, size in zip(
-            ROW_NAMES, board, rules.format.row_sizes, strict=True
-        ):
+        for name, row, size in zip(ROW_NAMES, board, rules.format.row_sizes, strict=True):
             if row.bit_count() < size:
                 message = f"Board {number} is not finished: its {name} row has {row.bit_count()} of {size} cards."
                 raise IllegalInputError("board_unfinished", message, "boards")
@@ -134,10 +89,7 @@ def _read_boards(value: object, rules: Rules) -> list[Board]:
 
 
 def _read_in_fantasy(value: object, rules: Rules, players: int) -> list[int]:
-    counts = [
-        read_whole(cards, "in_fantasy", 0, 17)
-        for cards in read_list(value, "in_fantasy", MOST_LISTED_PLAYERS)
-    ]
+    counts = [read_whole(cards, "in_fantasy", 0, 17) for cards in read_list(value, "in_fantasy", MOST_LISTED_PLAYERS)]
     if len(counts) != players:
         message = f"in_fantasy has {counted(len(counts), 'number')} for {players} boards; give one each, 0 for none."
         raise IllegalInputError("invalid_field", message, "in_fantasy")
@@ -147,22 +99,10 @@ def _read_in_fantasy(value: object, rules: Rules, players: int) -> list[int]:
 
 
 def _read_communities(value: object, rules: Rules) -> list[int]:
-    communities = [
-        parse_cards(text, field="community")
-        for text in read_list(value, "community", MOST_LISTED_PLAYERS)
-    ]
+    communities = [parse_cards(text, field="community") for text in read_list(value, "community", MOST_LISTED_PLAYERS)]
     sizes = [cards.bit_count() for cards in communities]
     if not rules.format.is_taiwanese and communities:
-        raise IllegalInputError(
-            "invalid_field", f"{rules.format.name} has no community cards.", "community"
-        )
-    if (
-        rules.format.is_taiwanese
-        and sizes != [taiwanese.COMMUNITY_CARDS] * taiwanese.COMMUNITY_BOARDS
-    ):
-        raise IllegalInputError(
-            "invalid_field",
-            "Taiwanese needs community: two boards of five cards.",
-            "community",
-        )
+        raise IllegalInputError("invalid_field", f"{rules.format.name} has no community cards.", "community")
+    if rules.format.is_taiwanese and sizes != [taiwanese.COMMUNITY_CARDS] * taiwanese.COMMUNITY_BOARDS:
+        raise IllegalInputError("invalid_field", "Taiwanese needs community: two boards of five cards.", "community")
     return communities

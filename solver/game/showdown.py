@@ -7,14 +7,7 @@ from typing import Final
 from solver.game.board import Board
 from solver.game.royalties import next_fantasy, royalty
 from solver.game.rules import Rules
-from solver.game.strength import (
-    NO_LOW,
-    describe_high,
-    describe_low,
-    high_strength,
-    low_strength,
-    readings,
-)
+from solver.game.strength import NO_LOW, describe_high, describe_low, high_strength, low_strength, readings
 
 SCOOP_BONUS: Final = 3
 FOUL_POINTS: Final = 6
@@ -56,29 +49,20 @@ def finish_board(rules: Rules, board: Board, in_fantasy: int = 0) -> Finish:
     strengths = (top, middle, bottom)
     if fouled:
         return Finish(strengths, True, 0, 0)
-    royalties = sum(
-        royalty(rules, row, strength) for row, strength in enumerate(strengths)
-    )
-    return Finish(
-        strengths, False, royalties, next_fantasy(rules, strengths, in_fantasy)
-    )
+    royalties = sum(royalty(rules, row, strength) for row, strength in enumerate(strengths))
+    return Finish(strengths, False, royalties, next_fantasy(rules, strengths, in_fantasy))
 
 
 def describe_rows(rules: Rules, board: Board, finish: Finish) -> tuple[str, str, str]:
     top, middle, bottom = finish.strengths
-    middle_words = (
-        describe_low(board.middle) if rules.format.low_middle else describe_high(middle)
-    )
+    middle_words = describe_low(board.middle) if rules.format.low_middle else describe_high(middle)
     return describe_high(top), middle_words, describe_high(bottom)
 
 
 def row_points(own: Finish, other: Finish) -> int:
     if own.fouled or other.fouled:
         return FOUL_POINTS * (other.fouled - own.fouled)
-    won = sum(
-        (mine > theirs) - (mine < theirs)
-        for mine, theirs in zip(own.strengths, other.strengths, strict=True)
-    )
+    won = sum((mine > theirs) - (mine < theirs) for mine, theirs in zip(own.strengths, other.strengths, strict=True))
     return won + SCOOP_BONUS * ((won == 3) - (won == -3))
 
 
@@ -86,16 +70,10 @@ def clip(net: float, stack: float | None) -> float:
     return net if stack is None else max(-stack, min(stack, net))
 
 
-def net_against(
-    rules: Rules, own: Finish, others: Sequence[Finish], stack: float | None = None
-) -> Net:
+def net_against(rules: Rules, own: Finish, others: Sequence[Finish], stack: float | None = None) -> Net:
     own_value = rules.fantasy_value(own.next_fantasy)
     pairs = [
-        (
-            row_points(own, other),
-            own.royalties - other.royalties,
-            own_value - rules.fantasy_value(other.next_fantasy),
-        )
+        (row_points(own, other), own.royalties - other.royalties, own_value - rules.fantasy_value(other.next_fantasy))
         for other in others
     ]
     rows, royalties, fantasy = map(sum, zip(*pairs, strict=True))

@@ -9,54 +9,20 @@ from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Final
 
-from solver.game.cards import (
-    ACE,
-    FIVE,
-    JOKERS,
-    RANKS,
-    SEVEN,
-    TEN,
-    cards_of,
-    rank_of,
-    suit_of,
-)
+from solver.game.cards import ACE, FIVE, JOKERS, RANKS, SEVEN, TEN, cards_of, rank_of, suit_of
 
-HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = (
-    range(9)
-)
+HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = range(9)
 NO_LOW: Final = 0
 KICKER_BITS: Final = 16  # below the category and the leading rank
 
 _CATEGORY_SHIFT = 20
 _WEAKEST_LOW = (STRAIGHT_FLUSH + 1) << _CATEGORY_SHIFT
 _FIVE_HIGH = [ACE, FIVE, 2, 1, 0]
-_CATEGORY_OF_GROUPS = {
-    (2, 1): PAIR,
-    (2, 2): TWO_PAIR,
-    (3, 1): TRIPS,
-    (3, 2): FULL_HOUSE,
-    (4, 1): QUADS,
-}
-_RANK_WORDS = (
-    "deuce",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "jack",
-    "queen",
-    "king",
-    "ace",
-)
+_CATEGORY_OF_GROUPS = {(2, 1): PAIR, (2, 2): TWO_PAIR, (3, 1): TRIPS, (3, 2): FULL_HOUSE, (4, 1): QUADS}
+_RANK_WORDS = ("deuce", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace")
 
 
-def strength_of_ranks(
-    ranks: Sequence[int], suited: bool, ace_plays_low: bool = True
-) -> int:
+def strength_of_ranks(ranks: Sequence[int], suited: bool, ace_plays_low: bool = True) -> int:
     ordered = sorted(ranks, key=lambda rank: (ranks.count(rank), rank), reverse=True)
     groups = [*(ranks.count(rank) for rank in dict.fromkeys(ordered)), 1, 1]
     category = _CATEGORY_OF_GROUPS.get((groups[0], groups[1]), HIGH_CARD)
@@ -67,9 +33,7 @@ def strength_of_ranks(
             category = STRAIGHT_FLUSH if suited else STRAIGHT
         elif suited:
             category = FLUSH
-    return category << _CATEGORY_SHIFT | sum(
-        rank + 1 << 4 * (4 - place) for place, rank in enumerate(ordered)
-    )
+    return category << _CATEGORY_SHIFT | sum(rank + 1 << 4 * (4 - place) for place, rank in enumerate(ordered))
 
 
 def category_of(strength: int) -> int:
@@ -82,9 +46,7 @@ def rank_at(strength: int, place: int = 0) -> int:
 
 
 @lru_cache(maxsize=4096)
-def readings_of_ranks(
-    ranks: tuple[int, ...], suited: bool, jokers: int
-) -> tuple[int, ...]:
+def readings_of_ranks(ranks: tuple[int, ...], suited: bool, jokers: int) -> tuple[int, ...]:
     """Every strength that natural cards and jokers can be read as, strongest first."""
     if not jokers:
         return (strength_of_ranks(ranks, suited),)
@@ -113,19 +75,13 @@ def high_strength(row: int) -> int:
 
 def low_order(row: int) -> int:
     """Orders all five-card hands for 2-7: the better low has the larger number."""
-    return _WEAKEST_LOW - strength_of_ranks(
-        *_ranks_and_suitedness(row), ace_plays_low=False
-    )
+    return _WEAKEST_LOW - strength_of_ranks(*_ranks_and_suitedness(row), ace_plays_low=False)
 
 
 def low_strength_of_ranks(ranks: Sequence[int], suited: bool) -> int:
     """As `low_order`, but NO_LOW for a hand that fouls a 2-7 middle."""
     high = strength_of_ranks(ranks, suited, ace_plays_low=False)
-    return (
-        _WEAKEST_LOW - high
-        if category_of(high) == HIGH_CARD and rank_at(high) <= TEN
-        else NO_LOW
-    )
+    return _WEAKEST_LOW - high if category_of(high) == HIGH_CARD and rank_at(high) <= TEN else NO_LOW
 
 
 def low_strength(row: int) -> int:

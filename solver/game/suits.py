@@ -36,9 +36,7 @@ def relabel_board(board: Board, suits: SuitMap) -> Board:
 
 def relabel_text(text: str, suits: SuitMap) -> str:
     """A hand or a board, as this package writes them, in other suits."""
-    return _WRITTEN_CARDS.sub(
-        lambda run: format_cards(relabel_cards(parse_cards(run[0], True), suits)), text
-    )
+    return _WRITTEN_CARDS.sub(lambda run: format_cards(relabel_cards(parse_cards(run[0], True), suits)), text)
 
 
 def relabel_result(result: Mapping[str, Any], suits: SuitMap) -> dict[str, Any]:
@@ -56,9 +54,7 @@ def relabel_result(result: Mapping[str, Any], suits: SuitMap) -> dict[str, Any]:
 
 def _holdings(places: Sequence[int]) -> list[list[int]]:
     """For each suit, the ranks that it has in each place."""
-    return [
-        [cards >> SUIT_BITS * suit & ONE_SUIT for cards in places] for suit in range(4)
-    ]
+    return [[cards >> SUIT_BITS * suit & ONE_SUIT for cards in places] for suit in range(4)]
 
 
 def canonical_suits(places: Sequence[int]) -> SuitMap:
@@ -71,8 +67,4 @@ def symmetries(places: Sequence[int]) -> list[SuitMap]:
     holdings = _holdings(places)
     if all(holdings.count(holding) == 1 for holding in holdings):
         return [SAME_SUITS]
-    return [
-        suits
-        for suits in SUIT_MAPS
-        if [holdings[target] for target in suits] == holdings
-    ]
+    return [suits for suits in SUIT_MAPS if [holdings[target] for target in suits] == holdings]

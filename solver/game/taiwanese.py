@@ -13,9 +13,7 @@ SWEEP_BONUS: Final = 8
 COMMUNITY_BOARDS: Final = 2
 COMMUNITY_CARDS: Final = 5
 
-Strengths = list[
-    tuple[int, int, int]
-]  # top, middle and bottom, on each community board
+Strengths = list[tuple[int, int, int]]  # top, middle and bottom, on each community board
 
 
 def _subsets(cards: int, size: int) -> Iterator[int]:
@@ -27,20 +25,12 @@ def holdem_strength(hole: int, community: int) -> int:
 
 
 def omaha_strength(hole: int, community: int) -> int:
-    return max(
-        high_strength(two | three)
-        for two in _subsets(hole, 2)
-        for three in _subsets(community, 3)
-    )
+    return max(high_strength(two | three) for two in _subsets(hole, 2) for three in _subsets(community, 3))
 
 
 def strengths_on(board: Board, communities: Sequence[int]) -> Strengths:
     return [
-        (
-            holdem_strength(board.top, cards),
-            holdem_strength(board.middle, cards),
-            omaha_strength(board.bottom, cards),
-        )
+        (holdem_strength(board.top, cards), holdem_strength(board.middle, cards), omaha_strength(board.bottom, cards))
         for cards in communities
     ]
 
@@ -49,10 +39,7 @@ def pair_points(own: Strengths, other: Strengths) -> tuple[int, ...]:
     """Points on the top, the middle and the bottom, then the sweep bonus."""
     rows = [
         value
-        * sum(
-            (mine[row] > theirs[row]) - (mine[row] < theirs[row])
-            for mine, theirs in zip(own, other, strict=True)
-        )
+        * sum((mine[row] > theirs[row]) - (mine[row] < theirs[row]) for mine, theirs in zip(own, other, strict=True))
         for row, value in enumerate(ROW_VALUES)
     ]
     all_six = COMMUNITY_BOARDS * sum(ROW_VALUES)

@@ -19,15 +19,7 @@ from solver.policy.jit import inline, kernel, step
 from solver.policy.machine import copy_record, count_bits, lowest_bit, rectify, store
 from solver.policy.network import feature_sum, head_value, load_hidden, second_layer
 from solver.policy.records import Array, Engine, Finish, Seat, Table, Work
-from solver.policy.rows import (
-    bonus,
-    describe_row,
-    grown_shape,
-    pair_net,
-    row_size,
-    see_live_cards,
-    settle,
-)
+from solver.policy.rows import bonus, describe_row, grown_shape, pair_net, row_size, see_live_cards, settle
 
 
 @inline
@@ -79,14 +71,7 @@ def _list_moves(engine: Engine, work: Work, seat: Seat, hand: int, live: int) ->
             wanted &= wanted - 1
             added = work.subsets[subset]
             shape = grown_shape(engine, seat.shapes[which], added)
-            describe_row(
-                engine,
-                work.options[which, subset],
-                which,
-                seat.rows[which] | added,
-                shape,
-                live,
-            )
+            describe_row(engine, work.options[which, subset], which, seat.rows[which] | added, shape, live)
     return count
 
 
@@ -94,11 +79,7 @@ def _list_moves(engine: Engine, work: Work, seat: Seat, hand: int, live: int) ->
 def _covers(one: Finish, other: Finish) -> bool:
     """Whether a finished board does at least as well as another against anything."""
     ours, theirs = one.strengths, other.strengths
-    no_weaker = (
-        (ours[TOP] >= theirs[TOP])
-        & (ours[MIDDLE] >= theirs[MIDDLE])
-        & (ours[BOTTOM] >= theirs[BOTTOM])
-    )
+    no_weaker = (ours[TOP] >= theirs[TOP]) & (ours[MIDDLE] >= theirs[MIDDLE]) & (ours[BOTTOM] >= theirs[BOTTOM])
     return (other.fouled != 0) | (no_weaker & (one.fouled == 0))  # type: ignore[no-any-return]
 
 
@@ -107,11 +88,7 @@ def _finish_moves(engine: Engine, work: Work, count: int, every_move: bool) -> i
     """Settles each last-street move and, unless `every_move`, drops those that another covers."""
     for at in range(count):
         move, options = engine.moves[work.move_set, at], work.options
-        top, middle, bottom = (
-            options[TOP, move[TOP]],
-            options[MIDDLE, move[MIDDLE]],
-            options[BOTTOM, move[BOTTOM]],
-        )
+        top, middle, bottom = (options[TOP, move[TOP]], options[MIDDLE, move[MIDDLE]], options[BOTTOM, move[BOTTOM]])
         settle(engine, work.finishes[at], top.state, middle.state, bottom.state, 0)
     if every_move:
         return count
@@ -124,37 +101,23 @@ def _finish_moves(engine: Engine, work: Work, count: int, every_move: bool) -> i
             before, kept = kept, 0
             for other in range(before):
                 work.listed[kept] = work.listed[other]
-                kept += not _covers(
-                    work.finishes[at], work.finishes[work.listed[other]]
-                )
+                kept += not _covers(work.finishes[at], work.finishes[work.listed[other]])
             work.listed[kept] = at
             kept += 1
     return kept
 
 
 @step
-def _sum_rows(
-    engine: Engine, work: Work, table: Table, rival: int, placed: int
-) -> None:
+def _sum_rows(engine: Engine, work: Work, table: Table, rival: int, placed: int) -> None:
     """First-layer sums for the shared features and for each wanted row, which many moves then reuse."""
-    store(
-        work.shared_sum,
-        feature_sum(engine, work, shared_features(engine, work, table, rival, placed)),
-    )
+    store(work.shared_sum, feature_sum(engine, work, shared_features(engine, work, table, rival, placed)))
     for which in range(r.ROWS):
         wanted = work.wanted[which]
         while wanted:
             subset = lowest_bit(wanted)
             wanted &= wanted - 1
             row = work.options[which, subset]
-            count = row_features(
-                engine,
-                work,
-                rival_feature(engine, work, 0, which, row),
-                OWN,
-                which,
-                row,
-            )
+            count = row_features(engine, work, rival_feature(engine, work, 0, which, row), OWN, which, row)
             store(work.row_sums[which, subset], feature_sum(engine, work, count))
 
 
@@ -162,34 +125,13 @@ def _sum_rows(
 def _activate(engine: Engine, work: Work, move: Array, hidden: Array) -> None:
     top, middle, bottom = move[TOP], move[MIDDLE], move[BOTTOM]
     options, row_sums = work.options, work.row_sums
-    order_features(
-        engine,
-        work,
-        0,
-        OWN,
-        options[TOP, top],
-        options[MIDDLE, middle],
-        options[BOTTOM, bottom],
-    )
-    sums = (
-        feature_sum(engine, work, ORDER_FEATURES)
-        + load_hidden(work.shared_sum)
-        + load_hidden(row_sums[TOP, top])
-    )
-    store(
-        hidden,
-        rectify(
-            sums
-            + load_hidden(row_sums[MIDDLE, middle])
-            + load_hidden(row_sums[BOTTOM, bottom])
-        ),
-    )
+    order_features(engine, work, 0, OWN, options[TOP, top], options[MIDDLE, middle], options[BOTTOM, bottom])
+    sums = feature_sum(engine, work, ORDER_FEATURES) + load_hidden(work.shared_sum) + load_hidden(row_sums[TOP, top])
+    store(hidden, rectify(sums + load_hidden(row_sums[MIDDLE, middle]) + load_hidden(row_sums[BOTTOM, bottom])))
 
 
 @kernel
-def weigh_moves(
-    engine: Engine, work: Work, table: Table, player: int, hand: int, every_move: bool
-) -> int:
+def weigh_moves(engine: Engine, work: Work, table: Table, player: int, hand: int, every_move: bool) -> int:
     """Fills `work.listed` with moves and `work.values` with theirs, and returns how many.
 
     Unless `every_move`, a move that is plainly no better than another may be left out, and a lone move is not valued.
@@ -211,25 +153,14 @@ def weigh_moves(
             continue
         if last and table.seats[rival].placed == FULL_BOARD:
             for at in range(count):
-                work.values[at] += pair_net(
-                    work.finishes[work.listed[at]],
-                    table.seats[rival].finish,
-                    table.stack,
-                )
+                work.values[at] += pair_net(work.finishes[work.listed[at]], table.seats[rival].finish, table.stack)
             continue
         see_live_cards(work, live)
         _sum_rows(engine, work, table, rival, placed)
         for at in range(count):
-            _activate(
-                engine,
-                work,
-                engine.moves[work.move_set, work.listed[at]],
-                work.hiddens[at],
-            )
+            _activate(engine, work, engine.moves[work.move_set, work.listed[at]], work.hiddens[at])
         for at in range(count):
-            work.values[at] += head_value(
-                layers, second_layer(layers, work.hiddens[at]), r.EV_HEAD
-            )
+            work.values[at] += head_value(layers, second_layer(layers, work.hiddens[at]), r.EV_HEAD)
             if last:  # a finished board's own bonus is known, so the network gives only the rest
                 work.values[at] += bonus(work.finishes[work.listed[at]])
     return count
@@ -271,27 +202,10 @@ def assess(engine: Engine, work: Work, table: Table, player: int, rival: int) ->
     count = shared_features(engine, work, table, rival, seat.placed)
     for which in range(r.ROWS):
         row = work.options[which, 0]
-        describe_row(
-            engine, row, which, seat.rows[which], seat.shapes[which], work.live
-        )
-        count = row_features(
-            engine,
-            work,
-            rival_feature(engine, work, count, which, row),
-            OWN,
-            which,
-            row,
-        )
+        describe_row(engine, row, which, seat.rows[which], seat.shapes[which], work.live)
+        count = row_features(engine, work, rival_feature(engine, work, count, which, row), OWN, which, row)
     options = work.options
-    count = order_features(
-        engine,
-        work,
-        count,
-        OWN,
-        options[TOP, 0],
-        options[MIDDLE, 0],
-        options[BOTTOM, 0],
-    )
+    count = order_features(engine, work, count, OWN, options[TOP, 0], options[MIDDLE, 0], options[BOTTOM, 0])
     store(seat.hidden, rectify(feature_sum(engine, work, count)))
     layers = engine.value[seat.placed - OPENING_CARDS]
     second = second_layer(layers, seat.hidden)

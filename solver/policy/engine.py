@@ -15,12 +15,7 @@ from solver.game.cards import KING, NINE, QUEEN, SIX, cards_of, deck, rank_of
 from solver.game.position import splits
 from solver.game.royalties import entry_cards, keeps_fantasy, royalty, stay_cards
 from solver.game.rules import Rules
-from solver.game.strength import (
-    FIVE_HIGH_STRAIGHT,
-    NO_LOW,
-    low_strength_of_ranks,
-    strength_of_ranks,
-)
+from solver.game.strength import FIVE_HIGH_STRAIGHT, KICKER_BITS, NO_LOW, low_strength_of_ranks, strength_of_ranks
 from solver.policy import records as r
 from solver.policy.records import Engine, Seat, Table, Work, new_record
 from solver.policy.rows import settle_seat
@@ -54,15 +49,10 @@ def build_engine(rules: Rules, weights: Arrays) -> Engine:
     engine["kinds"] = (HIGH, LOW if game.low_middle else HIGH, HIGH)
     engine["deck"] = deck(game.jokers)
     engine["draw_cards"], engine["place_cards"] = game.draw_cards, game.place_cards
-    engine["at_least"] = [
-        _hypergeometric_tails(game.draw_cards),
-        _hypergeometric_tails(game.opening_cards),
-    ]
+    engine["at_least"] = [_hypergeometric_tails(game.draw_cards), _hypergeometric_tails(game.opening_cards)]
     counts = np.arange(engine["out_code"].shape[1])
     engine["out_code"][1] = np.digitize(counts, _HELPER_STEPS)
-    engine["out_code"][0] = np.digitize(counts, _OUT_STEPS) + len(_HELPER_STEPS) * (
-        counts > 0
-    )
+    engine["out_code"][0] = np.digitize(counts, _OUT_STEPS) + len(_HELPER_STEPS) * (counts > 0)
     _set_moves(engine, rules)
     _set_goals(engine, rules)
     set_rewards(engine, rules)
@@ -81,14 +71,10 @@ def set_rewards(engine: Engine, rules: Rules) -> None:
         known = plain[1 : plain.argmax()]
         # A high hand earns by its category and leading rank alone, so one of each stands for the rest.
         _, examples, example_of = np.unique(
-            known >> KICKER_BITS if kind == HIGH else known,
-            return_index=True,
-            return_inverse=True,
+            known >> KICKER_BITS if kind == HIGH else known, return_index=True, return_inverse=True
         )
         for name, earned in earnings.items():
-            by_example = np.array(
-                [earned(rules, which, int(known[example])) for example in examples]
-            )
+            by_example = np.array([earned(rules, which, int(known[example])) for example in examples])
             engine[name][which, 1 : len(known) + 1] = by_example[example_of]
     for cards in rules.format.fantasy_counts:
         engine["fantasy_value"][cards] = rules.fantasy_value(cards)
@@ -99,26 +85,16 @@ def set_weights(engine: Engine, weights: Arrays) -> None:
     unit = 1 / (FIRST_SCALE * SECOND_SCALE)  # of the second layer's integer sums
     engine["first"] = weights["first"]
     for name in ("value", "luck"):
-        second = (
-            weights[f"{name}_second"]
-            .reshape(r.STAGES, r.HIDDEN // 2, 2, r.SECOND)
-            .swapaxes(2, 3)
-        )
+        second = weights[f"{name}_second"].reshape(r.STAGES, r.HIDDEN // 2, 2, r.SECOND).swapaxes(2, 3)
         engine[name]["second"] = (
-            np.rint(second * SECOND_SCALE)
-            .clip(-32767, 32767)
-            .reshape(engine[name]["second"].shape)
+            np.rint(second * SECOND_SCALE).clip(-32767, 32767).reshape(engine[name]["second"].shape)
         )
         engine[name]["second_bias"] = np.rint(weights[f"{name}_second_bias"] / unit)
     units = weights["units"]  # what an output of 1 means for each head
     engine["value"]["heads"] = (weights["value_out"] * units * unit).swapaxes(1, 2)
     engine["value"]["head_bias"][:, : r.HEADS] = weights["value_out_bias"] * units
-    worth = np.concatenate(
-        [weights["luck_out"] * unit, weights["luck_out_bias"][:, None]], axis=1
-    )
-    engine["luck"]["worth"] = (
-        worth.reshape(engine["luck"]["worth"].shape) * units[:, None]
-    )
+    worth = np.concatenate([weights["luck_out"] * unit, weights["luck_out_bias"][:, None]], axis=1)
+    engine["luck"]["worth"] = worth.reshape(engine["luck"]["worth"].shape) * units[:, None]
     engine["beats"], engine["legal_share"] = weights["beats"], weights["legal_share"]
 
 
@@ -144,13 +120,8 @@ def seat_board(engine: Engine, seat: Seat, board: Board) -> None:
 
 def _set_moves(engine: Engine, rules: Rules) -> None:
     game = rules.format
-    move_sets = [
-        splits(game.draw_cards, game.place_cards, room)
-        for room in product(range(3), repeat=r.ROWS)
-    ]
-    for number, moves in enumerate(
-        [*move_sets, splits(game.opening_cards, game.opening_cards, game.row_sizes)]
-    ):
+    move_sets = [splits(game.draw_cards, game.place_cards, room) for room in product(range(3), repeat=r.ROWS)]
+    for number, moves in enumerate([*move_sets, splits(game.opening_cards, game.opening_cards, game.row_sizes)]):
         engine["move_counts"][number] = len(moves)
         if moves:
             engine["moves"][number, : len(moves)] = moves
@@ -161,18 +132,12 @@ def _set_goals(engine: Engine, rules: Rules) -> None:
         return renumbered(HIGH, strength_of_ranks(ranks, False) - 1)
 
     entry_pair = QUEEN if rules.format.fantasy_entry[0] else KING
-    straight, full_house = (
-        renumbered(HIGH, FIVE_HIGH_STRAIGHT - 1),
-        just_under(0, 0, 0, 1, 1),
-    )
+    straight, full_house = (renumbered(HIGH, FIVE_HIGH_STRAIGHT - 1), just_under(0, 0, 0, 1, 1))
     engine["goals"][TOP] = just_under(entry_pair, entry_pair), just_under(SIX, SIX)
     engine["goals"][MIDDLE] = just_under(1, 1, 0, 0), straight
     engine["goals"][BOTTOM] = straight, full_house
     if rules.format.low_middle:
-        engine["goals"][MIDDLE] = (
-            NO_LOW,
-            renumbered(LOW, low_strength_of_ranks((NINE, 3, 2, 1, 0), False)),
-        )
+        engine["goals"][MIDDLE] = (NO_LOW, renumbered(LOW, low_strength_of_ranks((NINE, 3, 2, 1, 0), False)))
     engine["flush_beats"] = full_house
 
 
@@ -180,13 +145,9 @@ def _set_goals(engine: Engine, rules: Rules) -> None:
 def _hypergeometric_tails(drawn: int) -> NDArray[np.float64]:
     """[deck, marked, hits]: the chance of at least `hits` marked cards among those drawn."""
     sizes = np.arange(r.MOST_CARDS + 1)
-    choose = np.array(
-        [[math.comb(size, count) for count in range(6)] for size in sizes], float
-    )
+    choose = np.array([[math.comb(size, count) for count in range(6)] for size in sizes], float)
     unmarked = (sizes[:, None] - sizes).clip(0)
     ways = np.zeros((len(sizes), len(sizes), 6))
     for hits in range(drawn + 1):
         ways[:, :, hits] = choose[sizes, hits] * choose[unmarked, drawn - hits]
-    return ways[:, :, ::-1].cumsum(axis=2)[:, :, ::-1] / choose[
-        :, drawn, None, None
-    ].clip(1)
+    return ways[:, :, ::-1].cumsum(axis=2)[:, :, ::-1] / choose[:, drawn, None, None].clip(1)

@@ -20,56 +20,32 @@ _PACKAGE = Path(__file__).parent.parent
 def cache_folder() -> Path:
     """A folder named by the kernels' source, as Numba misses a change in a callee in another file."""
     sources = (path.read_bytes() for path in sorted(_PACKAGE.rglob("*.py")))
-    shaping = [
-        source
-        for source in sources
-        if b"solver.policy.jit" in source or b"Final" in source
-    ]
+    shaping = [source for source in sources if b"solver.policy.jit" in source or b"Final" in source]
     name = hashlib.sha256(b"".join(shaping)).hexdigest()[:16]
-    folder = (
-        Path(
-            os.environ.get("SETWISE_CACHE_DIR")
-            or platformdirs.user_cache_dir("setwise")
-        )
-        / "kernels"
-        / name
-    )
+    folder = Path(os.environ.get("SETWISE_CACHE_DIR") or platformdirs.user_cache_dir("setwise")) / "kernels" / name
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
-        return Path(
-            tempfile.mkdtemp(prefix="setwise-kernels-")
-        )  # slow starts beat none
+        return Path(tempfile.mkdtemp(prefix="setwise-kernels-"))  # slow starts beat none
     return folder
 
 
 # Without Numba's reference counting, passing an array costs nothing; in return, kernels cannot allocate.
-_OPTIONS: dict[str, Any] = {
-    "nogil": True,
-    "error_model": "numpy",
-    "_nrt": False,
-    "no_cfunc_wrapper": True,
-}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def _compile(function: Function, **options: bool) -> Function:
     dispatcher = numba.njit(**_OPTIONS, **options)(function)
     resolve = dispatcher.get_call_template
     # Numba would compile a copy for each constant, and each width of integer, that another kernel passes.
-    dispatcher.get_call_template = lambda arguments, named: resolve(
-        tuple(map(_widened, arguments)), named
-    )
+    dispatcher.get_call_template = lambda arguments, named: resolve(tuple(map(_widened, arguments)), named)
     return cast(Function, dispatcher)
 
 
 def _widened(argument: Any) -> Any:
     argument = numba.types.unliteral(argument)
-    return (
-        numba.int64
-        if isinstance(argument, numba.types.Integer) and argument.bitwidth < 64
-        else argument
-    )
+    return numba.int64 if isinstance(argument, numba.types.Integer) and argument.bitwidth < 64 else argument
 
 
 def kernel(function: Function) -> Function:

@@ -8,28 +8,11 @@ luck from a rollout therefore narrows the interval and cannot move the EV, howev
 from typing import Final
 
 from solver.game.board import BOTTOM, MIDDLE, TOP
-from solver.game.cards import (
-    ACE,
-    EVERY_SUIT,
-    JOKER_RANK,
-    JOKERS,
-    ONE_SUIT,
-    QUEEN,
-    SUIT_BITS,
-    TEN,
-)
+from solver.game.cards import ACE, EVERY_SUIT, JOKER_RANK, JOKERS, ONE_SUIT, QUEEN, SUIT_BITS, TEN
 from solver.policy import records as r
 from solver.policy.features import OPENING_CARDS
 from solver.policy.jit import inline, step
-from solver.policy.machine import (
-    active_dwords,
-    count_bits,
-    lanes_above,
-    loader,
-    lowest_bit,
-    store,
-    total,
-)
+from solver.policy.machine import active_dwords, count_bits, lanes_above, loader, lowest_bit, store, total
 from solver.policy.network import second_layer
 from solver.policy.records import Array, Engine, Row, Seat, Work
 from solver.policy.rows import describe_row, load_ranks, suit_cards
@@ -48,9 +31,7 @@ def luck_stage(seat: Seat) -> int:
 
 
 @inline
-def _note(
-    work: Work, at: int, chances: Array, deck: int, draw: int, cards: int, least: int
-) -> int:
+def _note(work: Work, at: int, chances: Array, deck: int, draw: int, cards: int, least: int) -> int:
     """Notes two events: at least `least` of `cards` in the draw, and at least one more."""
     chance, hits = chances[count_bits(deck & cards)], count_bits(draw & cards)
     work.events[at] = (hits >= least) - chance[least]
@@ -63,10 +44,7 @@ def _outs(engine: Engine, row: Row, target: int) -> int:
     """The cards that would take a row past `target`."""
     if row.slots == 0 or (row.kind == HIGH and row.strength > target):
         return 0
-    cards: int = (
-        lanes_above(load_ranks(engine.shapes.reach[row.kind, row.shape, 0]), target)
-        * EVERY_SUIT
-    )
+    cards: int = lanes_above(load_ranks(engine.shapes.reach[row.kind, row.shape, 0]), target) * EVERY_SUIT
     return cards | suit_cards(row.cards) if row.flush_outs and row.slots == 1 else cards
 
 
@@ -77,11 +55,7 @@ def _pairing(engine: Engine, row: Row) -> int:
 
 @inline
 def _leading(engine: Engine, row: Row) -> int:
-    return (
-        EVERY_SUIT << engine.shapes.made[row.kind, row.state] % (ACE + 1)
-        if row.slots and row.cards
-        else 0
-    )  # type: ignore[no-any-return]
+    return EVERY_SUIT << engine.shapes.made[row.kind, row.state] % (ACE + 1) if row.slots and row.cards else 0  # type: ignore[no-any-return]
 
 
 @inline
@@ -91,11 +65,7 @@ def _suited(row: Row) -> int:
 
 @inline
 def _connected(engine: Engine, row: Row) -> int:
-    return (
-        engine.shapes.straight_ranks[row.shape] * EVERY_SUIT
-        if 0 < row.slots <= 3
-        else 0
-    )  # type: ignore[no-any-return]
+    return engine.shapes.straight_ranks[row.shape] * EVERY_SUIT if 0 < row.slots <= 3 else 0  # type: ignore[no-any-return]
 
 
 @inline
@@ -107,11 +77,7 @@ def _useful(engine: Engine, row: Row, which: int) -> int:
         return _outs(engine, row, engine.goals[which, 0]) | JOKERS
     if row.slots <= 3 and _suited(row):
         return _suited(row) | JOKERS
-    return (
-        _connected(engine, row)
-        if row.slots <= 2 and _connected(engine, row)
-        else _pairing(engine, row)
-    ) | JOKERS
+    return (_connected(engine, row) if row.slots <= 2 and _connected(engine, row) else _pairing(engine, row)) | JOKERS
 
 
 @step
@@ -136,14 +102,7 @@ def note_events(engine: Engine, work: Work, seat: Seat, deck: int, draw: int) ->
             at = _note(work, at, chances, deck, draw, cards, least)
         return
     for which in range(r.ROWS):
-        describe_row(
-            engine,
-            work.theirs[which],
-            which,
-            seat.rows[which],
-            seat.shapes[which],
-            deck,
-        )
+        describe_row(engine, work.theirs[which], which, seat.rows[which], seat.shapes[which], deck)
     top, middle, bottom = work.theirs[TOP], work.theirs[MIDDLE], work.theirs[BOTTOM]
     for_top, for_middle, for_bottom = (
         _useful(engine, top, TOP),
@@ -167,9 +126,7 @@ def note_events(engine: Engine, work: Work, seat: Seat, deck: int, draw: int) ->
         _outs(engine, bottom, middle.strength) if high else 0,
         _outs(engine, bottom, top.strength),
         _outs(engine, top, middle.strength if high else bottom.strength),
-        _outs(engine, middle, bottom.strength)
-        if high
-        else _outs(engine, middle, engine.goals[MIDDLE, 1]),
+        _outs(engine, middle, bottom.strength) if high else _outs(engine, middle, engine.goals[MIDDLE, 1]),
         _outs(engine, middle, engine.goals[MIDDLE, 0]),
         _outs(engine, bottom, engine.goals[BOTTOM, 0]),
         _QUEENS_UP,

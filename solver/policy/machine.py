@@ -29,11 +29,7 @@ class Lanes(types.Type):
 @register_model(Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: Lanes) -> None:
-        super().__init__(
-            manager,
-            lanes,
-            ir.VectorType(manager.lookup(lanes.element).get_value_type(), lanes.count),
-        )
+        super().__init__(manager, lanes, ir.VectorType(manager.lookup(lanes.element).get_value_type(), lanes.count))
 
 
 def _instruction(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
@@ -41,9 +37,7 @@ def _instruction(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], A
 
     def define(emit: Callable[..., Any]) -> Any:
         def typed(*arguments: Any) -> Any:
-            return result(*arguments)(
-                *arguments
-            ), lambda context, builder, signature, values: emit(
+            return result(*arguments)(*arguments), lambda context, builder, signature, values: emit(
                 context, builder, signature, *values
             )
 
@@ -61,26 +55,17 @@ def _is_float(vector: Any) -> bool:
     return isinstance(vector.type.element, ir.FloatType)
 
 
-def _address(
-    context: Any, builder: Any, array_type: Any, array: Any, pointee: Any
-) -> Any:
-    return builder.bitcast(
-        context.make_array(array_type)(context, builder, array).data,
-        pointee.as_pointer(),
-    )
+def _address(context: Any, builder: Any, array_type: Any, array: Any, pointee: Any) -> Any:
+    return builder.bitcast(context.make_array(array_type)(context, builder, array).data, pointee.as_pointer())
 
 
 def _pick(builder: Any, first: Any, lanes: Any, second: Any = None) -> Any:
     chosen = list(lanes)
-    return builder.shuffle_vector(
-        first, second or first, ir.Constant(ir.VectorType(_I32, len(chosen)), chosen)
-    )
+    return builder.shuffle_vector(first, second or first, ir.Constant(ir.VectorType(_I32, len(chosen)), chosen))
 
 
 def _splat(builder: Any, value: Any, count: int) -> Any:
-    single = builder.insert_element(
-        ir.Constant(ir.VectorType(value.type, 1), None), value, _I32(0)
-    )
+    single = builder.insert_element(ir.Constant(ir.VectorType(value.type, 1), None), value, _I32(0))
     return _pick(builder, single, [0] * count)
 
 
@@ -89,9 +74,7 @@ def _as_bits(builder: Any, flags: Any) -> Any:
 
 
 def _above(builder: Any, words: Any, limit: Any) -> Any:
-    return builder.icmp_signed(
-        ">", words, _splat(builder, builder.trunc(limit, _I16), words.type.count)
-    )
+    return builder.icmp_signed(">", words, _splat(builder, builder.trunc(limit, _I16), words.type.count))
 
 
 @_instruction(lambda mask: types.int64)
@@ -102,15 +85,11 @@ def count_bits(context: Any, builder: Any, signature: Any, mask: Any) -> Any:
 @_instruction(lambda mask: types.int64)
 def lowest_bit(context: Any, builder: Any, signature: Any, mask: Any) -> Any:
     """The number of the lowest set bit; 64 for none."""
-    return builder.cttz(
-        context.cast(builder, mask, signature.args[0], types.int64), cgutils.false_bit
-    )
+    return builder.cttz(context.cast(builder, mask, signature.args[0], types.int64), cgutils.false_bit)
 
 
 @_instruction(lambda target, source: types.none)
-def copy_record(
-    context: Any, builder: Any, signature: Any, target: Any, source: Any
-) -> Any:
+def copy_record(context: Any, builder: Any, signature: Any, target: Any, source: Any) -> Any:
     """One memcpy, where assignment would move a byte at a time."""
     cgutils.raw_memcpy(builder, target, source, _I64(signature.args[0].size), 1)
     return context.get_dummy_value()
@@ -122,20 +101,14 @@ def loader(count: int) -> Any:
     @_instruction(lambda array: Lanes(array.dtype, count))
     def load(context: Any, builder: Any, signature: Any, array: Any) -> Any:
         vector = context.get_value_type(signature.return_type)
-        return builder.load(
-            _address(context, builder, signature.args[0], array, vector), align=1
-        )
+        return builder.load(_address(context, builder, signature.args[0], array, vector), align=1)
 
     return load
 
 
 @_instruction(lambda array, vector: types.none)
 def store(context: Any, builder: Any, signature: Any, array: Any, vector: Any) -> Any:
-    builder.store(
-        vector,
-        _address(context, builder, signature.args[0], array, vector.type),
-        align=1,
-    )
+    builder.store(vector, _address(context, builder, signature.args[0], array, vector.type), align=1)
     return context.get_dummy_value()
 
 
@@ -147,9 +120,7 @@ def _add(context: Any, builder: Any, signature: Any, left: Any, right: Any) -> A
 @_instruction(lambda left, right: left)
 def _multiply(context: Any, builder: Any, signature: Any, left: Any, right: Any) -> Any:
     if not isinstance(signature.args[1], Lanes):
-        number = context.cast(
-            builder, right, signature.args[1], signature.args[0].element
-        )
+        number = context.cast(builder, right, signature.args[1], signature.args[0].element)
         right = _splat(builder, number, left.type.count)
     return builder.fmul(left, right) if _is_float(left) else builder.mul(left, right)
 
@@ -157,11 +128,7 @@ def _multiply(context: Any, builder: Any, signature: Any, left: Any, right: Any)
 def _define_operator(symbol: Any, instruction: Any) -> None:
     @overload(symbol, jit_options={"forceinline": True, "_nrt": False})
     def implementation(left, right):  # type: ignore[no-untyped-def]  # Numba wants it to match the lambda
-        return (
-            (lambda left, right: instruction(left, right))
-            if isinstance(left, Lanes)
-            else None
-        )
+        return (lambda left, right: instruction(left, right)) if isinstance(left, Lanes) else None
 
 
 _define_operator(operator.add, _add)
@@ -184,28 +151,19 @@ def to_floats(context: Any, builder: Any, signature: Any, integers: Any) -> Any:
 def total(context: Any, builder: Any, signature: Any, vector: Any) -> Any:
     """Adds the lanes (a power of two) by halves: a fixed order, so every processor rounds alike."""
     while (count := vector.type.count) > 1:
-        halves = (
-            _pick(builder, vector, range(count // 2)),
-            _pick(builder, vector, range(count // 2, count)),
-        )
+        halves = (_pick(builder, vector, range(count // 2)), _pick(builder, vector, range(count // 2, count)))
         vector = builder.fadd(*halves) if _is_float(vector) else builder.add(*halves)
     return builder.extract_element(vector, _I32(0))
 
 
 @_instruction(lambda words, limit, kept: kept)
-def where_above(
-    context: Any, builder: Any, signature: Any, words: Any, limit: Any, kept: Any
-) -> Any:
+def where_above(context: Any, builder: Any, signature: Any, words: Any, limit: Any, kept: Any) -> Any:
     """`kept` in the lanes where `words` exceeds `limit`, and zero elsewhere."""
-    return builder.select(
-        _above(builder, words, limit), kept, ir.Constant(kept.type, None)
-    )
+    return builder.select(_above(builder, words, limit), kept, ir.Constant(kept.type, None))
 
 
 @_instruction(lambda words, limit: types.int64)
-def lanes_above(
-    context: Any, builder: Any, signature: Any, words: Any, limit: Any
-) -> Any:
+def lanes_above(context: Any, builder: Any, signature: Any, words: Any, limit: Any) -> Any:
     """A bit for each lane where `words` exceeds `limit`."""
     return _as_bits(builder, _above(builder, words, limit))
 
@@ -215,52 +173,28 @@ def active_dwords(context: Any, builder: Any, signature: Any, rectified: Any) ->
     """A bit for each 32 bits of a rectified vector that are not zero: a pair of 16-bit lanes, or one wide lane."""
     lanes = signature.args[0]
     dwords = ir.VectorType(_I32, lanes.count * lanes.element.bitwidth // 32)
-    return _as_bits(
-        builder,
-        builder.icmp_signed(
-            ">", builder.bitcast(rectified, dwords), ir.Constant(dwords, None)
-        ),
-    )
+    return _as_bits(builder, builder.icmp_signed(">", builder.bitcast(rectified, dwords), ir.Constant(dwords, None)))
 
 
 @_instruction(lambda weights, inputs, pair: Lanes(types.int32, weights.count // 2))
-def pair_products(
-    context: Any, builder: Any, signature: Any, weights: Any, inputs: Any, pair: Any
-) -> Any:
+def pair_products(context: Any, builder: Any, signature: Any, weights: Any, inputs: Any, pair: Any) -> Any:
     """Lane i is weights[2i] * inputs[2 pair] + weights[2i + 1] * inputs[2 pair + 1], for a 16-bit array `inputs`."""
-    both = builder.load(
-        builder.gep(
-            _address(context, builder, signature.args[1], inputs, _I32), [pair]
-        ),
-        align=1,
-    )
-    words, dwords = (
-        ir.VectorType(_I16, AVX2_WORDS),
-        ir.VectorType(_I32, AVX2_WORDS // 2),
-    )
+    both = builder.load(builder.gep(_address(context, builder, signature.args[1], inputs, _I32), [pair]), align=1)
+    words, dwords = (ir.VectorType(_I16, AVX2_WORDS), ir.VectorType(_I32, AVX2_WORDS // 2))
     repeated = builder.bitcast(_splat(builder, both, dwords.count), words)
 
     def multiply(block: Any) -> Any:
         if "+avx2" in context.codegen().magic_tuple()[2]:
             signature = ir.FunctionType(dwords, [words, words])
-            pmaddwd = cgutils.get_or_insert_function(
-                builder.module, signature, "llvm.x86.avx2.pmadd.wd"
-            )
+            pmaddwd = cgutils.get_or_insert_function(builder.module, signature, "llvm.x86.avx2.pmadd.wd")
             return builder.call(pmaddwd, [block, repeated])
         wide = ir.VectorType(_I32, AVX2_WORDS)
         products = builder.mul(builder.sext(block, wide), builder.sext(repeated, wide))
-        return builder.add(
-            *(_pick(builder, products, range(first, AVX2_WORDS, 2)) for first in (0, 1))
-        )
+        return builder.add(*(_pick(builder, products, range(first, AVX2_WORDS, 2)) for first in (0, 1)))
 
     starts = range(0, weights.type.count, AVX2_WORDS)
-    parts = [
-        multiply(_pick(builder, weights, range(start, start + AVX2_WORDS)))
-        for start in starts
-    ]
+    parts = [multiply(_pick(builder, weights, range(start, start + AVX2_WORDS))) for start in starts]
     while len(parts) > 1:
         pairs = zip(parts[::2], parts[1::2], strict=True)
-        parts = [
-            _pick(builder, low, range(2 * low.type.count), high) for low, high in pairs
-        ]
+        parts = [_pick(builder, low, range(2 * low.type.count), high) for low, high in pairs]
     return parts[0]

@@ -1,15 +1,7 @@
 """Running the network: sparse features -> HIDDEN -> SECOND -> heads. The first two layers are in integers."""
 
 from solver.policy.jit import inline
-from solver.policy.machine import (
-    active_dwords,
-    loader,
-    lowest_bit,
-    pair_products,
-    rectify,
-    to_floats,
-    total,
-)
+from solver.policy.machine import active_dwords, loader, lowest_bit, pair_products, rectify, to_floats, total
 from solver.policy.records import HIDDEN, SECOND, Array, Engine, Layers, Vector, Work
 
 load_hidden = loader(HIDDEN)
@@ -40,7 +32,4 @@ def second_layer(layers: Layers, hidden: Array) -> Vector:
 
 @inline
 def head_value(layers: Layers, second: Vector, head: int) -> float:
-    return (
-        total(to_floats(second) * load_second(layers.heads[head]))
-        + layers.head_bias[head]
-    )  # type: ignore[no-any-return]
+    return total(to_floats(second) * load_second(layers.heads[head])) + layers.head_bias[head]  # type: ignore[no-any-return]

@@ -16,9 +16,7 @@ MOST_CARDS: Final = 54
 MOST_MOVES: Final = 232
 MOST_FANTASY_CARDS: Final = 17
 SUBSETS: Final = 32  # of an opening's five cards
-MOVE_SETS: Final = (
-    28  # a draw's moves by the room in each row (0, 1, 2 or more), then an opening's
-)
+MOVE_SETS: Final = 28  # a draw's moves by the room in each row (0, 1, 2 or more), then an opening's
 OPENING_MOVES: Final = MOVE_SETS - 1
 
 HIDDEN: Final = 128
@@ -39,23 +37,8 @@ CLASSES: Final = 9 * len(RANKS)
 OUT_CODES: Final = 21
 RACE_FEATURES: Final = 2 * 4 * 3 * OUT_CODES
 TURN_FEATURES: Final = 7 * (MOST_SEATS - 1)
-(
-    MADE_AT,
-    DETAIL_AT,
-    RANK_AT,
-    FLUSH_AT,
-    STRAIGHT_AT,
-    STRAIGHT_FLUSH_AT,
-    GOAL_AT,
-    ROW_FEATURES,
-) = _starts(
-    6 * CLASSES,
-    CLASSES,
-    (JOKER_RANK + 1) * 3 * 4,
-    5 * 14,
-    5 * 3 * 10,
-    5 * 5 * 2,
-    2 * 4 * OUT_CODES,
+(MADE_AT, DETAIL_AT, RANK_AT, FLUSH_AT, STRAIGHT_AT, STRAIGHT_FLUSH_AT, GOAL_AT, ROW_FEATURES) = _starts(
+    6 * CLASSES, CLASSES, (JOKER_RANK + 1) * 3 * 4, 5 * 14, 5 * 3 * 10, 5 * 5 * 2, 2 * 4 * OUT_CODES
 )
 ROWS_AT, RIVALS_AT, ORDER_RACES_AT, ORDER_AT, LIVE_AT, TURN_AT, FEATURES = _starts(
     2 * ROWS * ROW_FEATURES,
@@ -73,19 +56,11 @@ def _record(*fields: tuple[Any, ...]) -> np.dtype[Any]:
 
 def _layers(*outputs: tuple[Any, ...]) -> np.dtype[Any]:
     """A second layer in integers, its weights laid out for `pair_products`, and the outputs that it feeds."""
-    return _record(
-        ("second", "i2", (HIDDEN // 2, 2 * SECOND)),
-        ("second_bias", "i4", (SECOND,)),
-        *outputs,
-    )
+    return _record(("second", "i2", (HIDDEN // 2, 2 * SECOND)), ("second_bias", "i4", (SECOND,)), *outputs)
 
 
-VALUE_LAYERS: Final = _layers(
-    ("heads", "f4", (HEADS, SECOND)), ("head_bias", "f4", (16,))
-)
-LUCK_LAYERS: Final = _layers(
-    ("worth", "f4", (SECOND + 1, HEADS, LUCK_EVENTS))
-)  # the last row is the bias
+VALUE_LAYERS: Final = _layers(("heads", "f4", (HEADS, SECOND)), ("head_bias", "f4", (16,)))
+LUCK_LAYERS: Final = _layers(("worth", "f4", (SECOND + 1, HEADS, LUCK_EVENTS)))  # the last row is the bias
 
 # All that is fixed under one set of rules. Vectors come first, to keep them on cache lines.
 ENGINE: Final = _record(
@@ -93,11 +68,7 @@ ENGINE: Final = _record(
     ("value", VALUE_LAYERS, (STAGES,)),
     ("luck", LUCK_LAYERS, (STAGES,)),
     ("shapes", SHAPE_TABLES),
-    (
-        "beats",
-        "f4",
-        (ROWS, STRENGTHS),
-    ),  # how often a row beats the policy's legal one, against Fantasyland
+    ("beats", "f4", (ROWS, STRENGTHS)),  # how often a row beats the policy's legal one, against Fantasyland
     ("legal_share", "f8"),  # how often that board is legal
     ("royalty", "i1", (ROWS, STRENGTHS)),
     ("entry", "i1", (ROWS, STRENGTHS)),
@@ -110,53 +81,21 @@ ENGINE: Final = _record(
     ("deck", "i8"),
     ("draw_cards", "i8"),
     ("place_cards", "i8"),
-    (
-        "moves",
-        "u1",
-        (MOVE_SETS, MOST_MOVES, ROWS),
-    ),  # the subset of the hand that goes to each row
+    ("moves", "u1", (MOVE_SETS, MOST_MOVES, ROWS)),  # the subset of the hand that goes to each row
     ("move_counts", "i8", (MOVE_SETS,)),
     ("out_code", "i1", (2, 128)),
-    (
-        "at_least",
-        "f4",
-        (2, MOST_CARDS + 1, MOST_CARDS + 1, 6),
-    ),  # [is an opening, deck, marked cards, hits]
+    ("at_least", "f4", (2, MOST_CARDS + 1, MOST_CARDS + 1, 6)),  # [is an opening, deck, marked cards, hits]
 )
 
 ROW: Final = _record(
-    *(
-        (name, "i8")
-        for name in (
-            "cards",
-            "shape",
-            "state",
-            "strength",
-            "weakest",
-            "slots",
-            "kind",
-            "flush_outs",
-        )
-    )
+    *((name, "i8") for name in ("cards", "shape", "state", "strength", "weakest", "slots", "kind", "flush_outs"))
 )
 FINISH: Final = _record(
-    ("strengths", "i8", (ROWS,)),
-    ("fouled", "i8"),
-    ("next_fantasy", "i8"),
-    ("royalties", "f8"),
-    ("fantasy_value", "f8"),
+    ("strengths", "i8", (ROWS,)), ("fouled", "i8"), ("next_fantasy", "i8"), ("royalties", "f8"), ("fantasy_value", "f8")
 )
 SEAT: Final = _record(
-    (
-        "hidden",
-        "i2",
-        (HIDDEN,),
-    ),  # the network's first layer after this player's last move
-    (
-        "rows",
-        "i8",
-        (ROWS,),
-    ),  # empty for a player in Fantasyland, whose board is in `finish` alone
+    ("hidden", "i2", (HIDDEN,)),  # the network's first layer after this player's last move
+    ("rows", "i8", (ROWS,)),  # empty for a player in Fantasyland, whose board is in `finish` alone
     ("shapes", "i8", (ROWS,)),
     ("discards", "i8"),
     ("placed", "i8"),
@@ -164,9 +103,7 @@ SEAT: Final = _record(
     ("finish", FINISH),
 )
 # Seats are in the order that they act on each street.
-TABLE: Final = _record(
-    ("seats", SEAT, (MOST_SEATS,)), ("players", "i8"), ("stack", "f8")
-)
+TABLE: Final = _record(("seats", SEAT, (MOST_SEATS,)), ("players", "i8"), ("stack", "f8"))
 
 # One thread's scratch space.
 WORK: Final = _record(

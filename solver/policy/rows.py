@@ -3,14 +3,7 @@
 from typing import Final
 
 from solver.game.board import BOTTOM, MIDDLE, TOP
-from solver.game.cards import (
-    EVERY_SUIT,
-    JOKER_RANK,
-    JOKERS,
-    NATURALS,
-    ONE_SUIT,
-    SUIT_BITS,
-)
+from solver.game.cards import EVERY_SUIT, JOKER_RANK, JOKERS, NATURALS, ONE_SUIT, SUIT_BITS
 from solver.game.showdown import FOUL_POINTS, SCOOP_BONUS
 from solver.policy.jit import inline, kernel, step
 from solver.policy.machine import count_bits, loader, lowest_bit, total, where_above
@@ -60,29 +53,13 @@ def see_live_cards(work: Work, live: int) -> None:
 
 
 @inline
-def describe_row(
-    engine: Engine, row: Row, which: int, cards: int, shape: int, live: int
-) -> None:
-    kind, state, slots = (
-        engine.kinds[which],
-        state_of(cards, shape),
-        row_size(which) - count_bits(cards),
-    )
-    row.cards, row.shape, row.state, row.slots, row.kind = (
-        cards,
-        shape,
-        state,
-        slots,
-        kind,
-    )
+def describe_row(engine: Engine, row: Row, which: int, cards: int, shape: int, live: int) -> None:
+    kind, state, slots = (engine.kinds[which], state_of(cards, shape), row_size(which) - count_bits(cards))
+    row.cards, row.shape, row.state, row.slots, row.kind = (cards, shape, state, slots, kind)
     row.strength = engine.shapes.strength[kind, state]
     row.weakest = engine.shapes.weakest[kind, state]
     drawing = (state & 1) & (which != TOP) & (kind == HIGH)
-    row.flush_outs = (
-        drawing
-        * ((slots == 1) * ONE_OUT + (slots == 2))
-        * count_bits(live & (suit_cards(cards) | JOKERS))
-    )
+    row.flush_outs = drawing * ((slots == 1) * ONE_OUT + (slots == 2)) * count_bits(live & (suit_cards(cards) | JOKERS))
 
 
 @inline
@@ -92,9 +69,7 @@ def out_code(engine: Engine, work: Work, row: Row, target: int) -> int:
     live = load_ranks(work.live_ranks)
     outs = where_above(load_ranks(reach[0]), target, live)
     helpers = where_above(load_ranks(reach[1]), target, live)
-    both = (
-        total(outs * ONE_OUT + helpers) + row.flush_outs * (target < engine.flush_beats)
-    ) * (row.slots > 0)
+    both = (total(outs * ONE_OUT + helpers) + row.flush_outs * (target < engine.flush_beats)) * (row.slots > 0)
     by_outs = engine.out_code[0, both >> 8 & 127]
     by_helpers = engine.out_code[1, both & 127] * (row.slots > 1)
     return max(by_outs, by_helpers)  # type: ignore[no-any-return]
@@ -113,22 +88,12 @@ def strongest_within(engine: Engine, state: int, limit: int) -> int:
 
 
 @inline
-def reward(
-    engine: Engine, finish: Finish, top: int, middle: int, bottom: int, in_fantasy: int
-) -> None:
+def reward(engine: Engine, finish: Finish, top: int, middle: int, bottom: int, in_fantasy: int) -> None:
     """Fills in what rows of these strengths earn. A strength of zero is a foul."""
-    finish.strengths[TOP], finish.strengths[MIDDLE], finish.strengths[BOTTOM] = (
-        top,
-        middle,
-        bottom,
-    )
+    finish.strengths[TOP], finish.strengths[MIDDLE], finish.strengths[BOTTOM] = (top, middle, bottom)
     legal = (top > 0) & (middle > 0)
     if in_fantasy:
-        keeps = (
-            engine.keeps[TOP, top]
-            | engine.keeps[MIDDLE, middle]
-            | engine.keeps[BOTTOM, bottom]
-        )
+        keeps = engine.keeps[TOP, top] | engine.keeps[MIDDLE, middle] | engine.keeps[BOTTOM, bottom]
         cards = engine.stay_cards[in_fantasy] if keeps else 0
     else:
         by_top, by_middle = engine.entry[TOP, top], engine.entry[MIDDLE, middle]
@@ -136,22 +101,13 @@ def reward(
     finish.fouled = not legal
     finish.next_fantasy = cards * legal
     finish.fantasy_value = engine.fantasy_value[cards * legal]
-    royalties = (
-        engine.royalty[TOP, top]
-        + engine.royalty[MIDDLE, middle]
-        + engine.royalty[BOTTOM, bottom]
-    )
+    royalties = engine.royalty[TOP, top] + engine.royalty[MIDDLE, middle] + engine.royalty[BOTTOM, bottom]
     finish.royalties = royalties * legal
 
 
 @step
 def settle(
-    engine: Engine,
-    finish: Finish,
-    top_state: int,
-    middle_state: int,
-    bottom_state: int,
-    in_fantasy: int,
+    engine: Engine, finish: Finish, top_state: int, middle_state: int, bottom_state: int, in_fantasy: int
 ) -> None:
     """Resolves a full board's jokers, checks it for a foul, and fills in what it earns."""
     bottom = engine.shapes.strength[HIGH, bottom_state]
@@ -167,33 +123,17 @@ def settle(
 @kernel
 def settle_seat(engine: Engine, seat: Seat) -> None:
     rows, shapes = seat.rows, seat.shapes
-    top, middle = (
-        state_of(rows[TOP], shapes[TOP]),
-        state_of(rows[MIDDLE], shapes[MIDDLE]),
-    )
-    settle(
-        engine,
-        seat.finish,
-        top,
-        middle,
-        state_of(rows[BOTTOM], shapes[BOTTOM]),
-        seat.fantasy,
-    )
+    top, middle = (state_of(rows[TOP], shapes[TOP]), state_of(rows[MIDDLE], shapes[MIDDLE]))
+    settle(engine, seat.finish, top, middle, state_of(rows[BOTTOM], shapes[BOTTOM]), seat.fantasy)
 
 
 @inline
 def row_points(own: Finish, other: Finish) -> int:
     won = 0
     for which in range(ROWS):
-        won += (own.strengths[which] > other.strengths[which]) - (
-            own.strengths[which] < other.strengths[which]
-        )
+        won += (own.strengths[which] > other.strengths[which]) - (own.strengths[which] < other.strengths[which])
     both_legal = won + SCOOP_BONUS * ((won == ROWS) - (won == -ROWS))
-    return (
-        FOUL_POINTS * (other.fouled - own.fouled)
-        if own.fouled | other.fouled
-        else both_legal
-    )  # type: ignore[no-any-return]
+    return FOUL_POINTS * (other.fouled - own.fouled) if own.fouled | other.fouled else both_legal  # type: ignore[no-any-return]
 
 
 @inline

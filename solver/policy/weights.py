@@ -16,12 +16,8 @@ from solver.game.rules import default_rules
 
 WEIGHTS_FOLDER: Final = Path(__file__).with_name("weights")
 FILE_VERSION: Final = 1
-METHOD: Final = (
-    "race1"  # raise it with any change to the search that changes its figures
-)
-FIRST_SCALE: Final = (
-    1024  # the first layer is stored and run as 16-bit multiples of 1 / FIRST_SCALE
-)
+METHOD: Final = "race1"  # raise it with any change to the search that changes its figures
+FIRST_SCALE: Final = 1024  # the first layer is stored and run as 16-bit multiples of 1 / FIRST_SCALE
 SECOND_SCALE: Final = 4096
 
 Arrays = dict[str, NDArray[Any]]
@@ -45,42 +41,22 @@ class Weights:
             with np.load(path) as file:
                 arrays = dict(file)
             version, checksum = int(arrays.pop("version")), str(arrays.pop("checksum"))
-        except (
-            OSError,
-            ValueError,
-            KeyError,
-            TypeError,
-            EOFError,
-            zipfile.BadZipFile,
-        ) as error:
-            cause = (
-                error.strerror
-                if isinstance(error, OSError) and error.strerror
-                else "it is not a weights file"
-            )
-            raise MalformedInputError(
-                "bad_weights", f"Cannot read {path}: {cause}."
-            ) from error
+        except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
+            cause = error.strerror if isinstance(error, OSError) and error.strerror else "it is not a weights file"
+            raise MalformedInputError("bad_weights", f"Cannot read {path}: {cause}.") from error
         if version != FILE_VERSION:
             raise MalformedInputError(
-                "bad_weights",
-                f"{path} has version {version}; this Setwise reads {FILE_VERSION}.",
+                "bad_weights", f"{path} has version {version}; this Setwise reads {FILE_VERSION}."
             )
         weights = cls.of(arrays)
         if weights.checksum != checksum:
-            raise MalformedInputError(
-                "bad_weights", f"{path} is damaged: its checksum does not match."
-            )
+            raise MalformedInputError("bad_weights", f"{path} is damaged: its checksum does not match.")
         return weights
 
     def write(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(".partial")
-        contents: dict[str, Any] = {
-            "version": FILE_VERSION,
-            "checksum": self.checksum,
-            **self.arrays,
-        }
+        contents: dict[str, Any] = {"version": FILE_VERSION, "checksum": self.checksum, **self.arrays}
         with partial.open("wb") as file:
             np.savez_compressed(file, **contents)
         os.replace(partial, path)
@@ -100,7 +76,5 @@ def engine_name(format_key: str) -> str:
     """Names all that a result depends on besides its request: the weights, the Fantasyland values and the method."""
     with np.load(shipped_path(format_key)) as file:
         checksum = str(file["checksum"])
-    settled = hashlib.sha256(
-        f"{checksum} {default_rules(format_key).fantasy_values}".encode()
-    ).hexdigest()
+    settled = hashlib.sha256(f"{checksum} {default_rules(format_key).fantasy_values}".encode()).hexdigest()
     return f"{format_key}-{settled[:12]}/{METHOD}"

@@ -22,11 +22,7 @@ class Contest:
         self.asked = request
         self.request, suits = request.canonical()
         self.position, self.suits_back = self.request.position, invert(suits)
-        self.parts = (
-            (*TAIWANESE_PARTS, "stack_adjustment")
-            if self.position.kind == "taiwanese"
-            else PARTS
-        )
+        self.parts = (*TAIWANESE_PARTS, "stack_adjustment") if self.position.kind == "taiwanese" else PARTS
 
     @property
     def needs_rollouts(self) -> bool:
@@ -36,11 +32,7 @@ class Contest:
     def judge(self) -> StreetJudge | TaiwaneseJudge:
         if self.position.kind == "taiwanese":
             return TaiwaneseJudge(self.position)
-        return (
-            FantasylandJudge(self.position)
-            if self.position.in_fantasy
-            else StreetJudge(self.position)
-        )
+        return FantasylandJudge(self.position) if self.position.in_fantasy else StreetJudge(self.position)
 
     @cached_property
     def placements(self) -> list[Board]:
@@ -56,34 +48,22 @@ class Contest:
     @cached_property
     def ranked(self) -> list[tuple[Board, float]]:
         """The distinct placements and the policy's values, best first. A candidate's number is its place here."""
-        distinct = {
-            self.position.representative(board): value
-            for board, value in self._estimates.items()
-        }
+        distinct = {self.position.representative(board): value for board, value in self._estimates.items()}
         return sorted(distinct.items(), key=lambda item: -item[1])
 
     @cached_property
     def entrants(self) -> int:
         """How many of `ranked` are rolled out."""
-        if (
-            self.request.only
-            or self.request.rollouts
-            or self.position.kind in ("taiwanese", "fantasyland")
-        ):
+        if self.request.only or self.request.rollouts or self.position.kind in ("taiwanese", "fantasyland"):
             return len(self.ranked)
         rules = self.position.rules
         stakes = max(
-            1,
-            sum(points for _, points in rules.fantasy_values)
-            / len(rules.fantasy_values)
-            / _USUAL_FANTASY_VALUE,
+            1, sum(points for _, points in rules.fantasy_values) / len(rules.fantasy_values) / _USUAL_FANTASY_VALUE
         )
         # The policy was not trained for house rules or a stack, so its screen is trusted less.
         doubt = 2 if rules.house() or self.position.stack else 1
         scale = stakes * doubt * len(self.position.opponents)
-        return screen(
-            [value for _, value in self.ranked], EFFORTS[self.request.effort], scale
-        )
+        return screen([value for _, value in self.ranked], EFFORTS[self.request.effort], scale)
 
     @cached_property
     def _estimates(self) -> dict[Board, float]:

@@ -42,25 +42,13 @@ def rollout_work(position: Position, candidates: int = 1) -> float:
     if game.is_taiwanese:
         return _TAIWANESE_WORK + _TAIWANESE_OPPONENT_WORK * rivals
     counts = [position.board.count + position.cards_to_place]
-    counts += [
-        opponent.board.count for opponent in position.opponents if not opponent.fantasy
-    ]
-    turns = sum(
-        count < later < FULL_BOARD
-        for count in counts
-        for later in game.street_counts[2:]
-    )
+    counts += [opponent.board.count for opponent in position.opponents if not opponent.fantasy]
+    turns = sum(count < later < FULL_BOARD for count in counts for later in game.street_counts[2:])
     branch = (
-        1
-        + turns * rivals * _TURN_WORK[game.draw_cards]
-        + _SWEEP_WORK * sum(count < FULL_BOARD for count in counts)
+        1 + turns * rivals * _TURN_WORK[game.draw_cards] + _SWEEP_WORK * sum(count < FULL_BOARD for count in counts)
     )
-    hidden = sum(
-        _FANTASY_WORK.get(opponent.fantasy, 0) for opponent in position.opponents
-    )
-    return hidden + candidates * (
-        counts.count(0) * rivals * _OPENING_WORK + BRANCHES * branch
-    )
+    hidden = sum(_FANTASY_WORK.get(opponent.fantasy, 0) for opponent in position.opponents)
+    return hidden + candidates * (counts.count(0) * rivals * _OPENING_WORK + BRANCHES * branch)
 
 
 def expected_seconds(request: SolveRequest) -> float:
@@ -70,9 +58,5 @@ def expected_seconds(request: SolveRequest) -> float:
         return 0.0
     if request.rollouts is None:
         return EFFORTS[request.effort].work / UNITS_A_SECOND
-    placements = request.only or (
-        range(EFFORTS["standard"].most)
-        if position.in_fantasy
-        else position.placements()
-    )
+    placements = request.only or (range(EFFORTS["standard"].most) if position.in_fantasy else position.placements())
     return request.rollouts * rollout_work(position, len(placements)) / UNITS_A_SECOND

@@ -15,14 +15,7 @@ from solver.policy import records as r
 from solver.policy.jit import inline, kernel, step
 from solver.policy.machine import copy_record, lowest_bit
 from solver.policy.records import Array, Engine, Table
-from solver.policy.rows import (
-    bonus,
-    pair_net,
-    rank_of_lowest,
-    reward,
-    state_of,
-    strongest_within,
-)
+from solver.policy.rows import bonus, pair_net, rank_of_lowest, reward, state_of, strongest_within
 from solver.policy.shapes import HIGH, LOW
 
 Search = Any
@@ -30,16 +23,12 @@ Search = Any
 MOST_SETTINGS: Final = 12
 _MOST_FIVES: Final = 6188  # 17 choose 5
 _MOST_THREES: Final = 680
-_PICK_BITS: Final = (
-    r.MOST_FANTASY_CARDS
-)  # an entry is strength << _PICK_BITS | a bit for each card of the hand in it
+_PICK_BITS: Final = r.MOST_FANTASY_CARDS  # an entry is strength << _PICK_BITS | a bit for each card of the hand in it
 _PICK: Final = (1 << _PICK_BITS) - 1
 _DIGIT_BITS: Final = 7
 _DIGITS: Final = 1 << _DIGIT_BITS
 
-SETTING: Final = np.dtype(
-    [("rows", "i8", (r.ROWS,)), ("worth", "f8"), ("finish", r.FINISH)], align=True
-)
+SETTING: Final = np.dtype([("rows", "i8", (r.ROWS,)), ("worth", "f8"), ("finish", r.FINISH)], align=True)
 SEARCH: Final = np.dtype(
     [
         ("found", SETTING, (MOST_SETTINGS + 1,)),  # best first
@@ -81,43 +70,26 @@ def _sort_strongest_first(search: Search, entries: Array, count: int) -> None:
 @step
 def _list_rows(engine: Engine, search: Search) -> tuple[int, int, int]:
     """Lists every row that the hand can make, and returns the numbers of threes, fives and qualifying lows."""
-    cards, held, grow, strength = (
-        search.cards,
-        search.held,
-        engine.shapes.next_shape,
-        engine.shapes.strength,
-    )
+    cards, held, grow, strength = (search.cards, search.held, engine.shapes.next_shape, engine.shapes.strength)
     threes = fives = lows = 0
     for a in range(held):
         for b in range(a):
             two = grow[grow[0, rank_of_lowest(cards[a])], rank_of_lowest(cards[b])]
             for c in range(b):
-                three, three_cards = (
-                    grow[two, rank_of_lowest(cards[c])],
-                    cards[a] | cards[b] | cards[c],
-                )
+                three, three_cards = (grow[two, rank_of_lowest(cards[c])], cards[a] | cards[b] | cards[c])
                 three_pick = 1 << a | 1 << b | 1 << c
                 search.three_states[three_pick] = 2 * three
-                search.threes[threes] = (
-                    strength[HIGH, 2 * three] << _PICK_BITS | three_pick
-                )
+                search.threes[threes] = strength[HIGH, 2 * three] << _PICK_BITS | three_pick
                 threes += 1
                 for d in range(c):
                     four = grow[three, rank_of_lowest(cards[d])]
                     for e in range(d):
-                        state = state_of(
-                            three_cards | cards[d] | cards[e],
-                            grow[four, rank_of_lowest(cards[e])],
-                        )
+                        state = state_of(three_cards | cards[d] | cards[e], grow[four, rank_of_lowest(cards[e])])
                         pick = three_pick | 1 << d | 1 << e
-                        search.fives[HIGH, fives] = (
-                            strength[HIGH, state] << _PICK_BITS | pick
-                        )
+                        search.fives[HIGH, fives] = strength[HIGH, state] << _PICK_BITS | pick
                         fives += 1
                         if engine.kinds[MIDDLE] == LOW and strength[LOW, state]:
-                            search.fives[LOW, lows] = (
-                                strength[LOW, state] << _PICK_BITS | pick
-                            )
+                            search.fives[LOW, lows] = strength[LOW, state] << _PICK_BITS | pick
                             lows += 1
     _sort_strongest_first(search, search.threes[:], threes)
     _sort_strongest_first(search, search.fives[HIGH], fives)
@@ -127,13 +99,7 @@ def _list_rows(engine: Engine, search: Search) -> tuple[int, int, int]:
 
 @kernel
 def setting_worth(
-    engine: Engine,
-    search: Search,
-    table: Table,
-    player: int,
-    top: int,
-    middle: int,
-    bottom: int,
+    engine: Engine, search: Search, table: Table, player: int, top: int, middle: int, bottom: int
 ) -> float:
     """Exact against finished boards. Against others, row points are judged from the boards that the policy makes."""
     trial, worth = search.trial, 0.0
@@ -144,21 +110,9 @@ def setting_worth(
         if table.seats[rival].placed == FULL_BOARD:
             worth += pair_net(trial, table.seats[rival].finish, table.stack)
             continue
-        a, b, c = (
-            engine.beats[TOP, top],
-            engine.beats[MIDDLE, middle],
-            engine.beats[BOTTOM, bottom],
-        )
-        rows = (
-            2 * (a + b + c)
-            - r.ROWS
-            + SCOOP_BONUS * (a * b * c - (1 - a) * (1 - b) * (1 - c))
-        )
-        worth += (
-            bonus(trial)
-            + engine.legal_share * rows
-            + (1 - engine.legal_share) * FOUL_POINTS
-        )
+        a, b, c = (engine.beats[TOP, top], engine.beats[MIDDLE, middle], engine.beats[BOTTOM, bottom])
+        rows = 2 * (a + b + c) - r.ROWS + SCOOP_BONUS * (a * b * c - (1 - a) * (1 - b) * (1 - c))
+        worth += bonus(trial) + engine.legal_share * rows + (1 - engine.legal_share) * FOUL_POINTS
     return worth
 
 
@@ -203,9 +157,7 @@ def _outshines(engine: Engine, search: Search, one: r.Finish, other: r.Finish) -
 
 
 @step
-def _offer(
-    engine: Engine, search: Search, worth: float, top: int, middle: int, bottom: int
-) -> None:
+def _offer(engine: Engine, search: Search, worth: float, top: int, middle: int, bottom: int) -> None:
     """Lists the setting in `search.trial`, whose rows are these picks, unless a better one outshines it."""
     found, place = search.found, 0
     while place < search.count and found[place].worth >= worth:
@@ -221,10 +173,7 @@ def _offer(
     for at in range(kept, place, -1):
         copy_record(found[at], found[at - 1])
     setting = found[place]
-    setting.rows[TOP], setting.rows[MIDDLE] = (
-        _cards_picked(search, top),
-        _cards_picked(search, middle),
-    )
+    setting.rows[TOP], setting.rows[MIDDLE] = (_cards_picked(search, top), _cards_picked(search, middle))
     setting.rows[BOTTOM], setting.worth = _cards_picked(search, bottom), worth
     copy_record(setting.finish, search.trial)
     search.count = min(kept + 1, search.wanted)
@@ -235,50 +184,23 @@ def _offer(
 
 @kernel
 def find_settings(
-    engine: Engine,
-    search: Search,
-    table: Table,
-    player: int,
-    hand: int,
-    wanted: int,
-    window: float,
+    engine: Engine, search: Search, table: Table, player: int, hand: int, wanted: int, window: float, weaker_too: bool
 ) -> int:
     """Fills `search.found` with up to `wanted` settings within `window` points of the best, and returns how many."""
     search.weaker_too = weaker_too
-    search.count, search.held, search.wanted, search.window, search.bar = (
-        0,
-        0,
-        wanted,
-        window,
-        -np.inf,
-    )
+    search.count, search.held, search.wanted, search.window, search.bar = (0, 0, wanted, window, -np.inf)
     while hand:
         search.cards[search.held] = hand & -hand
         search.held += 1
         hand &= hand - 1
     threes, fives, lows = _list_rows(engine, search)
-    low, whole_hand, cap = (
-        engine.kinds[MIDDLE] == LOW,
-        (1 << search.held) - 1,
-        engine.shapes.best_top_within,
-    )
+    low, whole_hand, cap = (engine.kinds[MIDDLE] == LOW, (1 << search.held) - 1, engine.shapes.best_top_within)
     middles, middle_count = search.fives[engine.kinds[MIDDLE]], lows if low else fives
     for first in range(fives if middle_count else 0):
-        bottom, bottom_pick = (
-            search.fives[HIGH, first] >> _PICK_BITS,
-            search.fives[HIGH, first] & _PICK,
-        )
+        bottom, bottom_pick = (search.fives[HIGH, first] >> _PICK_BITS, search.fives[HIGH, first] & _PICK)
         best_top = min(search.threes[0] >> _PICK_BITS, cap[bottom])
         if (
-            setting_worth(
-                engine,
-                search,
-                table,
-                player,
-                best_top,
-                middles[0] >> _PICK_BITS if low else bottom,
-                bottom,
-            )
+            setting_worth(engine, search, table, player, best_top, middles[0] >> _PICK_BITS if low else bottom, bottom)
             <= search.bar
         ):
             break
@@ -291,33 +213,13 @@ def find_settings(
                 continue
             middle, middle_pick = middles[second] >> _PICK_BITS, middles[second] & _PICK
             limit = bottom if low else middle
-            if (
-                setting_worth(
-                    engine,
-                    search,
-                    table,
-                    player,
-                    min(best_top, cap[limit]),
-                    middle,
-                    bottom,
-                )
-                <= search.bar
-            ):
+            if setting_worth(engine, search, table, player, min(best_top, cap[limit]), middle, bottom) <= search.bar:
                 break
-            top, top_pick = _best_top(
-                engine, search, whole_hand & ~(bottom_pick | middle_pick), limit
-            )
+            top, top_pick = _best_top(engine, search, whole_hand & ~(bottom_pick | middle_pick), limit)
             worth = setting_worth(engine, search, table, player, top, middle, bottom)
             if top and worth > search.bar:
                 _offer(engine, search, worth, top_pick, middle_pick, bottom_pick)
     if search.count == 0:  # a 2-7 hand with no low fouls however it is set
         reward(engine, search.trial, 0, 0, 0, search.held)
-        _offer(
-            engine,
-            search,
-            -FOUL_POINTS * 1.0,
-            whole_hand & 0x7,
-            whole_hand & 0xF8,
-            whole_hand & 0x1F00,
-        )
+        _offer(engine, search, -FOUL_POINTS * 1.0, whole_hand & 0x7, whole_hand & 0xF8, whole_hand & 0x1F00)
     return search.count  # type: ignore[no-any-return]

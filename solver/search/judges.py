@@ -19,19 +19,10 @@ from solver.policy.engine import engine_for, new_table, seat_board, thread_recor
 from solver.policy.records import Table
 from solver.search import rollouts
 from solver.search.efforts import BRANCHES
-from solver.search.fantasyland import (
-    MOST_SETTINGS,
-    SEARCH,
-    find_settings,
-    setting_worth,
-)
+from solver.search.fantasyland import MOST_SETTINGS, SEARCH, find_settings, setting_worth
 
 _STACK_THAT_HALVES_LUCK: Final = 10
-_FANTASY_WINDOWS: Final = (
-    6.0,
-    15.0,
-    40.0,
-)  # points behind the best, widened until a few settings are found
+_FANTASY_WINDOW: Final = 8.0  # points behind the best
 _FEW_SETTINGS: Final = 4
 
 
@@ -55,16 +46,8 @@ class StreetJudge:
         self.position = position
         self.engine = engine_for(position.rules)
         # Those who have already acted on this street sit before the player.
-        ahead = [
-            seat
-            for seat in position.opponents
-            if seat.board.count > position.board.count
-        ]
-        behind = [
-            seat
-            for seat in position.opponents
-            if seat.board.count <= position.board.count
-        ]
+        ahead = [seat for seat in position.opponents if seat.board.count > position.board.count]
+        behind = [seat for seat in position.opponents if seat.board.count <= position.board.count]
         ahead.sort(key=lambda seat: -seat.board.count)
         self.player = len(ahead)
         self.seats = [*ahead, Opponent(position.board, position.in_fantasy), *behind]
@@ -83,29 +66,13 @@ class StreetJudge:
     def estimates(self, only: Sequence[Board] | None = None) -> dict[Board, float]:
         """The policy's value of each placement."""
         work = thread_record()
-        count = weigh_moves(
-            self.engine, work, self.table, self.player, self.position.hand, True
-        )
-        rows = (
-            work["subsets"][self.engine["moves"][work["move_set"], :count]]
-            | self.position.board
-        )
-        values = dict(
-            zip(
-                map(Board._make, rows.tolist()),
-                work["values"][:count].tolist(),
-                strict=True,
-            )
-        )
+        count = weigh_moves(self.engine, work, self.table, self.player, self.position.hand, True)
+        rows = work["subsets"][self.engine["moves"][work["move_set"], :count]] | self.position.board
+        values = dict(zip(map(Board._make, rows.tolist()), work["values"][:count].tolist(), strict=True))
         return values if only is None else {board: values[board] for board in only}
 
     def samples(
-        self,
-        boards: Sequence[Board],
-        seed: int,
-        first: int,
-        count: int,
-        method: Method = TUNED,
+        self, boards: Sequence[Board], seed: int, first: int, count: int, method: Method = TUNED
     ) -> NDArray[np.float64]:
         """(rollouts, boards, columns), in the columns of `rollouts`."""
         position, starts = self.position, np.full(len(boards), self.table)
@@ -113,42 +80,22 @@ class StreetJudge:
             seat_board(self.engine, start["seats"][self.player], board)
             start["seats"][self.player]["discards"] |= position.hand & ~board.cards
         rollout = np.zeros(1, rollouts.ROLLOUT)[0]
-        rollout["player"], rollout["unseen"] = (
-            self.player,
-            deck(position.rules.format.jokers) & ~position.seen,
-        )
+        rollout["player"], rollout["unseen"] = (self.player, deck(position.rules.format.jokers) & ~position.seen)
         rollout["discard_counts"][: len(self.seats)] = self._hidden_discards()
         rollout["branches"], rollout["luck"] = method.branches, method.luck
         rollout["most_rotations"] = rollouts.MOST_ROTATIONS if method.sweep else 1
-        rollout["luck_kept"] = 1 - 0.5 ** (
-            (position.stack or math.inf) / _STACK_THAT_HALVES_LUCK
-        )
+        rollout["luck_kept"] = 1 - 0.5 ** ((position.stack or math.inf) / _STACK_THAT_HALVES_LUCK)
         samples = np.zeros((count, len(boards), rollouts.COLUMNS))
-        rollouts.roll_out(
-            self.engine,
-            thread_record(),
-            thread_record(SEARCH),
-            rollout,
-            starts,
-            seed,
-            first,
-            samples,
-        )
+        rollouts.roll_out(self.engine, thread_record(), thread_record(SEARCH), rollout, starts, seed, first, samples)
         return samples
 
     def _hidden_discards(self) -> list[int]:
         """How many each seat has made. Where the deck cannot spare them all, the dead cards must include the rest."""
         game = self.position.rules.format
-        spare = (deck(game.jokers) & ~self.position.seen).bit_count() - cards_to_come(
-            self.position
-        )
+        spare = (deck(game.jokers) & ~self.position.seen).bit_count() - cards_to_come(self.position)
         counts = []
         for number, (board, _) in enumerate(self.seats):
-            draws = (
-                0
-                if number == self.player
-                else max(game.street_counts.index(board.count) - 1, 0)
-            )
+            draws = 0 if number == self.player else max(game.street_counts.index(board.count) - 1, 0)
             counts.append(min(draws * (game.draw_cards - game.place_cards), spare))
             spare -= counts[-1]
         return counts
@@ -173,25 +120,13 @@ class FantasylandJudge(StreetJudge):
         """A setting's worth, less what the unfinished opponents earn on average."""
         rules = default_rules(self.position.rules.format.key)
         rival_bonus = measured_fantasyland(rules.format.key)["rival_bonus"]
-        unfinished = [
-            seat for seat in self.position.opponents if seat.board.count < FULL_BOARD
-        ]
-        theirs = sum(
-            rival_bonus + rules.fantasy_value(seat.fantasy) for seat in unfinished
-        )
-        return {
-            board: self._worth(board) - theirs for board in only or self.best_settings()
-        }
+        unfinished = [seat for seat in self.position.opponents if seat.board.count < FULL_BOARD]
+        theirs = sum(rival_bonus + rules.fantasy_value(seat.fantasy) for seat in unfinished)
+        return {board: self._worth(board) - theirs for board in only or self.best_settings()}
 
     def _worth(self, board: Board) -> float:
         seat: Any = self.table["seats"][self.player].copy()
         seat_board(self.engine, seat, board)
         search = thread_record(SEARCH)
         search["held"] = self.position.in_fantasy
-        return setting_worth(
-            self.engine,
-            search,
-            self.table,
-            self.player,
-            *seat["finish"]["strengths"].tolist(),
-        )
+        return setting_worth(self.engine, search, self.table, self.player, *seat["finish"]["strengths"].tolist())

@@ -9,9 +9,7 @@ from solver.search.efforts import Effort
 from solver.search.tally import Standing, Tally
 
 _FIRST_ROUND_SHARE: Final = 0.2
-_FEWEST_ROLLOUTS: Final = (
-    32  # with fewer, an interval is too rough to drop a candidate by
-)
+_FEWEST_ROLLOUTS: Final = 32  # with fewer, an interval is too rough to drop a candidate by
 _CLEARLY_BEHIND: Final = 2.6  # standard errors
 _NOT_WORTH_SPLITTING: Final = 0.2  # of the effort's precision
 
@@ -24,9 +22,7 @@ class Round:
 
 def screen(estimates: Sequence[float], effort: Effort, scale: float) -> int:
     """How many of the estimates, best first, are worth rolling out. `scale` is the size of this game's points."""
-    close = sum(
-        estimate >= estimates[0] - effort.margin * scale for estimate in estimates
-    )
+    close = sum(estimate >= estimates[0] - effort.margin * scale for estimate in estimates)
     return min(max(close, effort.fewest), effort.most, len(estimates))
 
 
@@ -36,21 +32,13 @@ def first_round(candidates: int, budget: int) -> Round:
     return Round(tuple(range(candidates)), max(each, _FEWEST_ROLLOUTS))
 
 
-def next_round(
-    rounds: Sequence[Tally], table: Sequence[Standing], budget: int, effort: Effort
-) -> Round | None:
-    racing = [
-        standing for standing in table if standing.candidate in rounds[-1].candidates
-    ]
-    leader, left = (
-        racing[0],
-        budget - sum(tally.count * len(tally.candidates) for tally in rounds),
-    )
+def next_round(rounds: Sequence[Tally], table: Sequence[Standing], budget: int, effort: Effort) -> Round | None:
+    racing = [standing for standing in table if standing.candidate in rounds[-1].candidates]
+    leader, left = (racing[0], budget - sum(tally.count * len(tally.candidates) for tally in rounds))
     rivals = [
         standing.candidate
         for standing in racing[1:]
-        if _CLEARLY_BEHIND * standing.gap_error - standing.gap
-        > _NOT_WORTH_SPLITTING * effort.precision
+        if _CLEARLY_BEHIND * standing.gap_error - standing.gap > _NOT_WORTH_SPLITTING * effort.precision
     ]
     done = leader.count
     wanted = math.ceil(done * (2 * leader.error / effort.precision) ** 2)

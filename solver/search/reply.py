@@ -18,15 +18,11 @@ from solver.search.tally import Standing, Tally, standings
 Figures = dict[str, Any]
 
 _DECIMALS: Final = 6
-_UNMEASURED: Final = dict.fromkeys(
-    ("ev", "ci95", *PARTS, "foul_rate", "fantasy_rate", "loss", "loss_ci95", "tied")
-)
+_UNMEASURED: Final = dict.fromkeys(("ev", "ci95", *PARTS, "foul_rate", "fantasy_rate", "loss", "loss_ci95", "tied"))
 _TAIWANESE_UNMEASURED: Final = dict.fromkeys((*TAIWANESE_PARTS, "sweep_rate"))
 
 
-def write_reply(
-    contest: Contest, rounds: Sequence[Tally], seconds: float
-) -> dict[str, Any]:
+def write_reply(contest: Contest, rounds: Sequence[Tally], seconds: float) -> dict[str, Any]:
     position, asked = contest.position, contest.asked
     figures = _exact(contest) if position.is_last_decision else _judged(contest, rounds)
     twins: dict[Board, list[Board]] = {}
@@ -34,9 +30,7 @@ def write_reply(
         twins.setdefault(position.representative(board), []).append(board)
     ranking = sorted(figures, key=lambda board: -figures[board]["ev"])
     best_ev = figures[ranking[0]]["ev"]
-    blank = _UNMEASURED | (
-        _TAIWANESE_UNMEASURED if position.kind == "taiwanese" else {}
-    )
+    blank = _UNMEASURED | (_TAIWANESE_UNMEASURED if position.kind == "taiwanese" else {})
     candidates: list[Figures] = []
     for board in ranking[: asked.top]:
         own = {"method": "estimate", "rollouts": 0} | blank | figures[board]
@@ -49,9 +43,7 @@ def write_reply(
                 format_cards(asked.position.hand & ~twin.cards),
                 None if twin == shown[0] else str(shown[0]),
             )
-            candidates.append(
-                {"board": str(twin), "discard": discard, **own, "same_as": same_as}
-            )
+            candidates.append({"board": str(twin), "discard": discard, **own, "same_as": same_as})
     return {
         "candidates": candidates[: asked.top],
         "rollouts": sum(tally.count * len(tally.candidates) for tally in rounds),
@@ -74,40 +66,24 @@ def _with_ev(names: Sequence[str], values: Sequence[float]) -> Figures:
 
 def _exact(contest: Contest) -> dict[Board, Figures]:
     position = contest.position
-    others = [
-        finish_board(position.rules, opponent.board) for opponent in position.opponents
-    ]
+    others = [finish_board(position.rules, opponent.board) for opponent in position.opponents]
     figures = {}
     for board in map(position.representative, contest.placements):
         own = finish_board(position.rules, board, position.in_fantasy)
         net = net_against(position.rules, own, others, position.stack)
-        rates = {
-            "foul_rate": float(own.fouled),
-            "fantasy_rate": float(own.next_fantasy > 0),
-        }
+        rates = {"foul_rate": float(own.fouled), "fantasy_rate": float(own.next_fantasy > 0)}
         parts = _with_ev(PARTS, [getattr(net, part) for part in PARTS])
-        figures[board] = {
-            "method": "exact",
-            "ci95": 0.0,
-            "loss_ci95": 0.0,
-            **parts,
-            **rates,
-        }
+        figures[board] = {"method": "exact", "ci95": 0.0, "loss_ci95": 0.0, **parts, **rates}
     return figures
 
 
 def _judged(contest: Contest, rounds: Sequence[Tally]) -> dict[Board, Figures]:
     position, ranked = contest.position, contest.ranked
     table = standings(rounds, len(contest.parts)) if rounds else []
-    figures = {
-        ranked[standing.candidate][0]: _rolled_out(contest, standing, table[0])
-        for standing in table
-    }
+    figures = {ranked[standing.candidate][0]: _rolled_out(contest, standing, table[0]) for standing in table}
     # Beside rollouts, an estimate keeps its distance behind the policy's favourite, which the policy judges far better
     # than the level; so a placement that was screened out never tops one that was measured.
-    shift = (
-        figures[ranked[table[0].candidate][0]]["ev"] - ranked[0][1] if table else 0.0
-    )
+    shift = figures[ranked[table[0].candidate][0]]["ev"] - ranked[0][1] if table else 0.0
     most = (position.stack or math.inf) * len(position.opponents)
     for board, estimate in ranked[len(table) :]:
         figures[board] = {"ev": _rounded(max(-most, min(most, estimate + shift)))}
@@ -118,26 +94,15 @@ def _rolled_out(contest: Contest, standing: Standing, best: Standing) -> Figures
     means = standing.means
     figures = _with_ev(contest.parts, means[: len(contest.parts)].tolist())
     if contest.position.kind == "taiwanese":
-        figures |= dict.fromkeys(
-            ("royalty_net", "fantasy_net", "foul_rate", "fantasy_rate"), 0.0
-        )
+        figures |= dict.fromkeys(("royalty_net", "fantasy_net", "foul_rate", "fantasy_rate"), 0.0)
         figures["row_points"] = _rounded(figures["ev"] - figures["stack_adjustment"])
         figures["sweep_rate"] = _rounded(means[taiwanese.SWEEP_RATE])
     else:
-        figures["foul_rate"] = _rate(
-            means[rollouts.FOUL_RATE], means[rollouts.FOULS_SEEN]
-        )
-        figures["fantasy_rate"] = _rate(
-            means[rollouts.FANTASY_RATE], means[rollouts.FANTASIES_SEEN]
-        )
+        figures["foul_rate"] = _rate(means[rollouts.FOUL_RATE], means[rollouts.FOULS_SEEN])
+        figures["fantasy_rate"] = _rate(means[rollouts.FANTASY_RATE], means[rollouts.FANTASIES_SEEN])
     # Gaps are measured from the race's leader, which on a rare occasion a dropped candidate ends up passing.
-    loss_error = (
-        0.0 if standing is best else math.hypot(standing.gap_error, best.gap_error)
-    )
-    widths = {
-        "ci95": standing.half_width(standing.error),
-        "loss_ci95": standing.half_width(loss_error),
-    }
+    loss_error = 0.0 if standing is best else math.hypot(standing.gap_error, best.gap_error)
+    widths = {"ci95": standing.half_width(standing.error), "loss_ci95": standing.half_width(loss_error)}
     widths = {name: width and _rounded(width) for name, width in widths.items()}
     return {"method": "rollouts", "rollouts": standing.count, **figures, **widths}
 
@@ -151,12 +116,7 @@ def _notes(position: Position) -> list[str]:
     if position.is_last_decision:
         return []
     untrained = [
-        name
-        for name, used in (
-            ("these house rules", position.rules.house()),
-            ("this stack", position.stack),
-        )
-        if used
+        name for name, used in (("these house rules", position.rules.house()), ("this stack", position.stack)) if used
     ]
     if not untrained:
         return []

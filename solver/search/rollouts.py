@@ -11,15 +11,7 @@ import numpy as np
 
 from solver.game.board import FULL_BOARD
 from solver.policy import records as r
-from solver.policy.dealing import (
-    NOBODY,
-    draw_size,
-    next_player,
-    reseed,
-    shuffle,
-    take,
-    take_around,
-)
+from solver.policy.dealing import NOBODY, draw_size, next_player, reseed, shuffle, take, take_around
 from solver.policy.decide import assess, placed_after, play
 from solver.policy.jit import inline, kernel, step
 from solver.policy.luck import measure_luck
@@ -32,34 +24,20 @@ Rollout = Any
 
 MOST_ROTATIONS: Final = 14
 COLUMNS: Final = 8
-(
-    ROW_POINTS,
-    ROYALTY_NET,
-    FANTASY_NET,
-    STACK_ADJUSTMENT,
-    FOUL_RATE,
-    FANTASY_RATE,
-    FOULS_SEEN,
-    FANTASIES_SEEN,
-) = range(COLUMNS)
+(ROW_POINTS, ROYALTY_NET, FANTASY_NET, STACK_ADJUSTMENT, FOUL_RATE, FANTASY_RATE, FOULS_SEEN, FANTASIES_SEEN) = range(
+    COLUMNS
+)
 
 ROLLOUT: Final = np.dtype(
     [
         ("player", "i8"),
         ("unseen", "i8"),
-        (
-            "discard_counts",
-            "i8",
-            (r.MOST_SEATS,),
-        ),  # made earlier, and hidden from the player
+        ("discard_counts", "i8", (r.MOST_SEATS,)),  # made earlier, and hidden from the player
         ("branches", "i8"),
         ("most_rotations", "i8"),  # 1 turns the sweep off
         ("luck", "f8"),  # 0 turns the correction off
         ("luck_kept", "f8"),  # the share of luck that survives the stack's clip
-        (
-            "hidden",
-            r.TABLE,
-        ),  # the discards and Fantasyland boards dealt for this rollout
+        ("hidden", r.TABLE),  # the discards and Fantasyland boards dealt for this rollout
         ("opened", r.TABLE),
         ("branch", r.TABLE),
         ("ending", r.TABLE),
@@ -71,22 +49,13 @@ ROLLOUT: Final = np.dtype(
 
 
 @step
-def _deal_hidden(
-    engine: Engine, work: Work, search: Search, rollout: Rollout, start: Table
-) -> int:
+def _deal_hidden(engine: Engine, work: Work, search: Search, rollout: Rollout, start: Table) -> int:
     """Deals the opponents' past discards and Fantasyland hands, and returns how many cards that took."""
     shuffle(work, rollout.unseen, rollout.deck)
     hidden, dealt = rollout.hidden, 0
-    hidden.players, hidden.stack = (
-        start.players,
-        start.stack,
-    )  # its boards stay empty, so Fantasyland is set blind
+    hidden.players, hidden.stack = (start.players, start.stack)  # its boards stay empty, so Fantasyland is set blind
     for other in range(start.players):
-        count = (
-            0
-            if other == rollout.player
-            else start.seats[other].fantasy + rollout.discard_counts[other]
-        )
+        count = 0 if other == rollout.player else start.seats[other].fantasy + rollout.discard_counts[other]
         cards = hidden.seats[other].discards = take(rollout.deck, dealt, count)
         dealt += count
         if count and start.seats[other].fantasy:
@@ -97,14 +66,7 @@ def _deal_hidden(
 
 @step
 def _play_turn(
-    engine: Engine,
-    work: Work,
-    rollout: Rollout,
-    table: Table,
-    cards: int,
-    draw: int,
-    weight: float,
-    sample: Array,
+    engine: Engine, work: Work, rollout: Rollout, table: Table, cards: int, draw: int, weight: float, sample: Array
 ) -> None:
     """Plays the next turn, whose `draw` came from `cards`, and takes its luck off the sample."""
     mover = next_player(table)
@@ -112,9 +74,7 @@ def _play_turn(
         measure_luck(engine, work, table.seats[mover], cards, draw)
         heads, own = work.heads, mover == rollout.player
         share = weight * (table.players - 1 if own else -1)
-        sample[ROW_POINTS] -= share * (
-            heads[r.EV_HEAD] - heads[r.ROYALTY_HEAD] - heads[r.FANTASY_NET_HEAD]
-        )
+        sample[ROW_POINTS] -= share * (heads[r.EV_HEAD] - heads[r.ROYALTY_HEAD] - heads[r.FANTASY_NET_HEAD])
         sample[ROYALTY_NET] -= share * heads[r.ROYALTY_HEAD]
         sample[FANTASY_NET] -= share * heads[r.FANTASY_NET_HEAD]
         sample[STACK_ADJUSTMENT] += share * heads[r.EV_HEAD] * (1 - rollout.luck_kept)
@@ -144,24 +104,15 @@ def _add_showdown(table: Table, player: int, weight: float, sample: Array) -> No
 
 
 @step
-def _play_branch(
-    engine: Engine, work: Work, rollout: Rollout, cards: int, sample: Array
-) -> None:
+def _play_branch(engine: Engine, work: Work, rollout: Rollout, cards: int, sample: Array) -> None:
     table, ending, deck = rollout.branch, rollout.ending, rollout.branch_deck
     size, dealt = shuffle(work, cards, deck), 0
     weight, count = 1 / rollout.branches, engine.draw_cards
-    while (
-        next_player(table) != NOBODY
-        and placed_after(engine, table.seats[next_player(table)]) < FULL_BOARD
-    ):
+    while next_player(table) != NOBODY and placed_after(engine, table.seats[next_player(table)]) < FULL_BOARD:
         draw = take(deck, dealt, count)
         _play_turn(engine, work, rollout, table, cards, draw, weight, sample)
         cards, dealt = cards & ~draw, dealt + count
-    rotations = (
-        1
-        if next_player(table) == NOBODY
-        else min((size - dealt) // count, rollout.most_rotations)
-    )
+    rotations = 1 if next_player(table) == NOBODY else min((size - dealt) // count, rollout.most_rotations)
     ending.players, ending.stack = table.players, table.stack
     for rotation in range(rotations):
         for seat in range(table.players):
@@ -175,28 +126,17 @@ def _play_branch(
 
 
 @step
-def _play_candidate(
-    engine: Engine,
-    work: Work,
-    rollout: Rollout,
-    start: Table,
-    dealt: int,
-    sample: Array,
-) -> None:
+def _play_candidate(engine: Engine, work: Work, rollout: Rollout, start: Table, dealt: int, sample: Array) -> None:
     table = rollout.opened
     copy_record(table, start)
     for other in range(table.players):
         if other != rollout.player:
             table.seats[other].discards = rollout.hidden.seats[other].discards
             if table.seats[other].fantasy:
-                copy_record(
-                    table.seats[other].finish, rollout.hidden.seats[other].finish
-                )
+                copy_record(table.seats[other].finish, rollout.hidden.seats[other].finish)
     cards = rollout.unseen & ~take(rollout.deck, 0, dealt)
     while next_player(table) != NOBODY and table.seats[next_player(table)].placed == 0:
-        draw = take(
-            rollout.deck, dealt, draw_size(engine, table.seats[next_player(table)])
-        )
+        draw = take(rollout.deck, dealt, draw_size(engine, table.seats[next_player(table)]))
         _play_turn(engine, work, rollout, table, cards, draw, 1.0, sample)
         cards, dealt = cards & ~draw, dealt + count_bits(draw)
     for _ in range(rollout.branches):
@@ -206,14 +146,7 @@ def _play_candidate(
 
 @kernel
 def roll_out(
-    engine: Engine,
-    work: Work,
-    search: Search,
-    rollout: Rollout,
-    starts: Array,
-    seed: int,
-    first: int,
-    samples: Array,
+    engine: Engine, work: Work, search: Search, rollout: Rollout, starts: Array, seed: int, first: int, samples: Array
 ) -> None:
     """Adds rollouts `first` onward to `samples` (rollouts, candidates, COLUMNS), all candidates on the same cards.
 
@@ -221,27 +154,12 @@ def roll_out(
     """
     for table in starts:
         for player in range(table.players):
-            if (
-                0 < table.seats[player].placed < FULL_BOARD
-            ):  # luck reads each player's view of the position
-                assess(
-                    engine,
-                    work,
-                    table,
-                    player,
-                    table.players - 1 - (player == table.players - 1),
-                )
+            if 0 < table.seats[player].placed < FULL_BOARD:  # luck reads each player's view of the position
+                assess(engine, work, table, player, table.players - 1 - (player == table.players - 1))
     for number in range(len(samples)):
         reseed(work, seed, first + number)
         dealt = _deal_hidden(engine, work, search, rollout, starts[0])
         stream = work.random
         for candidate in range(len(starts)):
             work.random = stream
-            _play_candidate(
-                engine,
-                work,
-                rollout,
-                starts[candidate],
-                dealt,
-                samples[number, candidate],
-            )
+            _play_candidate(engine, work, rollout, starts[candidate], dealt, samples[number, candidate])

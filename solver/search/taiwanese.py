@@ -15,12 +15,7 @@ from numpy.typing import NDArray
 from solver.game.board import Board
 from solver.game.cards import NATURALS, ONE_SUIT, RANKS, SUIT_BITS
 from solver.game.position import Position, splits
-from solver.game.taiwanese import (
-    COMMUNITY_BOARDS,
-    COMMUNITY_CARDS,
-    ROW_VALUES,
-    SWEEP_BONUS,
-)
+from solver.game.taiwanese import COMMUNITY_BOARDS, COMMUNITY_CARDS, ROW_VALUES, SWEEP_BONUS
 from solver.policy import records as r
 from solver.policy.dealing import reseed, shuffle, take
 from solver.policy.engine import thread_record
@@ -36,9 +31,7 @@ Game = Deal = Hand = Any
 HELD: Final = 7
 SETTINGS: Final = 105
 COLUMNS: Final = 6
-TOP_POINTS, MIDDLE_POINTS, BOTTOM_POINTS, SWEEP_POINTS, STACK_ADJUSTMENT, SWEEP_RATE = (
-    range(COLUMNS)
-)
+TOP_POINTS, MIDDLE_POINTS, BOTTOM_POINTS, SWEEP_POINTS, STACK_ADJUSTMENT, SWEEP_RATE = range(COLUMNS)
 _PAIRS: Final = 21
 _FOURS: Final = 35
 FOUR_FEATURES: Final = 8
@@ -79,19 +72,11 @@ DEAL: Final = np.dtype(
         ("own", _HAND),
         ("theirs", _HAND),
         ("deck", "i8", (r.MOST_CARDS,)),
-        (
-            "threes",
-            "i8",
-            (COMMUNITY_BOARDS, 10, 2),
-        ),  # each three community cards, and their shape
+        ("threes", "i8", (COMMUNITY_BOARDS, 10, 2)),  # each three community cards, and their shape
         ("fours", "i8", (COMMUNITY_BOARDS, 5, 2)),
         ("board_plays", "i8", (COMMUNITY_BOARDS,)),
         ("with_two", "i8", (_PAIRS,)),
-        (
-            "strengths",
-            "i8",
-            (COMMUNITY_BOARDS, r.ROWS, _FOURS),
-        ),  # of each card, pair and four of the player's hand
+        ("strengths", "i8", (COMMUNITY_BOARDS, r.ROWS, _FOURS)),  # of each card, pair and four of the player's hand
         ("points", "i8", (r.ROWS, _FOURS)),
     ],
     align=True,
@@ -119,25 +104,17 @@ def value_settings(game: Game, hand: Hand, cards: int) -> int:
         four, features, pattern, value = 0, hand.bottom_features[at], 0, 0.0
         for within in range(6):
             four |= hand.pairs[game.fours[at, within]]
-            features[within] = (
-                hand.middle_features[game.fours[at, within]] + _PAIR_CLASSES
-            )
+            features[within] = hand.middle_features[game.fours[at, within]] + _PAIR_CLASSES
         for suit in range(4):
             pattern += count_bits(four >> SUIT_BITS * suit & ONE_SUIT) ** 2
-        features[6], features[7] = (
-            _SUITS_AT + pattern,
-            _SHAPE_AT + grown_shape(game, 0, four),
-        )
+        features[6], features[7] = (_SUITS_AT + pattern, _SHAPE_AT + grown_shape(game, 0, four))
         for within in range(FOUR_FEATURES):
             value += game.weights[features[within]]
         hand.fours[at], hand.four_values[at] = four, value
     best = 0
     for at in range(SETTINGS):
         top, middle, bottom = game.settings[at]
-        hand.values[at] = (
-            game.weights[hand.top_features[top]]
-            + game.weights[hand.middle_features[middle]]
-        )
+        hand.values[at] = game.weights[hand.top_features[top]] + game.weights[hand.middle_features[middle]]
         hand.values[at] += hand.four_values[bottom]
         if hand.values[at] > hand.values[best]:
             best = at
@@ -149,23 +126,15 @@ def _lay_community(game: Game, deal: Deal, board: int, cards: int) -> None:
     threes, first, fours = 0, cards, 0
     while first:
         four = cards ^ first & -first
-        deal.fours[board, fours, 0], deal.fours[board, fours, 1] = (
-            four,
-            grown_shape(game, 0, four),
-        )
+        deal.fours[board, fours, 0], deal.fours[board, fours, 1] = (four, grown_shape(game, 0, four))
         fours += 1
         second = first = first & first - 1
         while second:
             three = four ^ second & -second
-            deal.threes[board, threes, 0], deal.threes[board, threes, 1] = (
-                three,
-                grown_shape(game, 0, three),
-            )
+            deal.threes[board, threes, 0], deal.threes[board, threes, 1] = (three, grown_shape(game, 0, three))
             threes += 1
             second &= second - 1
-    deal.board_plays[board] = game.shapes.strength[
-        HIGH, state_of(cards, grown_shape(game, 0, cards))
-    ]
+    deal.board_plays[board] = game.shapes.strength[HIGH, state_of(cards, grown_shape(game, 0, cards))]
 
 
 @inline
@@ -195,11 +164,7 @@ def _rate_own_rows(game: Game, deal: Deal, board: int) -> None:
         strengths[0, at] = _with_one(game, deal, board, hand.cards[at])
     for at in range(_PAIRS):
         deal.with_two[at] = _with_two(game, deal, board, hand.pairs[at])
-        strengths[1, at] = max(
-            deal.with_two[at],
-            strengths[0, game.pairs[at, 0]],
-            strengths[0, game.pairs[at, 1]],
-        )
+        strengths[1, at] = max(deal.with_two[at], strengths[0, game.pairs[at, 0]], strengths[0, game.pairs[at, 1]])
     for at in range(_FOURS):
         best = 0
         for within in range(6):
@@ -208,9 +173,7 @@ def _rate_own_rows(game: Game, deal: Deal, board: int) -> None:
 
 
 @step
-def _score_against(
-    game: Game, deal: Deal, cards: int, stack: float, share: float, sample: Array
-) -> None:
+def _score_against(game: Game, deal: Deal, cards: int, stack: float, share: float, sample: Array) -> None:
     """Adds every setting's points against an opponent who holds `cards` to `sample` (SETTINGS, COLUMNS)."""
     hand = deal.theirs
     top, middle, bottom = game.settings[value_settings(game, hand, cards)]
@@ -221,14 +184,10 @@ def _score_against(
             holdem = max(holdem, _with_one(game, deal, board, hand.cards[place]))
         for pair in game.fours[bottom]:
             omaha = max(omaha, _with_two(game, deal, board, hand.pairs[pair]))
-        for row, theirs in enumerate(
-            (_with_one(game, deal, board, hand.cards[top]), holdem, omaha)
-        ):
+        for row, theirs in enumerate((_with_one(game, deal, board, hand.cards[top]), holdem, omaha)):
             ours = deal.strengths[board, row]
             for at in range(_FOURS):
-                deal.points[row, at] += ROW_VALUES[row] * (
-                    (ours[at] > theirs) - (ours[at] < theirs)
-                )
+                deal.points[row, at] += ROW_VALUES[row] * ((ours[at] > theirs) - (ours[at] < theirs))
     for at in range(SETTINGS):
         rows = 0
         for row in range(r.ROWS):
@@ -236,47 +195,25 @@ def _score_against(
             rows += deal.points[row, game.settings[at, row]]
         sweep = SWEEP_BONUS * ((rows == _ALL_SIX) - (rows == -_ALL_SIX))
         sample[at, SWEEP_POINTS] += sweep
-        sample[at, STACK_ADJUSTMENT] += max(-stack, min(stack, rows + sweep)) - (
-            rows + sweep
-        )
+        sample[at, STACK_ADJUSTMENT] += max(-stack, min(stack, rows + sweep)) - (rows + sweep)
         sample[at, SWEEP_RATE] += share * (sweep > 0)
 
 
 @step
-def play_deal(
-    game: Game,
-    work: Work,
-    deal: Deal,
-    unseen: int,
-    opponents: int,
-    stack: float,
-    sample: Array,
-) -> None:
+def play_deal(game: Game, work: Work, deal: Deal, unseen: int, opponents: int, stack: float, sample: Array) -> None:
     """Deals the community and the opponents, and scores every setting of `deal.own`."""
     shuffle(work, unseen, deal.deck)
     for board in range(COMMUNITY_BOARDS):
-        _lay_community(
-            game, deal, board, take(deal.deck, board * COMMUNITY_CARDS, COMMUNITY_CARDS)
-        )
+        _lay_community(game, deal, board, take(deal.deck, board * COMMUNITY_CARDS, COMMUNITY_CARDS))
         _rate_own_rows(game, deal, board)
     for opponent in range(opponents):
-        cards = take(
-            deal.deck, COMMUNITY_BOARDS * COMMUNITY_CARDS + opponent * HELD, HELD
-        )
+        cards = take(deal.deck, COMMUNITY_BOARDS * COMMUNITY_CARDS + opponent * HELD, HELD)
         _score_against(game, deal, cards, stack, 1 / opponents, sample)
 
 
 @kernel
 def roll_out(
-    game: Game,
-    work: Work,
-    deal: Deal,
-    unseen: int,
-    opponents: int,
-    stack: float,
-    seed: int,
-    first: int,
-    samples: Array,
+    game: Game, work: Work, deal: Deal, unseen: int, opponents: int, stack: float, seed: int, first: int, samples: Array
 ) -> None:
     """Adds rollouts `first` onward to `samples` (rollouts, SETTINGS, COLUMNS)."""
     for number in range(len(samples)):
@@ -287,18 +224,11 @@ def roll_out(
 def build_game(weights: NDArray[Any]) -> Game:
     game = new_record(GAME)
     game["shapes"], game["weights"] = shape_tables(), weights
-    pairs, fours = (
-        list(combinations(range(HELD), 2)),
-        list(combinations(range(HELD), 4)),
-    )
+    pairs, fours = (list(combinations(range(HELD), 2)), list(combinations(range(HELD), 4)))
     game["pairs"] = pairs
-    game["fours"] = [
-        [pairs.index(pair) for pair in combinations(four, 2)] for four in fours
-    ]
+    game["fours"] = [[pairs.index(pair) for pair in combinations(four, 2)] for four in fours]
     for number, rows in enumerate(splits(HELD, HELD, (1, 2, 4))):
-        top, middle, bottom = (
-            tuple(place for place in range(HELD) if row >> place & 1) for row in rows
-        )
+        top, middle, bottom = (tuple(place for place in range(HELD) if row >> place & 1) for row in rows)
         game["settings"][number] = top[0], pairs.index(middle), fours.index(bottom)
     return game
 
@@ -314,31 +244,17 @@ class TaiwaneseJudge:
         hand = self._dealt()["own"]
         rows = zip(("cards", "pairs", "fours"), self.game["settings"].T, strict=True)
         boards = map(Board, *(hand[name][places].tolist() for name, places in rows))
-        self._values = dict(
-            zip(
-                boards, (hand["values"] * len(position.opponents)).tolist(), strict=True
-            )
-        )
+        self._values = dict(zip(boards, (hand["values"] * len(position.opponents)).tolist(), strict=True))
 
     def estimates(self, only: Sequence[Board] | None = None) -> dict[Board, float]:
         return {board: self._values[board] for board in only or self._values}
 
-    def samples(
-        self, boards: Sequence[Board], seed: int, first: int, count: int
-    ) -> NDArray[np.float64]:
+    def samples(self, boards: Sequence[Board], seed: int, first: int, count: int) -> NDArray[np.float64]:
         """(rollouts, boards, COLUMNS)."""
         position, samples = self.position, np.zeros((count, SETTINGS, COLUMNS))
         unseen, stack = NATURALS & ~position.seen, float(position.stack or np.inf)
         roll_out(
-            self.game,
-            thread_record(),
-            self._dealt(),
-            unseen,
-            len(position.opponents),
-            stack,
-            seed,
-            first,
-            samples,
+            self.game, thread_record(), self._dealt(), unseen, len(position.opponents), stack, seed, first, samples
         )
         places = {board: place for place, board in enumerate(self._values)}
         return samples.take([places[board] for board in boards], axis=1)

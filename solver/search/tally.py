@@ -23,42 +23,22 @@ class Tally:
     round: int
     candidates: tuple[int, ...]
     count: int
-    sums: NDArray[
-        Any
-    ]  # (candidates, columns) of Python integers, which cannot overflow
+    sums: NDArray[Any]  # (candidates, columns) of Python integers, which cannot overflow
     products: NDArray[Any]  # (candidates, candidates), of their EVs
     seconds: float = 0.0
 
     @classmethod
-    def of(
-        cls,
-        round: int,
-        candidates: Sequence[int],
-        samples: NDArray[np.float64],
-        parts: int,
-    ) -> "Tally":
+    def of(cls, round: int, candidates: Sequence[int], samples: NDArray[np.float64], parts: int) -> "Tally":
         """From at most a thousand or so `samples`, whose first `parts` columns add up to EV."""
         steps = np.rint(samples * _STEPS)
         evs = steps @ (np.arange(steps.shape[2]) < parts)
-        sums, products = (
-            whole.astype(np.int64).astype(object)
-            for whole in (steps.sum(axis=0), evs.T @ evs)
-        )
+        sums, products = (whole.astype(np.int64).astype(object) for whole in (steps.sum(axis=0), evs.T @ evs))
         return cls(round, tuple(candidates), len(samples), sums, products)
 
     @classmethod
     def from_json(cls, output: dict[str, Any]) -> "Tally":
-        sums, products = (
-            np.array(output[name], object) for name in ("sums", "products")
-        )
-        return cls(
-            output["round"],
-            tuple(output["candidates"]),
-            output["count"],
-            sums,
-            products,
-            output["seconds"],
-        )
+        sums, products = (np.array(output[name], object) for name in ("sums", "products"))
+        return cls(output["round"], tuple(output["candidates"]), output["count"], sums, products, output["seconds"])
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {
@@ -71,21 +51,13 @@ class Tally:
         """Both must be of one round."""
         sums, products = self.sums + other.sums, self.products + other.products
         return Tally(
-            self.round,
-            self.candidates,
-            self.count + other.count,
-            sums,
-            products,
-            self.seconds + other.seconds,
+            self.round, self.candidates, self.count + other.count, sums, products, self.seconds + other.seconds
         )
 
 
 def by_round(tallies: Iterable[Tally]) -> list[Tally]:
     ordered = sorted(tallies, key=lambda tally: tally.round)
-    return [
-        reduce(Tally.__add__, group)
-        for _, group in groupby(ordered, key=lambda tally: tally.round)
-    ]
+    return [reduce(Tally.__add__, group) for _, group in groupby(ordered, key=lambda tally: tally.round)]
 
 
 @dataclass(frozen=True)
@@ -104,17 +76,11 @@ class Standing:
         degrees = self.count - 1
         if not degrees:
             return None
-        series = (
-            _Z
-            + (_Z**3 + _Z) / (4 * degrees)
-            + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * degrees**2)
-        )
+        series = _Z + (_Z**3 + _Z) / (4 * degrees) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * degrees**2)
         return error * _FEW_DEGREES.get(degrees, series + 2.6 / degrees**3)
 
 
-def _shared_moments(
-    rounds: Sequence[Tally], one: int, other: int, parts: int
-) -> tuple[Any, ...]:
+def _shared_moments(rounds: Sequence[Tally], one: int, other: int, parts: int) -> tuple[Any, ...]:
     """Over the rollouts that both had: their count, each one's column means, variances and covariance of EV."""
     shared = [
         (tally, [tally.candidates.index(one), tally.candidates.index(other)])
@@ -125,10 +91,7 @@ def _shared_moments(
     sums: Any = sum(tally.sums[both] for tally, both in shared)
     products: Any = sum(tally.products[np.ix_(both, both)] for tally, both in shared)
     evs = sums[:, :parts].sum(axis=1)
-    spread = (
-        (count * products - np.outer(evs, evs))
-        / (count * max(count - 1, 1) * _STEPS**2)
-    ).astype(float)
+    spread = ((count * products - np.outer(evs, evs)) / (count * max(count - 1, 1) * _STEPS**2)).astype(float)
     means = (sums / (count * _STEPS)).astype(float)
     return count, means[0], means[1], spread[0, 0], spread[1, 1], spread[0, 1]
 
@@ -140,27 +103,15 @@ def standings(rounds: Sequence[Tally], parts: int) -> list[Standing]:
     lucky they were for it, so its EV is corrected by regression on the leader's.
     """
     totals = [(tally, tally.sums[:, :parts].sum(axis=1)) for tally in rounds]
-    leader = max(
-        rounds[-1].candidates,
-        key=lambda one: sum(evs[tally.candidates.index(one)] for tally, evs in totals),
-    )
-    lead_count, lead_means, _, lead_variance, _, _ = _shared_moments(
-        rounds, leader, leader, parts
-    )
+    leader = max(rounds[-1].candidates, key=lambda one: sum(evs[tally.candidates.index(one)] for tally, evs in totals))
+    lead_count, lead_means, _, lead_variance, _, _ = _shared_moments(rounds, leader, leader, parts)
     found = []
     for candidate in rounds[0].candidates:
-        count, means, lead_then, variance, variance_then, covariance = _shared_moments(
-            rounds, candidate, leader, parts
-        )
+        count, means, lead_then, variance, variance_then, covariance = _shared_moments(rounds, candidate, leader, parts)
         slope = covariance / variance_then if variance_then else 0.0
         means[:parts] += slope * (lead_means - lead_then)[:parts]
-        own, borrowed = (
-            max(variance - slope * covariance, 0) / count,
-            lead_variance / lead_count,
-        )
+        own, borrowed = (max(variance - slope * covariance, 0) / count, lead_variance / lead_count)
         gap = float((lead_means - means)[:parts].sum())
         errors = (math.sqrt(own + share**2 * borrowed) for share in (slope, 1 - slope))
         found.append(Standing(candidate, count, means, next(errors), gap, next(errors)))
-    return sorted(
-        found, key=lambda standing: (standing.gap, standing.candidate != leader)
-    )
+    return sorted(found, key=lambda standing: (standing.gap, standing.candidate != leader))

@@ -41,37 +41,21 @@ def _play_hands(
         while next_player(table) != NOBODY:
             player = next_player(table)
             seat, engine = table.seats[player], second if player else first
-            dealt = (
-                5 + (seat.placed - 5) // engine.place_cards * engine.draw_cards
-                if seat.placed
-                else 0
-            )
-            play(
-                engine,
-                work,
-                table,
-                player,
-                take(deck, player * _CARDS_A_SEAT + dealt, draw_size(engine, seat)),
-            )
+            dealt = 5 + (seat.placed - 5) // engine.place_cards * engine.draw_cards if seat.placed else 0
+            play(engine, work, table, player, take(deck, player * _CARDS_A_SEAT + dealt, draw_size(engine, seat)))
         hidden = table.seats[0]
         if hidden.fantasy:
             blind = table.seats[1].placed
             table.seats[1].placed = 0
-            find_settings(
-                first, search, table, 0, take(deck, 0, hidden.fantasy), 1, 0.0
-            )
+            find_settings(first, search, table, 0, take(deck, 0, hidden.fantasy), 1, 0.0)
             table.seats[1].placed = blind
             copy_record(hidden.finish, search.found[0].finish)
         for player in range(2):
             copy_record(out[number].finishes[player], table.seats[player].finish)
-        out[number].row_points = row_points(
-            table.seats[0].finish, table.seats[1].finish
-        )
+        out[number].row_points = row_points(table.seats[0].finish, table.seats[1].finish)
 
 
-def play_hands(
-    first: Engine, second: Engine, hands: int, seed: int, fantasy: int = 0
-) -> NDArray[Any]:
+def play_hands(first: Engine, second: Engine, hands: int, seed: int, fantasy: int = 0) -> NDArray[Any]:
     """An OUTCOME for each hand, for the first seat, which is in Fantasyland with so many cards if `fantasy`."""
     table = new_table(2)
     table["seats"][0]["fantasy"] = fantasy
@@ -79,36 +63,21 @@ def play_hands(
     for start in range(0, hands, _HANDS_AT_ONCE):
         part = out[start : start + _HANDS_AT_ONCE]
         _play_hands(
-            first,
-            second,
-            thread_record(),
-            thread_record(SEARCH),
-            np.full(len(part), table),
-            deck,
-            seed,
-            start,
-            part,
+            first, second, thread_record(), thread_record(SEARCH), np.full(len(part), table), deck, seed, start, part
         )
     return out
 
 
-def points_won(
-    outcomes: NDArray[Any], with_fantasy: bool = True
-) -> NDArray[np.float64]:
+def points_won(outcomes: NDArray[Any], with_fantasy: bool = True) -> NDArray[np.float64]:
     """By the first seat, hand by hand."""
     finishes = outcomes["finishes"]
     earned = finishes["royalties"] + with_fantasy * finishes["fantasy_value"]
     return outcomes["row_points"] + earned[:, 0] - earned[:, 1]  # type: ignore[no-any-return]
 
 
-def play_match(
-    one: Engine, other: Engine, deals: int, seed: int
-) -> tuple[float, float]:
+def play_match(one: Engine, other: Engine, deals: int, seed: int) -> tuple[float, float]:
     """Points a hand that `one` wins, and their 95% half-width. Each deal is played twice, with the seats swapped."""
-    won = (
-        points_won(play_hands(one, other, deals, seed))
-        - points_won(play_hands(other, one, deals, seed))
-    ) / 2
+    won = (points_won(play_hands(one, other, deals, seed)) - points_won(play_hands(other, one, deals, seed))) / 2
     return float(won.mean()), float(1.96 * won.std(ddof=1) / np.sqrt(deals))
 
 

@@ -68,20 +68,14 @@ STUDIO: Final = np.dtype(
         ("future", "i8", (r.MOST_CARDS,)),
         ("targets", "f8", (r.MOST_SEATS, r.HEADS)),
         ("heat", "f8"),  # the points by which exploration strays
-        (
-            "pool",
-            r.FINISH,
-            (r.MOST_FANTASY_CARDS + 1, POOL),
-        ),  # Fantasyland boards, by cards dealt
+        ("pool", r.FINISH, (r.MOST_FANTASY_CARDS + 1, POOL)),  # Fantasyland boards, by cards dealt
     ],
     align=True,
 )
 
 
 @inline
-def _noisy_best(
-    work: Work, count: int, heat: float, first_out: int, second_out: int
-) -> int:
+def _noisy_best(work: Work, count: int, heat: float, first_out: int, second_out: int) -> int:
     """Samples a move by softmax, leaving two out if there are others."""
     best, best_value = 0, -np.inf
     for at in range(count):
@@ -103,25 +97,15 @@ def _add_own_part(targets: Array, finish: Finish, sign: float) -> None:
 
 
 @step
-def _add_outlook(
-    engine: Engine, work: Work, studio: Studio, player: int, finished: bool
-) -> None:
+def _add_outlook(engine: Engine, work: Work, studio: Studio, player: int, finished: bool) -> None:
     """Adds how `studio.trial` stands for the player, against each opponent, to `studio.targets`."""
     table = studio.trial
     for rival in range(table.players):
         if rival == player:
             continue
-        own, seat, targets = (
-            table.seats[player].finish,
-            table.seats[rival],
-            studio.targets[rival],
-        )
+        own, seat, targets = (table.seats[player].finish, table.seats[rival], studio.targets[rival])
         if finished:
-            other = (
-                studio.pool[seat.fantasy, random_below(work, POOL)]
-                if seat.fantasy
-                else seat.finish
-            )
+            other = studio.pool[seat.fantasy, random_below(work, POOL)] if seat.fantasy else seat.finish
             _add_own_part(targets, own, 1.0)
             targets[r.EV_HEAD] += pair_net(own, other, table.stack) - bonus(own)
             targets[r.ROYALTY_HEAD] -= other.royalties
@@ -133,9 +117,7 @@ def _add_outlook(
 
 
 @step
-def _look_ahead(
-    engine: Engine, work: Work, studio: Studio, start: Table, player: int, cards: int
-) -> None:
+def _look_ahead(engine: Engine, work: Work, studio: Studio, start: Table, player: int, cards: int) -> None:
     """Fills `studio.targets` (by opponent) for a player who has just moved, with `cards` left in the deck."""
     placed, table = start.seats[player].placed, studio.trial
     finishing = placed + engine.place_cards >= FULL_BOARD
@@ -150,18 +132,10 @@ def _look_ahead(
         for rotation in range(rotations):
             copy_record(table, start)
             offset = rotation * engine.draw_cards
-            while next_player(table) != NOBODY and (
-                finishing or table.seats[player].placed == placed
-            ):
+            while next_player(table) != NOBODY and (finishing or table.seats[player].placed == placed):
                 mover = next_player(table)
                 count = draw_size(engine, table.seats[mover])
-                play(
-                    engine,
-                    work,
-                    table,
-                    mover,
-                    take_around(studio.future, 0, size, offset, count),
-                )
+                play(engine, work, table, mover, take_around(studio.future, 0, size, offset, count))
                 offset += count
             _add_outlook(engine, work, studio, player, finishing)
     for rival in range(table.players):
@@ -172,15 +146,7 @@ def _look_ahead(
 
 
 @step
-def _record_turn(
-    engine: Engine,
-    work: Work,
-    studio: Studio,
-    player: int,
-    hand: int,
-    cards: int,
-    out: Array,
-) -> int:
+def _record_turn(engine: Engine, work: Work, studio: Studio, player: int, hand: int, cards: int, out: Array) -> int:
     """Plays one turn with exploration, writes a group of examples to `out` for each opponent, and returns how many."""
     table = studio.table
     count = weigh_moves(engine, work, table, player, hand, True)
@@ -188,16 +154,12 @@ def _record_turn(
     heat = studio.heat * (table.players - 1)
     best = _noisy_best(work, count, 0.05 * heat, -1, -1)
     near = _noisy_best(work, count, 0.5 * heat, best, -1)
-    far = _noisy_best(
-        work, count, (1.0 if random_fraction(work) < 0.75 else 5.0) * heat, best, near
-    )
+    far = _noisy_best(work, count, (1.0 if random_fraction(work) < 0.75 else 5.0) * heat, best, near)
     for member, at in enumerate((best, near, far)):
         copy_record(studio.siblings[member], table)
         make_move(engine, work, studio.siblings[member].seats[player], hand, at)
     chance = random_fraction(work)
-    copy_record(
-        table, studio.siblings[0 if chance < 0.72 else 1 if chance < 0.9 else 2]
-    )
+    copy_record(table, studio.siblings[0 if chance < 0.72 else 1 if chance < 0.9 else 2])
     stream, written = work.random, 0
     for member in range(GROUP):
         sibling, written = studio.siblings[member], 0
@@ -218,9 +180,7 @@ def _record_turn(
 
 
 @kernel
-def play_for_values(
-    engine: Engine, work: Work, studio: Studio, tables: Array, seed: int, out: Array
-) -> int:
+def play_for_values(engine: Engine, work: Work, studio: Studio, tables: Array, seed: int, out: Array) -> int:
     """Plays a hand at each of the empty `tables`, and returns how many EXAMPLES it wrote to `out`."""
     written = 0
     for game in range(len(tables)):
@@ -230,20 +190,14 @@ def play_for_values(
         shuffle(work, cards, studio.deck)
         while next_player(studio.table) != NOBODY:
             player = next_player(studio.table)
-            hand = take(
-                studio.deck, dealt, draw_size(engine, studio.table.seats[player])
-            )
+            hand = take(studio.deck, dealt, draw_size(engine, studio.table.seats[player]))
             cards, dealt = cards & ~hand, dealt + count_bits(hand)
-            written += _record_turn(
-                engine, work, studio, player, hand, cards, out[written:]
-            )
+            written += _record_turn(engine, work, studio, player, hand, cards, out[written:])
     return written
 
 
 @step
-def _record_luck(
-    engine: Engine, work: Work, studio: Studio, player: int, cards: int, example: Any
-) -> None:
+def _record_luck(engine: Engine, work: Work, studio: Studio, player: int, cards: int, example: Any) -> None:
     """What each of several draws from `cards` would be worth to the player, against the last opponent."""
     table, seat = studio.table, studio.table.seats[player]
     rival = table.players - 1 - (player == table.players - 1)
@@ -263,9 +217,7 @@ def _record_luck(
 
 
 @kernel
-def play_for_luck(
-    engine: Engine, work: Work, studio: Studio, tables: Array, seed: int, out: Array
-) -> int:
+def play_for_luck(engine: Engine, work: Work, studio: Studio, tables: Array, seed: int, out: Array) -> int:
     """As `play_for_values`, writing LUCK_EXAMPLES for every draw before the last street."""
     written, table = 0, studio.table
     for game in range(len(tables)):
@@ -275,9 +227,7 @@ def play_for_luck(
         shuffle(work, cards, studio.deck)
         while placed_after(engine, table.seats[next_player(table)]) < FULL_BOARD:
             player = next_player(table)
-            if (
-                table.seats[player].placed or game % 4 == 0
-            ):  # openings are dear, and have few weights to learn
+            if table.seats[player].placed or game % 4 == 0:  # openings are dear, and have few weights to learn
                 _record_luck(engine, work, studio, player, cards, out[written])
                 written += 1
             hand = take(studio.deck, dealt, draw_size(engine, table.seats[player]))

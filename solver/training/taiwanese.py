@@ -15,9 +15,7 @@ from solver.search import taiwanese as t
 
 _HANDS_A_STEP: Final = 4000
 _RATE: Final = 0.25
-_SHARED_ERROR_IGNORED: Final = (
-    0.8  # the luck of a deal mostly moves all its settings together
-)
+_SHARED_ERROR_IGNORED: Final = 0.8  # the luck of a deal mostly moves all its settings together
 _DAMPING: Final = 300  # keeps the weight of a rarely met feature from leaping
 
 
@@ -28,15 +26,7 @@ def _blame(errors: Array, feature: int, error: float) -> None:
 
 
 @kernel
-def _gather_errors(
-    game: t.Game,
-    work: Work,
-    deal: t.Deal,
-    seed: int,
-    step: int,
-    sample: Array,
-    errors: Array,
-) -> None:
+def _gather_errors(game: t.Game, work: Work, deal: t.Deal, seed: int, step: int, sample: Array, errors: Array) -> None:
     """Adds to `errors` (FEATURES, 2) each feature's summed error, and the times it was met."""
     reseed(work, seed, step)
     hand = deal.own
@@ -65,17 +55,9 @@ def train_taiwanese(hands: int, seed: int, report: Callable[[str], None]) -> Wei
     for step in range(steps):
         errors = np.zeros((t.FEATURES, 2))
         _gather_errors(
-            game,
-            thread_record(),
-            thread_record(t.DEAL),
-            seed,
-            step,
-            np.zeros((t.SETTINGS, t.COLUMNS)),
-            errors,
+            game, thread_record(), thread_record(t.DEAL), seed, step, np.zeros((t.SETTINGS, t.COLUMNS)), errors
         )
-        game["weights"] -= (
-            _RATE * (1 - step / steps) ** 2 * errors[:, 0] / (errors[:, 1] + _DAMPING)
-        )
+        game["weights"] -= _RATE * (1 - step / steps) ** 2 * errors[:, 0] / (errors[:, 1] + _DAMPING)
         if (step + 1) % 250 == 0:
             report(f"{(step + 1) * _HANDS_A_STEP:,} hands")
     return Weights.of({"weights": game["weights"].astype(np.float32)})

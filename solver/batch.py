@@ -1,0 +1,50 @@
+"""One JSON request a line in, one reply a line out."""
+
+import codecs
+import io
+import json
+from collections.abc import Iterator
+from typing import Any, Final
+
+from solver.api import solve
+from solver.game.errors import InputError, MalformedInputError
+from solver.game.fields import read_choice
+from solver.game.score import score
+
+MOST_LINE_CHARACTERS: Final = 100_000
+
+
+def read_json(text: str, what: str, field: str | None = None) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause = f": {error.msg.lower()} (column {error.colno})" if isinstance(error, json.JSONDecodeError) else ""
+        raise MalformedInputError("invalid_json", f"{what} is not valid JSON{cause}.", field) from error
+
+
+def answer(line: str, threads: int = 1) -> dict[str, Any]:
+    try:
+        if len(line) > MOST_LINE_CHARACTERS:
+            raise MalformedInputError("too_long", f"The line is longer than {MOST_LINE_CHARACTERS:,} characters.")
+        request = read_json(line, "The line")
+        if not isinstance(request, dict):
+            raise MalformedInputError("invalid_json", "A request must be a JSON object.")
+        op = read_choice(request.get("op") or ("score" if "boards" in request else "solve"), ("solve", "score"), "op")
+        return score(request) if op == "score" else solve(request, threads=threads)
+    except InputError as error:
+        return error.to_json()
+
+
+def request_lines(source: io.BufferedReader) -> Iterator[str]:
+    """The lines that are not blank, in UTF-8 or, given its mark, UTF-16. Of an overlong one, only the start is kept."""
+    wide = source.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    text = io.TextIOWrapper(source, "utf-16" if wide else "utf-8", errors="replace")
+    while line := text.readline(MOST_LINE_CHARACTERS + 1):
+        rest = line
+        while rest and not rest.endswith("\n"):
+            rest = text.readline(MOST_LINE_CHARACTERS)
+        line = line.removesuffix("\n")
+        if len(line) <= MOST_LINE_CHARACTERS:
+            line = line.strip().lstrip("\ufeff\x1a")
+        if line:
+            yield line
