@@ -4,6 +4,7 @@ import struct
 from typing import Any
 
 from solver.game.suits import SAME_SUITS, SuitMap, invert, relabel_board
+from solver.request import MOST_ROLLOUTS
 from trainer.libraries.models import Opening
 from trainer.libraries.records import Figures, SolvedOpening, figure_names
 
@@ -52,9 +53,8 @@ def rollout_request(opening: Opening, board_text: str, suits: SuitMap | None = N
     suits = suits or SAME_SUITS
     record = solved(opening)
     board = relabel_board(record.position.relabel(suits).parse_placement(board_text), invert(suits))
-    return opening.request() | {
-        "only": [str(record.best_board), str(record.position.representative(board))],
-        "effort": opening.effort,
-        "rollouts": None if opening.library.is_imported else record.best["rollouts"] or None,
-        "seed": opening.seed,
-    }
+    only = [str(record.best_board), str(record.position.representative(board))]
+    request = opening.request() | {"only": only, "seed": opening.seed}
+    if opening.library.is_imported:  # a file must not decide how much free work is done
+        return request | {"effort": "standard"}
+    return request | {"effort": opening.effort, "rollouts": min(record.best["rollouts"], MOST_ROLLOUTS)}

@@ -73,7 +73,7 @@ class CompareForm(forms.Form):
 
 
 class GenerateForm(RulesForm):
-    stack = None  # type: ignore[assignment]  # libraries are solved without one
+    stack = None  # libraries are solved without one
     name = forms.CharField(required=False, max_length=MOST_NAME_CHARACTERS, help_text="Optional.")
     source = forms.ChoiceField(
         label="Hands",

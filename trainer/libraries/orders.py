@@ -12,7 +12,7 @@ from trainer.libraries import generation
 from trainer.libraries.deals import Deal, deal_openings
 from trainer.libraries.files import read_label
 from trainer.libraries.handlist import HandList, read_hand_list, require_list_size
-from trainer.libraries.limits import MOST_GENERATED, MOST_NAME_CHARACTERS
+from trainer.libraries.limits import MOST_GENERATED, MOST_GENERATED_TAIWANESE, MOST_NAME_CHARACTERS
 from trainer.libraries.records import Heading
 from trainer.libraries.themes import THEMES, themes_for
 from trainer.plans.access import access_for
@@ -54,10 +54,13 @@ def prepare_order(
     access_for(user).require(Feature.GENERATE, rules.format.key)
     ratelimit.LIBRARY_QUOTES.check(user)
     seed = new_seed() if seed is None else seed
+    most = MOST_GENERATED_TAIWANESE if rules.format.is_taiwanese else MOST_GENERATED
+    if size and size > most:
+        raise Refusal("too_many_openings", f"A {rules.format.name} library may have up to {most:,} openings.", "size")
     hand_list = HandList()
     if hands.strip():
         require_list_size(len(hands))
-        hand_list = read_hand_list(hands, rules, most=MOST_GENERATED)
+        hand_list = read_hand_list(hands, rules, most=most)
         deals = hand_list.deals
     elif size:
         deals = deal_exactly(rules, size=size, seat=seat, theme=theme, seed=seed)

@@ -112,9 +112,9 @@ class SolvedOpening:
         """Any legal set's figures: those of its rollouts if it had any, else its estimate."""
         if measured := self.measured.get(self.position.representative(board)):
             return measured
-        ev = self._estimated[board] / HUNDREDTHS
+        ev = min(self._estimated[board] / HUNDREDTHS, self.best["ev"])
         unmeasured: Figures = dict.fromkeys(figure_names(self.position.rules))
-        return unmeasured | {"method": "estimate", "rollouts": 0, "ev": ev, "loss": max(self.best["ev"] - ev, 0.0)}
+        return unmeasured | {"method": "estimate", "rollouts": 0, "ev": ev, "loss": round(self.best["ev"] - ev, 6)}
 
     def candidate(self, board: Board, suits: SuitMap = SAME_SUITS, same_as: str | None = None) -> Figures:
         shown = str(relabel_board(board, suits))
@@ -123,7 +123,7 @@ class SolvedOpening:
     def to_result(self, suits: SuitMap = SAME_SUITS, *, estimates: bool = True) -> dict[str, Any]:
         """The solver's reply again, in other suits. Without `estimates`, only the rolled-out sets and no twins."""
         families: dict[Board, list[Board]] = {board: [] for board in self.measured}
-        for board in sorted(self._estimated, key=self._estimated.__getitem__, reverse=True) if estimates else ():
+        for board in self._estimated if estimates else ():
             representative = self.position.representative(board)
             twins = families.setdefault(representative, [])
             if board != representative:
@@ -132,6 +132,7 @@ class SolvedOpening:
         for board, twins in families.items():
             first = self.candidate(board, suits)
             candidates += [first, *(self.candidate(twin, suits, first["board"]) for twin in twins)]
+        candidates.sort(key=lambda candidate: candidate["loss"])
         return {
             "request": solver.SolveRequest(self.position.relabel(suits), self.effort, seed=self.seed).to_json(),
             "kind": self.position.kind,

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from solver.api import usable_cores
 from solver.game.fields import read_choice
 from solver.game.rules import Rules, parse_rules
 from trainer.cli.project import DataOption, setup_django
@@ -53,7 +54,7 @@ def build(
     out = out or files.STARTER_FOLDER / f"{rules.format.key}.json.gz"
     _require_folder(out)
     if not write_only:
-        _follow(heading.name, job.run(threads=threads or os.cpu_count() or 1), len(job.deals))
+        _follow(heading.name, job.run(threads=threads or usable_cores()), len(job.deals))
     if not job.solved:
         raise Refusal("nothing_solved", f"Nothing is solved yet with engine {heading.engine} at {effort} effort.")
     job.write(out)
@@ -114,7 +115,7 @@ def generate(
         from trainer.libraries.operating import work_on
 
         total = generation.progress_of([library])[library.pk].total
-        _follow(name, work_on(library, threads=threads or os.cpu_count() or 1), total)
+        _follow(name, work_on(library, threads=threads or usable_cores()), total)
     progress = generation.progress_of([library])[library.pk]
     typer.echo(f"{library.slug}: {progress.solved:,} of {progress.total:,} openings solved.")
     if progress.failed:
