@@ -7,16 +7,16 @@ from django import forms
 
 from solver import InputError
 from solver.game.formats import DEFAULT_FORMAT, FORMATS
-from solver.game.rules import MOST_FANTASY_VALUE, MOST_ROYALTY, MOST_STACK, default_rules
+from solver.game.rules import MOST_FANTASY_VALUE, MOST_STACK, ROYALTY_RANGES, default_rules
 
 FANTASY_COUNTS: Final = sorted({cards for game in FORMATS.values() for cards in game.fantasy_counts})
-ROYALTY_FIELDS: Final = ("middle_trips", "top_trips", "wheel")
 STAY_FIELD: Final = "stay_on_middle_full_house"
-HOUSE_FIELDS: Final = (*ROYALTY_FIELDS, STAY_FIELD, *(f"fantasy_{cards}" for cards in FANTASY_COUNTS))
+HOUSE_FIELDS: Final = (*ROYALTY_RANGES, STAY_FIELD, *(f"fantasy_{cards}" for cards in FANTASY_COUNTS))
 
 
-def _royalty(label: str) -> forms.IntegerField:
-    return forms.IntegerField(label=label, required=False, min_value=0, max_value=MOST_ROYALTY)
+def _royalty(rule: str, label: str) -> forms.IntegerField:
+    least, most = ROYALTY_RANGES[rule]
+    return forms.IntegerField(label=label, required=False, min_value=least, max_value=most)
 
 
 class RulesForm(forms.Form):
@@ -31,9 +31,9 @@ class RulesForm(forms.Form):
         help_text="The most that two players can win from each other in a hand.",
         widget=forms.NumberInput(attrs={"placeholder": "No limit"}),
     )
-    middle_trips = _royalty("Trips in the middle pay")
-    top_trips = _royalty("222 on top pays")
-    wheel = _royalty("The wheel pays")
+    middle_trips = _royalty("middle_trips", "Trips in the middle pay")
+    top_trips = _royalty("top_trips", "222 on top pays")
+    wheel = _royalty("wheel", "The wheel pays")
     stay_on_middle_full_house = forms.ChoiceField(
         label="A full house in the middle",
         required=False,
@@ -54,7 +54,7 @@ class RulesForm(forms.Form):
     def rules(self) -> dict[str, Any]:
         """The format, house and stack of a request."""
         given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
-        house: dict[str, Any] = {name: given[name] for name in ROYALTY_FIELDS if name in given}
+        house: dict[str, Any] = {name: given[name] for name in ROYALTY_RANGES if name in given}
         if STAY_FIELD in given:
             house[STAY_FIELD] = given[STAY_FIELD] == "yes"
         if values := {str(cards): given[f"fantasy_{cards}"] for cards in FANTASY_COUNTS if f"fantasy_{cards}" in given}:

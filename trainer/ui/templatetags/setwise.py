@@ -90,7 +90,9 @@ def nav_link(context: Context, url_name: str, label: str, icon_name: str, css_cl
 
 def _section(view_name: str) -> str:
     """The navigation link under which a page lies."""
-    if view_name in ("drills:home", "drills:progress", "plans:pricing", "plans:account"):
+    if view_name in ("drills:progress", "drills:history", "drills:answer"):
+        return "drills:progress"
+    if view_name in ("drills:home", "plans:pricing", "plans:account"):
         return view_name
     return {
         "drills": "drills:practice",
