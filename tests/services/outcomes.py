@@ -4,11 +4,13 @@ from functools import cache
 
 import solver
 from tests.servers import wait_until
+from tests.solves.helpers import TINY
 
 QUICK_RECOVERY = {"SETWISE_LEASE_SECONDS": "6", "SETWISE_SWEEP_SECONDS": "0.3"}
 TRIAL_SOLVES = 25
-SHORT_SOLVE = {"hand": "Qs Qh 9d 5c 3h", "effort": "quick"}
-LONG_SOLVE = {"hand": "As Kd 9h 8h 3c", "effort": "standard", "seed": 7}
+SHORT_SOLVE = {"hand": "Qs Qh 9d 5c 3h", "effort": "quick", "seed": 7}
+# Four chunks or so, whatever the weights; a race might end after its first.
+LONG_SOLVE = TINY | {"rollouts": 6000}
 
 
 @cache
@@ -18,8 +20,11 @@ def undisturbed():
 
 def wait_for_the_middle(stack, solve_id):
     """Return once one chunk of the solve has been counted and another is running."""
-    states = f"SELECT DISTINCT state FROM solves_chunk WHERE solve_id = {solve_id} AND work IS NOT NULL"
-    wait_until(lambda: {("done",), ("claimed",)} <= set(stack.query(states)), "the solve to be under way")
+    running = (
+        "SELECT 1 FROM solves_chunk c JOIN solves_solve s ON s.id = c.solve_id "
+        f"WHERE s.id = {solve_id} AND s.progress > 0 AND c.state = 'claimed' AND c.work IS NOT NULL"
+    )
+    wait_until(lambda: stack.query(running), "the solve to be under way")
 
 
 def ledger_of(stack, solve_id):

@@ -44,9 +44,9 @@ def test_only_the_latest_claim_counts_and_only_once(trial_user):
     fresh = claim()
     assert fresh.pk == stale.pk
     output = jobs.run_chunk(solver.parse_request(TINY), fresh.work)
-    assert not chunks.record_output(chunk=stale, output={"from": "a worker taken for dead"}, progress=1)
-    assert chunks.record_output(chunk=fresh, output=output, progress=0.1)
-    assert not chunks.record_output(chunk=fresh, output=output, progress=0.1)
+    assert not chunks.record_output(chunk=stale, output={"from": "a worker taken for dead"})
+    assert chunks.record_output(chunk=fresh, output=output)
+    assert not chunks.record_output(chunk=fresh, output=output)
     worker.work_until_idle()
     assert refreshed(solve).result["candidates"] == solver.solve(TINY)["candidates"]
 

@@ -14,7 +14,7 @@ class SolveAdmin(admin.ModelAdmin):
     list_filter = ["status", "queue", "origin"]
     list_select_related = ["owner"]
     search_fields = ["owner__username"]
-    exclude = ["result"]
+    exclude = ["outputs", "result"]
     actions = ["cancel"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Solve]:

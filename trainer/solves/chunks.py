@@ -13,10 +13,13 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
+import solver
+from solver import jobs
 from trainer.solves import broker, conf, endings
 from trainer.solves.models import Chunk, Lane, Solve
 
 GAVE_UP = "The solver could not finish this position."
+NEARLY_DONE = 0.99
 
 
 def claim_next(*, queues: Sequence[str], engines: Sequence[str]) -> Chunk | None:
@@ -34,7 +37,7 @@ def _next_in_turn(queues: Sequence[str], engines: Sequence[str]) -> Chunk | None
         lanes = Lane.objects.filter(Exists(waiting.filter(lane=OuterRef("pk"))), queue=queue)
         for lane in lanes.order_by(F("served_at").asc(nulls_first=True), "pk"):
             runnable = waiting.filter(lane=lane, solve__engine__in=engines)
-            if chunk := runnable.select_related("solve").order_by("solve", "pk").first():
+            if chunk := runnable.order_by("solve", "pk").first():
                 return chunk
     return None
 
@@ -46,7 +49,7 @@ def _claim(chunk: Chunk) -> bool:
         Chunk.objects.filter(pk=chunk.pk).delete()
         return False
     now = timezone.now()
-    chunk.token = uuid4()
+    chunk.solve, chunk.token = solve, uuid4()
     claimed = Chunk.objects.filter(pk=chunk.pk, state=Chunk.State.WAITING).update(
         state=Chunk.State.CLAIMED,
         token=chunk.token,
@@ -73,19 +76,17 @@ def _holding(chunk: Chunk) -> Iterator[Solve | None]:
         yield solve if solve and _as_claimed(chunk).exists() else None
 
 
-def outputs_of(solve: Solve) -> list[dict[str, Any]]:
-    done = solve.chunks.filter(state=Chunk.State.DONE).order_by("pk")
-    return [output for output in done.values_list("output", flat=True) if output is not None]
-
-
-def record_output(*, chunk: Chunk, output: dict[str, Any], progress: float) -> bool:
+def record_output(*, chunk: Chunk, output: dict[str, Any]) -> bool:
     """Count a chunk's output, once. The last of a round queues the planning of the next."""
+    request = solver.parse_request(chunk.solve.request)
     with _holding(chunk) as solve:
         if solve is None:
             return False
-        _as_claimed(chunk).update(state=Chunk.State.DONE, output=output)
-        Solve.objects.filter(pk=solve.pk).update(progress=max(solve.progress, progress))
-        if not solve.chunks.exclude(state=Chunk.State.DONE).exists():
+        _as_claimed(chunk).delete()
+        solve.outputs = jobs.merged([*solve.outputs, output])
+        solve.progress = min(jobs.progress(request, solve.outputs), NEARLY_DONE)
+        solve.save(update_fields=["outputs", "progress"])
+        if not solve.chunks.exists():
             Chunk.objects.create(solve=solve, lane_id=chunk.lane_id)
         return True
 

@@ -51,7 +51,7 @@ def _refund(solve: Solve, why: str) -> None:
 
 
 def _end(solve: Solve, status: Solve.Status) -> None:
-    solve.status, solve.finished_at = status, timezone.now()
+    solve.status, solve.finished_at, solve.outputs = status, timezone.now(), []
     solve.save()
     solve.chunks.all().delete()
 

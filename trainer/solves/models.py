@@ -54,6 +54,7 @@ class Solve(models.Model):
 
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     progress = models.FloatField(default=0)
+    outputs = models.JSONField(default=list, blank=True, help_text="Of the chunks counted so far, merged.")
     result = models.JSONField(null=True, blank=True)
     error = models.CharField(max_length=300, blank=True)
 
@@ -115,17 +116,15 @@ class ChunkQuerySet(models.QuerySet["Chunk"]):
 
 
 class Chunk(models.Model):
-    """About a second of a solve's work. Chunks are deleted when their solve ends."""
+    """Under a second of a solve's work. It is deleted in the transaction that counts its output."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
         CLAIMED = "claimed"
-        DONE = "done"
 
     solve = models.ForeignKey(Solve, models.CASCADE, related_name="chunks")
     lane = models.ForeignKey(Lane, models.PROTECT, related_name="chunks", db_index=False)
     work = models.JSONField(null=True, help_text="Null for the step that plans the next round.")
-    output = models.JSONField(null=True)
 
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     token = models.UUIDField(null=True)

@@ -6,13 +6,18 @@ import time
 from functools import cache
 
 from django.db import InterfaceError, OperationalError
+from django.db.models import Sum
 
 import solver
+from solver import jobs
 from solver.game.formats import FORMATS
 from trainer.solves import broker, chunks, conf
-from trainer.solves.models import Chunk, Queue
+from trainer.solves.models import Chunk, Queue, Worker
 
 logger = logging.getLogger(__name__)
+
+# Past this, a chunk's bookkeeping outweighs its work.
+MOST_SHARERS = 16
 
 
 @cache
@@ -52,16 +57,18 @@ def _work(queue: str, *, seconds: float) -> bool:
 
 
 def run_claimed(chunk: Chunk) -> None:
-    from solver import jobs  # Loads Numba, which only a process that solves should pay for.
-
-    request = solver.parse_request(chunk.solve.request)
+    solve = chunk.solve
+    request = solver.parse_request(solve.request)
     if chunk.work is not None:
-        output = jobs.run_chunk(request, chunk.work)
-        progress = jobs.progress(request, [*chunks.outputs_of(chunk.solve), output])
-        chunks.record_output(chunk=chunk, output=output, progress=progress)
-        return
-    outputs = chunks.outputs_of(chunk.solve)
-    if works := jobs.next_chunks(request, outputs):
+        chunks.record_output(chunk=chunk, output=jobs.run_chunk(request, chunk.work))
+    elif works := jobs.next_chunks(request, solve.outputs, _sharers(solve.queue)):
         chunks.record_round(chunk=chunk, works=works)
     else:
-        chunks.record_result(chunk=chunk, result=jobs.result(request, outputs))
+        chunks.record_result(chunk=chunk, result=jobs.result(request, solve.outputs))
+
+
+def _sharers(queue: str) -> int:
+    """How many processes to cut a round for. Bulk work has whole solves enough to go round."""
+    if queue == Queue.BULK:
+        return 1
+    return min(Worker.objects.alive().aggregate(total=Sum("processes", default=1))["total"], MOST_SHARERS)

@@ -92,6 +92,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("progress", models.FloatField(default=0)),
+                (
+                    "outputs",
+                    models.JSONField(blank=True, default=list, help_text="Of the chunks counted so far, merged."),
+                ),
                 ("result", models.JSONField(blank=True, null=True)),
                 ("error", models.CharField(blank=True, max_length=300)),
                 ("charged", models.BooleanField(default=False)),
@@ -116,11 +120,10 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("work", models.JSONField(help_text="Null for the step that plans the next round.", null=True)),
-                ("output", models.JSONField(null=True)),
                 (
                     "state",
                     models.CharField(
-                        choices=[("waiting", "Waiting"), ("claimed", "Claimed"), ("done", "Done")],
+                        choices=[("waiting", "Waiting"), ("claimed", "Claimed")],
                         default="waiting",
                         max_length=10,
                     ),
