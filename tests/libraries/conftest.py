@@ -11,3 +11,8 @@ def starter(db):
 @pytest.fixture
 def private(high_roller):
     return make_library(owner=high_roller, hands=["As Ah Kd 7c 2s", "Ks Jh 9h 4h 2c"])
+
+
+@pytest.fixture
+def classmate_of(make_user):
+    return lambda user: make_user("high-roller")

@@ -1,0 +1,144 @@
+import gzip
+import json
+import subprocess
+import sys
+
+import pytest
+
+import solver
+from solver.game.formats import FORMATS
+from solver.game.suits import invert, relabel_result
+from tests.libraries.helpers import heading_for, solved_hands
+from trainer.libraries import files
+from trainer.libraries.building import Build
+from trainer.libraries.records import SolvedOpening
+
+
+def written(format="pineapple"):
+    return "".join(files.write_library(heading_for(format), solved_hands(format))).encode()
+
+
+def test_a_record_gives_back_what_the_solver_said():
+    result = solver.solve({"hand": "8c 8d 5h 5s Qh", "effort": "quick"})
+    position = solver.parse_request(result["request"]).position
+    shown = SolvedOpening.from_result(result).to_result(invert(position.canonical()[1]))
+    kept = {candidate["board"]: candidate for candidate in shown["candidates"]}
+    assert shown["request"] == result["request"]
+    assert (len(kept), shown["rollouts"]) == (232, result["rollouts"])
+    for candidate in result["candidates"]:
+        figures = {name: value for name, value in candidate.items() if name != "same_as"}
+        assert {name: kept[candidate["board"]][name] for name in figures} == pytest.approx(figures, abs=0.0051)
+    assert sum(not each["same_as"] for each in kept.values()) == sum(
+        not each["same_as"] for each in result["candidates"]
+    )
+
+
+@pytest.mark.parametrize("format", ["pineapple", "jokers", "taiwanese"])
+def test_a_file_reads_back_whole(format):
+    assert files.read_library(written(format)) == (heading_for(format), solved_hands(format))
+
+
+def test_estimates_are_in_the_order_that_the_format_fixes():
+    position = solver.parse_request({"hand": "As Kh 9d 7c 2s"}).position
+    boards = list(map(str, position.placements()))
+    assert boards[:2] + boards[-1:] == ["As Kh 9d / 7c 2s /", "As Kh 9d / 7c / 2s", "/ / As Kh 9d 7c 2s"]
+
+
+def test_a_file_in_other_suits_is_the_same_library():
+    [opening] = solved_hands(hands=["Ks Jh 9h 4h 2c"])
+    moved = relabel_result(opening.to_result(), (2, 0, 3, 1))
+    position = solver.parse_request(moved["request"]).position
+    ev = {candidate["board"]: round(candidate["ev"] * 100) for candidate in moved["candidates"]}
+    document = json.loads("".join(files.write_library(heading_for(), [opening])))
+    [entry] = document["openings"] = relabel_result(document, (2, 0, 3, 1))["openings"]
+    entry["estimates"] = [ev[str(board)] for board in position.placements()]
+    assert files.read_document(document)[1] == [opening]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        gzip.compress,
+        lambda content: b"\xef\xbb\xbf" + content.replace(b"\n", b"\r\n"),
+        lambda content: content.decode().encode("utf-16"),
+        lambda content: json.dumps(json.loads(content), indent=2, sort_keys=True).encode(),
+    ],
+)
+def test_a_file_saved_another_way_reads_the_same(saved):
+    assert files.read_library(saved(written())) == files.read_library(written())
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "says"),
+    [
+        ("kind", "other", "not a library file"),
+        ("version", 2, "update Setwise"),
+        ("format", "holdem", "Unknown format"),
+        ("name", "a\0b", "control character"),
+        ("name", "\ud800", "control character"),
+        ("seed", 10**30, "seed must be"),
+        ("openings", {}, "openings must be a list"),
+        ("openings.1.hand", "As As Kd 7c 2s", "Opening 2: As appears twice"),
+        ("openings.1.opponents", ["//", "//"], "heads-up"),
+        ("openings.0.estimates", [1, 2], "232 placements"),
+        ("openings.0.estimates.5", "7", "Each of estimates"),
+        ("openings.0.candidates", [], "start with the best"),
+        ("openings.0.candidates.0.board", "2c 3c 4c / 5c / 6c", "Opening 1: The hand is"),
+        ("openings.0.candidates.0.ev", float("nan"), "ev must be a number"),
+        ("openings.0.candidates.0.ev", 99, "do not add up"),
+        ("openings.0.candidates.0.foul_rate", 1.5, "foul_rate must be"),
+        ("openings.0.candidates.0.loss", 3, "start with the best"),
+        ("openings.0.candidates.0.tied", "yes", "true or false"),
+    ],
+)
+def test_a_fault_is_named(path, value, says):
+    document = place = json.loads(written())
+    *steps, last = (int(step) if step.isdigit() else step for step in path.split("."))
+    for step in steps:
+        place = place[step]
+    place[last] = value
+    with pytest.raises(solver.InputError, match=says):
+        files.read_library(json.dumps(document).encode())
+
+
+def test_broken_repeated_and_oversized_files_are_refused():
+    twice = "".join(files.write_library(heading_for(), solved_hands()[:1] * 2)).encode()
+    for content, limits, says in [
+        (written()[:-200], {}, "breaks at line 7"),
+        (gzip.compress(written())[:-20], {}, "cut short"),
+        (b"[" * 100_000, {}, "nests too deeply"),
+        (twice, {}, "Opening 2 repeats opening 1"),
+        (written(), {"most_openings": 5}, "the most is 5"),
+        (gzip.compress(b" " * 3_000_000), {"most_bytes": 1_000_000}, "up to 1 MB"),
+    ]:
+        with pytest.raises(solver.InputError, match=says):
+            files.read_library(content, **limits)
+
+
+def test_a_build_resumes_past_a_cut_line_and_gives_the_same_file(tmp_path):
+    def build(folder):
+        return Build(heading=heading_for(), size=3, checkpoints=tmp_path / folder)
+
+    whole = build("whole")
+    assert list(whole.run(threads=2)) == [1, 2, 3]
+    whole.write(tmp_path / "whole.json.gz")
+    stopped = build("stopped")
+    stopped.checkpoint.parent.mkdir()
+    stopped.checkpoint.write_text(whole.checkpoint.read_text()[:-50])
+    resumed = build("stopped")
+    assert list(resumed.run(threads=1)) == [3]
+    resumed.write(tmp_path / "resumed.json.gz")
+    assert (tmp_path / "resumed.json.gz").read_bytes() == (tmp_path / "whole.json.gz").read_bytes()
+    openings = files.read_library((tmp_path / "whole.json.gz").read_bytes())[1]
+    assert [opening.position.opponents[0].board.count for opening in openings] == [0, 0, 5]
+
+
+def test_building_needs_no_django():
+    code = "import sys, trainer.libraries.building; sys.exit('django' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_every_format_ships_a_small_file():
+    shipped = list(files.STARTER_FOLDER.glob("*.json.gz"))
+    assert {path.name.partition(".")[0] for path in shipped} == set(FORMATS)
+    assert sum(path.stat().st_size for path in shipped) < 10_000_000
