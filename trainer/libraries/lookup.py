@@ -60,8 +60,7 @@ def compare(shown: Shown, first: str, second: str = "") -> Comparison:
     """Two sets side by side. One that is not named is the best."""
     best = shown.result["candidates"][0]["board"]
     pair = shown.candidate(first or best, "first"), shown.candidate(second or best, "second")
-    under_way = _sets_under_way(shown.opening) if shown.opening else []
-    rolling_out = any(each["method"] == "estimate" and _stored_set(shown, each["board"]) in under_way for each in pair)
+    rolling_out = any(each["method"] == "estimate" and _is_under_way(shown, each["board"]) for each in pair)
     return Comparison(*pair, _sentence(*pair, shown.library.format), rolling_out)
 
 
@@ -126,18 +125,17 @@ def solve_further(*, user: User, shown: Shown, sets: Sequence[str] = ()) -> Solv
     return solves.submit(user=user, request=request)
 
 
-def _stored_set(shown: Shown, board: str) -> str:
-    assert shown.opening is not None
+def _set_context(opening: Opening, shown: Shown, board: str) -> dict[str, Any]:
+    """Names a set's free rollout, the same in any suits."""
     stored = relabel_board(shown.position.parse_placement(board), invert(shown.suits))
-    return str(shown.opening.position.representative(stored))
+    return {"opening": opening.pk, "board": str(opening.position.representative(stored))}
 
 
-def _sets_under_way(opening: Opening) -> list[str]:
-    """The sets of this opening that are being rolled out, in its stored suits."""
-    solving = Solve.objects.unfinished().filter(purpose=SET_PURPOSE, position_key=opening.key)
-    return [
-        context["board"] for context in solving.values_list("context", flat=True) if context["opening"] == opening.pk
-    ]
+def _is_under_way(shown: Shown, board: str) -> bool:
+    if shown.opening is None:
+        return False
+    solving = Solve.objects.unfinished().filter(purpose=SET_PURPOSE, position_key=shown.opening.key)
+    return _set_context(shown.opening, shown, board) in solving.values_list("context", flat=True)
 
 
 def roll_out_sets(*, user: User, shown: Shown, sets: Sequence[str]) -> None:
@@ -145,12 +143,10 @@ def roll_out_sets(*, user: User, shown: Shown, sets: Sequence[str]) -> None:
     if shown.opening is None:
         raise Conflict("not_solved", "This opening is not in the library, so solve it instead.")
     for board in sets:
-        if shown.candidate(board)["method"] != "estimate":
-            continue
-        request = figures.rollout_request(shown.opening, board, shown.suits)
-        context = {"opening": shown.opening.pk, "board": _stored_set(shown, board)}
-        if context["board"] not in _sets_under_way(shown.opening):
+        if shown.candidate(board)["method"] == "estimate" and not _is_under_way(shown, board):
             ratelimit.FREE_ROLLOUTS.check(user)
+            request = figures.rollout_request(shown.opening, board, shown.suits)
+            context = _set_context(shown.opening, shown, board)
             solves.enqueue(request=request, purpose=SET_PURPOSE, owner=user, context=context)
 
 

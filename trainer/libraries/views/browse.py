@@ -114,6 +114,7 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
         "is_filtered": any(value for name, value in filters.items() if name != "sort"),
         "drill_query": urlencode({name: value for name, value in drill.items() if value}),
         "close_gap": selectors.CLOSE_GAP,
+        "card_size": "sm" if library.rules.format.is_taiwanese else "md",
     }
     return render(request, "libraries/detail.html", context)
 
