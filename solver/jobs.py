@@ -53,7 +53,7 @@ def _next_round(contest: "Contest", rounds: Sequence[Tally]) -> race.Round | Non
     if request.rollouts or request.position.kind == "taiwanese":
         return None if rounds else race.Round(tuple(range(contest.entrants)), request.rollouts or budget)
     if not rounds:
-        return race.first_round(contest.entrants, budget)
+        return race.first_round(contest.entrants, budget, effort)
     return race.next_round(rounds, standings(rounds, len(contest.parts)), budget, effort)
 
 

@@ -107,6 +107,17 @@ def _finish_moves(engine: Engine, work: Work, count: int, every_move: bool) -> i
     return kept
 
 
+@inline
+def _rank_covered_moves_lower(work: Work, count: int) -> None:
+    """So that the best of every move is the one that would be played, whatever the network's small errors."""
+    for at in range(count):
+        for other in range(count):
+            if _covers(work.finishes[other], work.finishes[at]) and (
+                other < at or not _covers(work.finishes[at], work.finishes[other])
+            ):
+                work.values[at] = min(work.values[at], work.values[other] - 1e-9)
+
+
 @step
 def _sum_rows(engine: Engine, work: Work, table: Table, rival: int, placed: int) -> None:
     """First-layer sums for the shared features and for each wanted row, which many moves then reuse."""
@@ -163,6 +174,8 @@ def weigh_moves(engine: Engine, work: Work, table: Table, player: int, hand: int
             work.values[at] += head_value(layers, second_layer(layers, work.hiddens[at]), r.EV_HEAD)
             if last:  # a finished board's own bonus is known, so the network gives only the rest
                 work.values[at] += bonus(work.finishes[work.listed[at]])
+    if last and every_move:
+        _rank_covered_moves_lower(work, count)
     return count
 
 

@@ -8,7 +8,7 @@ luck from a rollout therefore narrows the interval and cannot move the EV, howev
 from typing import Final
 
 from solver.game.board import BOTTOM, MIDDLE, TOP
-from solver.game.cards import ACE, EVERY_SUIT, JOKER_RANK, JOKERS, ONE_SUIT, QUEEN, SUIT_BITS, TEN
+from solver.game.cards import ACE, EVERY_SUIT, FIVE, JOKER_RANK, JOKERS, ONE_SUIT, QUEEN, SUIT_BITS, TEN
 from solver.policy import records as r
 from solver.policy.features import OPENING_CARDS
 from solver.policy.jit import inline, step
@@ -21,6 +21,8 @@ from solver.policy.shapes import HIGH
 _BLOCK: Final = 16
 _QUEENS_UP: Final = (7 << QUEEN) * EVERY_SUIT
 _TENS_UP: Final = (31 << TEN) * EVERY_SUIT
+_SIX_DOWN: Final = 31 * EVERY_SUIT
+_FIVE_TO_NINE: Final = (31 << FIVE) * EVERY_SUIT
 
 _load_block = loader(_BLOCK)
 
@@ -96,8 +98,8 @@ def note_events(engine: Engine, work: Work, seat: Seat, deck: int, draw: int) ->
             (_QUEENS_UP, 1),
             (_QUEENS_UP, 3),
             (_TENS_UP, 3),
-            (31 * EVERY_SUIT, 3),
-            (62 * 4 * EVERY_SUIT, 3),
+            (_SIX_DOWN, 3),
+            (_FIVE_TO_NINE, 3),
         ):
             at = _note(work, at, chances, deck, draw, cards, least)
         return

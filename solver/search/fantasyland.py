@@ -1,7 +1,7 @@
 """Setting a Fantasyland hand, by branch and bound over its five-card subsets sorted by strength.
 
 A setting's worth never falls when one of its rows gets stronger, so the worth of the best rows still possible bounds
-each branch. A middle that could beat its bottom is never tried with a joker giving way, as swapping the two is no worse.
+each branch. A joker in the middle never has to give way to the bottom, as swapping the two rows is no worse.
 """
 
 from typing import Any, Final

@@ -8,8 +8,9 @@ from typing import Final
 from solver.search.efforts import Effort
 from solver.search.tally import Standing, Tally
 
-_FIRST_ROUND_SHARE: Final = 0.2
+_FIRST_ROUND_SHARE: Final = 0.25
 _FEWEST_ROLLOUTS: Final = 32  # with fewer, an interval is too rough to drop a candidate by
+_ENOUGH_TO_START: Final = 1500
 _CLEARLY_BEHIND: Final = 2.6  # standard errors
 _NOT_WORTH_SPLITTING: Final = 0.2  # of the effort's precision
 
@@ -26,10 +27,10 @@ def screen(estimates: Sequence[float], effort: Effort, scale: float) -> int:
     return min(max(close, effort.fewest), effort.most, len(estimates))
 
 
-def first_round(candidates: int, budget: int) -> Round:
+def first_round(candidates: int, budget: int, effort: Effort) -> Round:
     """`budget` is in rollouts of one candidate."""
-    each = int(budget * _FIRST_ROUND_SHARE / max(candidates, 6))
-    return Round(tuple(range(candidates)), max(each, _FEWEST_ROLLOUTS))
+    each = int(budget * _FIRST_ROUND_SHARE / max(candidates, effort.fewest))
+    return Round(tuple(range(candidates)), min(max(each, _FEWEST_ROLLOUTS), _ENOUGH_TO_START))
 
 
 def next_round(rounds: Sequence[Tally], table: Sequence[Standing], budget: int, effort: Effort) -> Round | None:

@@ -38,18 +38,15 @@ def _play_hands(
         table = tables[number]
         reseed(work, seed, start + number)
         shuffle(work, first.deck, deck)
+        hidden = table.seats[0]
+        if hidden.fantasy:
+            find_settings(first, search, table, 0, take(deck, 0, hidden.fantasy), 1, 0.0, False)
+            copy_record(hidden.finish, search.found[0].finish)
         while next_player(table) != NOBODY:
             player = next_player(table)
             seat, engine = table.seats[player], second if player else first
             dealt = 5 + (seat.placed - 5) // engine.place_cards * engine.draw_cards if seat.placed else 0
             play(engine, work, table, player, take(deck, player * _CARDS_A_SEAT + dealt, draw_size(engine, seat)))
-        hidden = table.seats[0]
-        if hidden.fantasy:
-            blind = table.seats[1].placed
-            table.seats[1].placed = 0
-            find_settings(first, search, table, 0, take(deck, 0, hidden.fantasy), 1, 0.0)
-            table.seats[1].placed = blind
-            copy_record(hidden.finish, search.found[0].finish)
         for player in range(2):
             copy_record(out[number].finishes[player], table.seats[player].finish)
         out[number].row_points = row_points(table.seats[0].finish, table.seats[1].finish)

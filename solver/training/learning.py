@@ -1,6 +1,6 @@
 """Gradient descent for the value and luck networks.
 
-The dense layers are NumPy. The sparse first layer, which is most of the work, has kernels that touch only the rows in use.
+The dense layers are NumPy. The sparse first layer, most of the work, has kernels that touch only the rows in use.
 """
 
 import math
