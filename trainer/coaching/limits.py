@@ -1,0 +1,14 @@
+from typing import Final
+
+from trainer.drills.models import MOST_HANDS
+
+MOST_CLASSES: Final = 20  # that one player coaches
+MOST_STUDENTS: Final = 200
+MOST_STUDY_SETS: Final = 200
+MOST_POSITIONS: Final = MOST_HANDS  # a set is done as one drill
+MOST_ASSIGNMENTS: Final = 500  # of one class
+MOST_COMMENTS: Final = 20  # on one answer
+MOST_NAME_CHARACTERS: Final = 80
+MOST_NOTE_CHARACTERS: Final = 2_000
+HIGHEST_PASS_MARK: Final = 20
+MOST_DAYS_AHEAD: Final = 366

@@ -1,0 +1,238 @@
+import secrets
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from solver.game.suits import SUIT_MAPS, SuitMap, relabel_result, relabel_text
+from trainer.accounts.models import User
+from trainer.coaching.limits import MOST_NAME_CHARACTERS
+from trainer.drills import spots
+from trainer.drills.models import Answer, Spot
+
+LEADING_SETS = 3
+
+
+def new_invitation() -> str:
+    return secrets.token_hex(12)
+
+
+def new_tag() -> str:
+    """Random, because answers outlive their assignment, and a restored database may use its id again."""
+    return f"assignment:{secrets.token_hex(8)}"
+
+
+class Classroom(models.Model):
+    coach = models.ForeignKey(User, models.CASCADE, related_name="classes")
+    name = models.CharField(max_length=MOST_NAME_CHARACTERS)
+    invitation = models.CharField(
+        max_length=24, null=True, blank=True, unique=True, default=new_invitation, help_text="Empty while revoked."
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("coaching:class", args=[self.pk])
+
+    @property
+    def join_path(self) -> str | None:
+        return reverse("coaching:join", args=[self.invitation]) if self.invitation else None
+
+
+class Student(models.Model):
+    """A player's place in a class. It is their consent too: all that the coach sees of them hangs from it."""
+
+    classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="students", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="enrolments")
+    name = models.CharField(max_length=MOST_NAME_CHARACTERS, help_text="As the coach knows them.")
+    shares_progress = models.BooleanField(default=False)
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["classroom", "user"], name="in_a_class_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("coaching:student", args=[self.classroom_id, self.pk])
+
+    @property
+    def full_name(self) -> str:
+        """Students choose their names, and only the username is surely theirs alone."""
+        return self.name if self.name == self.user.username else f"{self.name} ({self.user.username})"
+
+
+class StudySet(models.Model):
+    owner = models.ForeignKey(User, models.CASCADE, related_name="study_sets")
+    name = models.CharField(max_length=MOST_NAME_CHARACTERS)
+    follows = models.ForeignKey(
+        "Assignment", models.SET_NULL, null=True, related_name="follow_ups", help_text="Made from its misses."
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("coaching:set", args=[self.pk])
+
+
+class Entry(models.Model):
+    """A position at its place in a list, in the suits that the coach wrote the note for."""
+
+    number = models.PositiveSmallIntegerField()
+    spot = models.ForeignKey(Spot, models.PROTECT, related_name="+")
+    suit_map = models.PositiveSmallIntegerField(help_text="An index of SUIT_MAPS, from the spot's to the coach's.")
+    note = models.TextField(blank=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"position {self.number}"
+
+    @property
+    def suits(self) -> SuitMap:
+        return SUIT_MAPS[self.suit_map]
+
+    @property
+    def request(self) -> dict[str, Any]:
+        return relabel_result(self.spot.request, self.suits)
+
+    @property
+    def hand(self) -> str:
+        return relabel_text(self.spot.request["hand"], self.suits)
+
+    @property
+    def best_board(self) -> str:
+        opening = self.spot.opening
+        return relabel_text(opening.best_board if opening else self.spot.candidates[0]["board"], self.suits)
+
+    @property
+    def is_estimate(self) -> bool:
+        return self.spot.opening_id is None and not spots.is_settled(self.spot)
+
+    @property
+    def leaders(self) -> list[dict[str, Any]]:
+        """The best few sets, with their figures."""
+        ranked = spots.candidates(self.spot) or self.spot.candidates
+        return [relabel_result(candidate, self.suits) for candidate in ranked[:LEADING_SETS]]
+
+    def copied(self) -> dict[str, Any]:
+        return {"spot_id": self.spot_id, "suit_map": self.suit_map, "note": self.note}
+
+
+class SetEntry(Entry):
+    study_set = models.ForeignKey(StudySet, models.CASCADE, related_name="entries")
+
+    class Meta:
+        ordering = ["number", "id"]
+
+
+class Assignment(models.Model):
+    classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="assignments")
+    study_set = models.ForeignKey(StudySet, models.SET_NULL, null=True, related_name="assignments")
+    tag = models.CharField(max_length=64, unique=True, default=new_tag, help_text="On its drills and answers.")
+    title = models.CharField(max_length=MOST_NAME_CHARACTERS)
+    message = models.TextField(blank=True)
+    size = models.PositiveSmallIntegerField()
+    due_on = models.DateField()
+    due_at = models.DateTimeField(db_index=True, help_text="The end of that day in the coach's time zone.")
+    pass_mark = models.FloatField(help_text="The most points lost per decision, on first tries.")
+    whole_class = models.BooleanField(help_text="Those who join before it is due get it too.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.CheckConstraint(condition=Q(size__gte=1), name="assignment_has_a_position"),
+            models.CheckConstraint(condition=Q(pass_mark__gte=0), name="pass_mark_not_negative"),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("coaching:assignment", args=[self.pk])
+
+    @property
+    def student_url(self) -> str:
+        return reverse("coaching:homework", args=[self.pk])
+
+    @property
+    def is_overdue(self) -> bool:
+        return timezone.now() > self.due_at
+
+
+class AssignedEntry(Entry):
+    """A copy that never changes, whatever becomes of the set. Its number is the `item` of its answers."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="entries", db_index=False)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["assignment", "number"], name="assigned_entry_numbered_once")]
+
+
+class Homework(models.Model):
+    """An assignment as given to one student."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="homework", db_index=False)
+    student = models.ForeignKey(Student, models.CASCADE, related_name="homework")
+    given_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["assignment", "student"], name="given_once")]
+
+    def __str__(self) -> str:
+        return f"assignment {self.assignment_id} for student {self.student_id}"
+
+    def answers(self) -> models.QuerySet[Answer]:
+        return Answer.objects.filter(tag=self.assignment.tag, user=self.student.user_id)
+
+
+class Comment(models.Model):
+    """From the coach of its assignment, to the player who gave the answer."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="comments")
+    answer = models.ForeignKey(Answer, models.CASCADE, related_name="comments")
+    text = models.TextField()
+    is_read = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text[:40]
+
+
+class Notice(models.Model):
+    """A mail to send, or the record that it went. It hangs from the user, so leaving and rejoining repeats none."""
+
+    class Kind(models.TextChoices):
+        ASSIGNED = "assigned"
+        DUE = "due"
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="notices", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=8, choices=Kind)
+    send_at = models.DateTimeField(null=True, default=timezone.now, db_index=True, help_text="Empty once it is taken.")
+    failures = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["assignment", "user", "kind"], name="mailed_once")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} notice of assignment {self.assignment_id}"

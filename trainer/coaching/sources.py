@@ -1,0 +1,173 @@
+"""Adding positions to a study set: from a library, a solve, a Trainer hand or a list. None spends a solve."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+
+import solver
+from solver.game.position import POSITION_FIELDS, Position
+from solver.game.rules import Rules
+from solver.game.suits import SAME_SUITS, SUIT_MAPS, SuitMap
+from trainer.accounts.models import User
+from trainer.coaching.checks import clean_note, lock, require_coach
+from trainer.coaching.limits import MOST_POSITIONS
+from trainer.coaching.models import SetEntry, StudySet
+from trainer.core import ratelimit
+from trainer.core.errors import Conflict, Refusal
+from trainer.drills import spots
+from trainer.libraries import handlist, lookup
+from trainer.libraries import selectors as libraries
+from trainer.libraries.deals import first_joker_first
+from trainer.libraries.models import Library, Opening
+from trainer.plans.access import access_for
+from trainer.solves.models import Solve
+from trainer.tables.models import Decision, Hand, Table
+
+
+@dataclass
+class Found:
+    """A position on its way into a set, with the library opening or the result that has its figures, if any."""
+
+    position: Position
+    note: str = ""
+    opening: Opening | None = None
+    suits: SuitMap = SAME_SUITS
+    result: Mapping[str, Any] | None = None
+
+
+@dataclass
+class Added:
+    entries: list[SetEntry]
+    repeats: int  # already in the set, or listed twice, in any suits
+    skipped_lines: list[int] = field(default_factory=list)
+
+
+def finished_solves(user: User) -> QuerySet[Solve]:
+    return Solve.objects.of(user).filter(status=Solve.Status.DONE)
+
+
+def finished_hands(user: User) -> QuerySet[Hand]:
+    return Hand.objects.filter(table__owner=user, showdown__isnull=False).order_by("-id")
+
+
+def add_from_library(*, study_set: StudySet, library: str, count: int, **filters: Any) -> Added:
+    """Draws at random among the openings that fit the library page's filters and are not in the set yet."""
+    coach = _admit(study_set)
+    source = libraries.get_library(coach, library)
+    fitting = libraries.filter_openings(source.openings.all(), user=coach, **filters)
+    drawn = libraries.random_openings(fitting.exclude(key__in=_keys_in(study_set)), count)
+    if not drawn:
+        raise Refusal("no_hands", "No opening that is not in the set already fits these filters. Loosen one.")
+    return _add(study_set, [Found(opening.position, opening=opening) for opening in drawn])
+
+
+def add_opening(*, study_set: StudySet, library: str, hand: str, opponent: str = "", note: str = "") -> Added:
+    """Any opening under a library's rules, in the suits typed."""
+    source = libraries.get_library(_admit(study_set), library)
+    position = first_joker_first(lookup.parse_opening(source, hand, opponent))
+    return _add(study_set, [_look_up(position, [source], note)])
+
+
+def add_list(*, study_set: StudySet, rules: Rules, hands: str) -> Added:
+    """A list is added whole or not at all."""
+    coach = _admit(study_set)
+    handlist.require_list_size(len(hands.encode()))
+    listed = handlist.read_hand_list(hands, rules, most=MOST_POSITIONS)
+    usable = libraries.usable_libraries(coach).filter(format=rules.format.key)
+    trusted = list(usable.exclude(source=Library.Source.IMPORTED))
+    game = {"format": rules.format.key, "house": rules.house()}
+    found = [
+        _look_up(_position(game | {"hand": deal.hand, "opponents": deal.opponents}), trusted, "")
+        for deal in listed.deals
+    ]
+    added = _add(study_set, found)
+    return Added(added.entries, added.repeats + listed.repeats, listed.skipped)
+
+
+def add_solves(*, study_set: StudySet, solves: Sequence[int], note: str = "") -> Added:
+    own = finished_solves(_admit(study_set))
+    chosen = [get_object_or_404(own, pk=pk) for pk in solves]
+    return _add(study_set, [Found(_position(solve.request), note, result=solve.result) for solve in chosen])
+
+
+def add_trainer_hand(
+    *, study_set: StudySet, table: int, hand: int, streets: Sequence[int] = (), note: str = ""
+) -> Added:
+    """The coach's decisions on these streets of a finished hand, or on all of them."""
+    played = trainer_hand(study_set.owner, table, hand)
+    decisions = {decision.street: decision for decision in played.decisions.all()}
+    if missing := [street for street in streets if street not in decisions]:
+        raise Refusal("no_such_street", f"You made no decision on street {missing[0]} of this hand.", "streets")
+    return add_decisions(study_set=study_set, decisions=[decisions[at].pk for at in streets or decisions], note=note)
+
+
+def add_decisions(*, study_set: StudySet, decisions: Sequence[int], note: str = "") -> Added:
+    own = Decision.objects.filter(hand__in=finished_hands(_admit(study_set)))
+    chosen = [get_object_or_404(own, pk=pk) for pk in decisions]
+    return _add(study_set, [Found(_position(each.request), note, result=each.result) for each in chosen])
+
+
+def trainer_hand(user: User, table: int, number: int) -> Hand:
+    return get_object_or_404(finished_hands(user), table__in=Table.objects.filter(pk=table), number=number)
+
+
+def _admit(study_set: StudySet) -> User:
+    require_coach(study_set.owner)
+    ratelimit.STUDY_ADDITIONS.check(study_set.owner)
+    return study_set.owner
+
+
+def _position(request: Mapping[str, Any]) -> Position:
+    return solver.parse_request({name: request[name] for name in POSITION_FIELDS if name in request}).position
+
+
+def _look_up(position: Position, sources: Sequence[Library], note: str) -> Found:
+    if found := libraries.find_opening(sources, position):
+        return Found(position, note, *found)
+    return Found(position, note)
+
+
+def _keys_in(study_set: StudySet) -> list[str]:
+    return list(study_set.entries.values_list("spot__key", flat=True))
+
+
+def _new_to(study_set: StudySet, found: Sequence[Found]) -> list[Found]:
+    held = _keys_in(study_set)
+    new: dict[str, Found] = {}
+    for each in found:
+        if (key := each.position.key()) not in held:
+            new.setdefault(key, each)
+    if len(held) + len(new) > MOST_POSITIONS:
+        message = f"A set holds up to {MOST_POSITIONS} positions. This one has {len(held)}, and {len(new)} are new."
+        raise Conflict("set_full", message)
+    return list(new.values())
+
+
+def _add(study_set: StudySet, found: Sequence[Found]) -> Added:
+    coach, new = study_set.owner, _new_to(study_set, found)
+    # The solver runs before the transaction, so that it holds no lock.
+    for each in new:
+        each.note = clean_note(each.note)
+        if each.opening is None and (each.result is None or each.result["request"].get("only")):
+            position = each.position
+            access_for(coach).require_solve(position.rules.format.key, fantasyland=bool(position.in_fantasy))
+            each.result = solver.solve(position.to_json() | {"effort": "instant"})
+    with transaction.atomic():
+        lock(study_set)
+        new = _new_to(study_set, new)
+        shelved = iter(spots.from_openings([each.opening for each in new if each.opening]))
+        entries = SetEntry.objects.bulk_create(
+            SetEntry(
+                study_set=study_set,
+                number=number,
+                spot=spots.from_result(each.result, user=coach) if each.result else next(shelved),
+                suit_map=SUIT_MAPS.index(each.suits),
+                note=each.note,
+            )
+            for number, each in enumerate(new, start=study_set.entries.count() + 1)
+        )
+    return Added(entries, len(found) - len(entries))

@@ -1,0 +1,80 @@
+"""Making and editing study sets. Where their positions come from is in sources.py."""
+
+from collections.abc import Mapping, Sequence
+
+from django.db import transaction
+
+from trainer.accounts.models import User
+from trainer.coaching import grid
+from trainer.coaching.checks import clean_name, clean_note, just_made, lock, require_coach, require_room
+from trainer.coaching.limits import MOST_NAME_CHARACTERS, MOST_STUDY_SETS
+from trainer.coaching.models import Assignment, SetEntry, StudySet
+from trainer.core.errors import Conflict
+
+
+@transaction.atomic
+def create(*, owner: User, name: str) -> StudySet:
+    require_coach(owner)
+    name = clean_name(name)
+    lock(owner)
+    return just_made(owner.study_sets.filter(name=name)).first() or _new(owner, name)
+
+
+def rename(*, study_set: StudySet, name: str) -> None:
+    study_set.name = clean_name(name)
+    study_set.save(update_fields=["name"])
+
+
+def write_notes(*, study_set: StudySet, notes: Mapping[int, str]) -> None:
+    """`notes` are by the entry's id."""
+    entries = study_set.entries.in_bulk(notes)
+    cleaned = {pk: clean_note(notes[pk]) for pk in entries}
+    if changed := [SetEntry(pk=pk, note=note) for pk, note in cleaned.items() if note != entries[pk].note]:
+        require_coach(study_set.owner)
+        SetEntry.objects.bulk_update(changed, ["note"])
+
+
+@transaction.atomic
+def move(*, entry: SetEntry, number: int) -> None:
+    """A number past either end means that end."""
+    lock(entry.study_set)
+    others = list(entry.study_set.entries.exclude(pk=entry.pk))
+    others.insert(max(0, number - 1), entry)
+    _renumber(others)
+
+
+@transaction.atomic
+def remove(*, entry: SetEntry) -> None:
+    lock(entry.study_set)
+    entry.delete()
+    _renumber(list(entry.study_set.entries.all()))
+
+
+@transaction.atomic
+def follow_up(*, assignment: Assignment) -> StudySet:
+    """The positions that anyone missed at the first try, costliest first. Asked for twice, it is made once."""
+    coach = assignment.classroom.coach
+    require_coach(coach)
+    missed = [column.entry for column in grid.build(assignment).costliest_misses()]
+    if not missed:
+        raise Conflict("no_misses", "Nobody has missed a position of this assignment, so there is none to follow up.")
+    lock(coach)
+    for earlier in assignment.follow_ups.all():
+        if list(earlier.entries.values_list("spot_id", flat=True)) == [entry.spot_id for entry in missed]:
+            return earlier
+    made = _new(coach, f"Follow-up: {assignment.title}"[:MOST_NAME_CHARACTERS].rstrip(), follows=assignment)
+    SetEntry.objects.bulk_create(
+        SetEntry(study_set=made, number=number, **entry.copied()) for number, entry in enumerate(missed, start=1)
+    )
+    return made
+
+
+def _new(owner: User, name: str, follows: Assignment | None = None) -> StudySet:
+    require_room(owner.study_sets.all(), MOST_STUDY_SETS, "study sets")
+    return StudySet.objects.create(owner=owner, name=name, follows=follows)
+
+
+def _renumber(entries: Sequence[SetEntry]) -> None:
+    for number, entry in enumerate(entries, start=1):
+        entry.number = number
+    SetEntry.objects.bulk_update(entries, ["number"])

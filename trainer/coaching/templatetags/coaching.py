@@ -1,0 +1,93 @@
+"""`{% load coaching %}`: the grid's rows, and what coaching adds to other apps' pages."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from trainer.accounts.models import User
+from trainer.coaching import comments, homework
+from trainer.coaching.grid import Grid, Row, Try
+from trainer.coaching.standings import Standing, Status
+from trainer.plans.access import access_for
+from trainer.plans.models import Feature
+from trainer.ui.cards import cards_in, draw_board
+from trainer.ui.numbers import amount
+
+register = template.Library()
+
+MOST_ON_TODAY = 5
+MOST_RANKS = 7
+_TONES = {Status.PASSED: "accent", Status.NOT_PASSED: "bad", Status.GRADING: "warn"}
+
+
+@register.simple_tag
+def todays_homework(user: User) -> dict[str, Any]:
+    if not user.enrolments.exists():
+        return {}
+    to_do = homework.to_do(user)
+    return {"to_do": to_do[:MOST_ON_TODAY], "more": len(to_do[MOST_ON_TODAY:]), "read": comments.with_unread(user)}
+
+
+@register.filter
+def is_coach(user: Any) -> bool:
+    """Only those who have begun to coach are offered "Add to a study set" all over the site."""
+    has_begun = user.is_authenticated and (user.classes.exists() or user.study_sets.exists())
+    return has_begun and access_for(user).allows(Feature.COACH)
+
+
+@register.filter
+def ranks(hand: str) -> str:
+    """A hand short enough to head a column."""
+    cards = hand.split()
+    return "".join(card[0] for card in cards) if len(cards) <= MOST_RANKS else f"{len(cards)} cards"
+
+
+@register.simple_tag
+def chosen_board(board: str, request: dict[str, Any]) -> SafeString:
+    """After the opening, the cards that were placed are ringed."""
+    return draw_board(board, request["format"], request["hand"] if cards_in(request["board"]) else "", "sm")
+
+
+@register.simple_tag
+def status_chips(standing: Standing) -> SafeString:
+    status = standing.status
+    label = f"{standing.answered} of {standing.assignment.size}" if status == Status.STARTED else status.label
+    late = SafeString(' <span class="chip warn">Late</span>' if standing.late else "")
+    return format_html('<span class="chip {}">{}</span>{}', _TONES.get(status, ""), label, late)
+
+
+@register.simple_tag
+def grid_rows(grid: Grid, rows: Sequence[Row], retries: bool) -> SafeString:
+    """Built here, since a template takes seconds over 20,000 cells."""
+    answers = reverse("coaching:answer", args=[0]).removesuffix("0/")
+    students = reverse("coaching:work", args=[grid.assignment.pk, 0]).removesuffix("0/")
+    numbers = [column.entry.number for column in grid.columns]
+    least = 2 if retries else 1
+
+    def cell(tries: Sequence[Try]) -> str:
+        # Only numbers and a grade's key go in, so there is nothing to escape.
+        if len(tries) < least:
+            return "<td></td>"
+        shown = tries[-1] if retries else tries[0]
+        figure = f"{'≈' * shown.provisional}{shown.loss:.2f}"
+        return f'<td><a class="tint-{shown.grade}" href="{answers}{shown.id}/">{figure}</a></td>'
+
+    lines = (
+        format_html(
+            '<tr><th scope="row"><a href="{}{}/" title="{}">{}</a>{}</th><td class="num">{}{}</td>{}</tr>',
+            students,
+            row.student.pk,
+            row.student.full_name,
+            row.student.name,
+            status_chips(row.standing),
+            "≈" * bool(row.standing.provisional),
+            amount(row.standing.loss),
+            SafeString("".join([cell(row.tries.get(number, ())) for number in numbers])),
+        )
+        for row in rows
+    )
+    return SafeString("\n".join(lines))

@@ -1,0 +1,101 @@
+"""An assignment's results, for its coach."""
+
+from collections.abc import Callable
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from trainer.accounts.request import signed_in
+from trainer.coaching import comments, grid, homework, selectors
+from trainer.coaching.forms import CommentForm
+from trainer.coaching.standings import Standing, Status, standing_of
+from trainer.coaching.views.pages import page_of, show
+from trainer.core.forms import posted, refusals_as_errors
+
+FILTERS: dict[str, tuple[str, Callable[[Standing], bool]]] = {
+    "": ("All", lambda standing: True),
+    "unfinished": ("Unfinished", lambda standing: not standing.is_finished),
+    "late": ("Late", lambda standing: standing.late),
+    "not-passed": ("Not passed", lambda standing: standing.status == Status.NOT_PASSED),
+}
+POSITIONS_A_PAGE = 10
+
+
+@never_cache
+@login_required
+@require_safe
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    assignment = selectors.coached_assignment(signed_in(request), pk)
+    results = grid.build(assignment)
+    groups = {key: [row for row in results.rows if fits(row.standing)] for key, (_, fits) in FILTERS.items()}
+    shown = request.GET.get("show", "") if request.GET.get("show") in FILTERS else ""
+    return show(
+        request,
+        "grid",
+        assignment=assignment,
+        tab="grid",
+        grid=results,
+        rows=groups[shown],
+        shown=shown,
+        filters=[(key, label, len(groups[key])) for key, (label, _) in FILTERS.items()],
+        retries=request.GET.get("tries") == "retries",
+    )
+
+
+@login_required
+@require_safe
+def export(request: HttpRequest, pk: int) -> HttpResponseBase:
+    return grid.csv_download(selectors.coached_assignment(signed_in(request), pk))
+
+
+@login_required
+@require_safe
+def wrong_sets(request: HttpRequest, pk: int) -> HttpResponse:
+    results = grid.build(selectors.coached_assignment(signed_in(request), pk))
+    page = page_of(request, results.costliest_misses(), POSITIONS_A_PAGE)
+    return show(request, "wrong_sets", assignment=results.assignment, tab="wrong-sets", grid=results, page=page)
+
+
+@login_required
+@require_safe
+def position(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    assignment = selectors.coached_assignment(signed_in(request), pk)
+    if not 1 <= number <= assignment.size:
+        raise Http404
+    results = grid.build(assignment, number=number)
+    column, by_user = results.columns[0], {row.student.user_id: row.student for row in results.rows}
+    sets = [(chosen, [(each.id, by_user[each.user]) for each in chosen.tries]) for chosen in column.sets]
+    return show(request, "position", assignment=assignment, column=column, entry=column.entry, sets=sets)
+
+
+@login_required
+@require_safe
+def work(request: HttpRequest, pk: int, student: int) -> HttpResponse:
+    given = selectors.given_to(selectors.coached_assignment(signed_in(request), pk), student)
+    context = {"student": given.student, "standing": standing_of(given), "attempts": homework.attempts_of(given)}
+    return show(request, "work", assignment=given.assignment, **context)
+
+
+@login_required
+def answer(request: HttpRequest, pk: int) -> HttpResponse:
+    given, found = selectors.coached_answer(signed_in(request), pk)
+    form = CommentForm(posted(request))
+    if form.is_valid():
+        with refusals_as_errors(form):
+            comments.write(assignment=given.assignment, answer=found, **form.cleaned_data)
+            return redirect(f"{request.path}#comments")
+    tries = given.answers().filter(item=found.item).order_by("id").values("id", "loss")
+    return show(
+        request, "answer", assignment=given.assignment, student=given.student, answer=found, tries=tries, form=form
+    )
+
+
+@login_required
+@require_POST
+def delete_comment(request: HttpRequest, pk: int) -> HttpResponse:
+    comment = get_object_or_404(comments.written_by(signed_in(request)), pk=pk)
+    comment.delete()
+    return redirect("coaching:answer", comment.answer_id)

@@ -1,0 +1,87 @@
+"""The pages that add positions to a study set."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import Prefetch
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from solver.game.errors import counted
+from trainer.accounts.models import User
+from trainer.accounts.request import signed_in
+from trainer.coaching import forms, selectors, sources, study_sets
+from trainer.coaching.views.pages import page_of, show
+from trainer.core.forms import posted, refusals_as_errors
+from trainer.libraries.patterns import describe
+from trainer.tables.models import Decision
+
+SOURCES: dict[str, tuple[str, type[forms.SourceForm]]] = {
+    "library": ("Library", forms.LibraryForm),
+    "opening": ("One hand", forms.OpeningForm),
+    "list": ("A list", forms.ListForm),
+    "solves": ("Solves", forms.SolvesForm),
+    "trainer": ("Trainer", forms.TrainerForm),
+}
+SOLVES_A_PAGE = 20
+HANDS_A_PAGE = 5
+
+
+@login_required
+def add(request: HttpRequest, pk: int, source: str) -> HttpResponse:
+    """The query string fills the form in, so that other pages can send a coach here."""
+    coach = signed_in(request)
+    study_set = selectors.study_set(coach, pk)
+    form = _form_of(source)(posted(request), request.FILES or None, initial=request.GET.dict(), coach=coach)
+    if form.is_valid():
+        with refusals_as_errors(form):
+            added = form.add_to(study_set)
+            messages.add_message(request, messages.SUCCESS if added.entries else messages.INFO, _in_words(added))
+            return redirect(study_set)
+    tabs = [(key, label) for key, (label, _) in SOURCES.items()]
+    context = {"study_set": study_set, "source": source, "tabs": tabs} | _choices(request, coach, source)
+    return show(request, f"add_{source}", form=form, **context)
+
+
+@login_required
+def choose_set(request: HttpRequest, source: str) -> HttpResponse:
+    """Asks which set a library, an opening, a solve or a hand is for, and passes the query string on."""
+    _form_of(source)
+    coach = signed_in(request)
+    form = forms.ChooseSetForm(posted(request), coach=coach)
+    if form.is_valid():
+        with refusals_as_errors(form):
+            study_set = form.cleaned_data["study_set"] or study_sets.create(owner=coach, name=form.cleaned_data["name"])
+            return redirect(f"{reverse('coaching:add', args=[study_set.pk, source])}?{request.GET.urlencode()}")
+    return show(request, "choose_set", form=form)
+
+
+def _form_of(source: str) -> type[forms.SourceForm]:
+    if source not in SOURCES:
+        raise Http404
+    return SOURCES[source][1]
+
+
+def _choices(request: HttpRequest, coach: User, source: str) -> dict[str, Any]:
+    if source == "library":
+        return {"pattern": describe(request.GET.get("pattern", ""))}
+    if source == "solves":
+        rows, size = sources.finished_solves(coach).defer("result"), SOLVES_A_PAGE
+    elif source == "trainer":
+        decisions = Prefetch("decisions", Decision.objects.defer("result"))
+        rows, size = sources.finished_hands(coach).select_related("table").prefetch_related(decisions), HANDS_A_PAGE
+    else:
+        return {}
+    only = request.GET.get("only", "")[:18]
+    return {"page": page_of(request, rows.filter(pk=only) if only.isdecimal() else rows, size), "only": only}
+
+
+def _in_words(added: sources.Added) -> str:
+    words = [f"Added {counted(len(added.entries), 'position')}." if added.entries else "Nothing was added."]
+    if added.repeats:
+        words.append(f"Left out {counted(added.repeats, 'repeat')}: a set holds a position once, in any suits.")
+    if added.skipped_lines:
+        words.append(f"Took the first {counted(added.skipped_lines[-1], 'line')} for a title.")
+    return " ".join(words)

@@ -1,0 +1,3 @@
+import { followFormat } from "./rules-form.js";
+
+followFormat(document.querySelector("[data-source]"));
