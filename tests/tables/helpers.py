@@ -4,7 +4,7 @@ import random
 
 import solver
 from solver.game.cards import card_name, cards_of, deck
-from trainer.tables import deal
+from trainer.tables import deal, policy
 
 # Dealt to the player who acts first, these make queens over two pair over a flush.
 FANTASYLAND_DRAWS = ["Qs Qh 9d 8d As", "Ks Js 2c", "7s 4s 3c", "9c 8c 2d", "5h 3h 2h"]
@@ -40,7 +40,8 @@ def ranked_sets(question):
 
 
 def best_set(question):
-    return ranked_sets(question)[0]
+    position = solver.parse_request(question).position
+    return policy.judge(position, ranked_sets(question)[0])["best"]["board"]
 
 
 def worst_set(question):

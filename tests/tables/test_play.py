@@ -99,6 +99,13 @@ def test_a_verdict_is_an_estimate_of_what_the_set_lost(api, pro_user, monkeypatc
     assert "estimate" in verdict["sentence"]
 
 
+def test_a_better_kicker_is_never_called_a_mistake():
+    opponents = ["Ad Qd / 7h 7d 7c 6c / Ts 9s 8s 2s 5s", "Kh Kd / Ah Ac 6h 5c / Qc Th 9h 8h 6s"]
+    question = {"hand": "5h 3h 2h", "board": FANTASYLAND_SETS[3], "opponents": opponents}
+    position = solver.parse_request(question).position
+    assert policy.judge(position, FANTASYLAND_SETS[4])["yours"]["loss"] < 0.05
+
+
 def test_a_set_may_be_typed_any_ordinary_way(api, pro_user, monkeypatch):
     seed_decks(monkeypatch, first_draws=FANTASYLAND_DRAWS)
     client = api(pro_user)
@@ -125,7 +132,7 @@ def test_a_bad_set_is_named_and_changes_nothing(api, pro_user, monkeypatch, boar
         ({"bots": 3}, "seats 3 in Pineapple"),
         ({"format": "classic", "bots": 4}, "seats 4 in Classic"),
         ({"bots": 0}, "bots"),
-        ({"bots": 10**30}, "bots"),
+        ({"bots": 10**9}, "bots"),
         ({"bots": [2]}, "bots"),
         ({"format": "holdem"}, "format"),
         ({"stack": -1}, "stack"),

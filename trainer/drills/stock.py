@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 import solver
 from solver.game.board import Board
@@ -45,7 +45,9 @@ def draw(*, user: User, format: str, kind: str, seat: str, close: bool, count: i
 
 
 def _sample(stock: QuerySet[Spot], count: int) -> list[Spot]:
-    return list(stock.defer("candidates").order_by("?")[:count]) if count > 0 else []
+    """Solved positions first, at random, then the others in the order that the workers will reach them."""
+    in_order = stock.defer("candidates").order_by(F("solve_id").asc(nulls_first=True), "?")
+    return list(in_order[:count]) if count > 0 else []
 
 
 def _deal(user: User, rules: Rules, kind: str, seat: str, close: bool, count: int) -> list[Spot]:

@@ -109,7 +109,7 @@ class Decision(models.Model):
     board = models.CharField(max_length=60)
     yours = models.JSONField()
     best = models.JSONField()
-    rolled_out = models.BooleanField(default=False, help_text="Until then the two candidates are the policy's.")
+    rolled_out = models.BooleanField(default=False, help_text="Until then the two candidates are a quick estimate.")
     result = models.JSONField(null=True, blank=True, help_text="The whole solve, from which a drill can be made.")
 
     class Meta:

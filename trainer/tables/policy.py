@@ -1,11 +1,14 @@
 """The solver's instant effort, as the bots' play and as the verdict on the player's."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Final
 
 import solver
+from solver.game.board import FULL_BOARD
 from solver.game.position import Position
 from trainer.tables.deal import PLAYER, Deal
+
+LAST_STREET_ROLLOUTS: Final = 64
 
 
 def play_bots(deal: Deal) -> None:
@@ -16,7 +19,11 @@ def play_bots(deal: Deal) -> None:
 
 def judge(position: Position, board: str) -> dict[str, Any]:
     """The candidates `yours` and `best`. `board` is in the solver's own notation."""
-    result = _instant(position)
+    if position.board.cards and position.board.count + position.cards_to_place == FULL_BOARD:
+        # The network blurs finished boards enough to prefer a worse kicker, and these take a few milliseconds.
+        result = solver.solve(position.to_json() | {"rollouts": LAST_STREET_ROLLOUTS})
+    else:
+        result = _instant(position)
     if figures := yours_and_best(result, board):
         return figures
     # Fantasyland lists only its best few settings.

@@ -56,7 +56,7 @@ class TableVerdictSerializer(serializers.Serializer):
     question = _described_as(TableQuestionSerializer, source="request")
     grade = serializers.ChoiceField(Grade.choices)
     loss = serializers.FloatField()
-    estimate = serializers.BooleanField(source="is_estimate", help_text="The policy's opinion, without rollouts.")
+    estimate = serializers.BooleanField(source="is_estimate", help_text="A quick opinion, not a full solve.")
     sentence = serializers.SerializerMethodField()
     yours = _described_as(SolvedCandidateSerializer)
     best = _described_as(SolvedCandidateSerializer)

@@ -1,6 +1,6 @@
 // The board on which every page sets cards: by tap, by drag or by keyboard.
 
-import { ROWS, boardNode, cardButton, cardNode, cardWords, cardsNode, element, repeated } from "./cards.js";
+import { ROWS, boardNode, cardButton, cardNode, cardWords, cardsNode, element, repeated, showsCards } from "./cards.js";
 import { enableDrag } from "./drag.js";
 import { DISCARD, Placement } from "./placement.js";
 
@@ -241,19 +241,24 @@ function promptFor(placement, current) {
 
 function drawTable({ opponents, dead }, question, { showOpponents, names, ringed }) {
   const boards = showOpponents ? (question.opponents ?? []) : [];
-  const unseen = boards.every((board) => /^[\s/]*$/.test(board));
-  const many = boards.length > 1;
-  const figure = (board, index) => {
-    const name = names[index] ?? (many ? `Opponent ${index + 1}` : "Opponent");
-    const caption = board.startsWith("fantasy") ? `${name} · Fantasyland` : name;
-    const cards = boardNode(board, question.format, { ringed });
-    return element("figure", { class: "opponent" }, element("figcaption", {}, caption), cards);
-  };
-  const summary = `${many ? `${boards.length} opponents have` : "Your opponent has"} shown no cards`;
+  const nameOf = (seat) => names[seat] ?? (boards.length > 1 ? `Opponent ${seat + 1}` : "Opponent");
+  const fantasyOf = (board) => board.split(":")[1];
+  const chip = (text) => element("span", { class: "chip" }, text);
+  const figure = (board, seat) =>
+    element(
+      "figure",
+      { class: "opponent" },
+      element("figcaption", {}, nameOf(seat) + (fantasyOf(board) ? ` · Fantasyland ${fantasyOf(board)}` : "")),
+      boardNode(board, question.format, { ringed }),
+    );
+  const inWords = (board, seat) =>
+    chip(`${nameOf(seat)}: ${fantasyOf(board) ? `Fantasyland, ${fantasyOf(board)} cards` : "no cards yet"}`);
+
   opponents.hidden = boards.length === 0;
-  opponents.replaceChildren(
-    ...(unseen && !names.length ? [element("span", { class: "chip" }, summary)] : boards.map(figure)),
-  );
+  // Boards with nothing to see would only push the hand off a phone's screen.
+  if (boards.some(showsCards)) opponents.replaceChildren(...boards.map(figure));
+  else if (boards.some(fantasyOf)) opponents.replaceChildren(...boards.map(inWords));
+  else opponents.replaceChildren(chip(`${boards.length} opponent${boards.length > 1 ? "s" : ""}, no cards showing`));
   dead.hidden = !question.dead;
   dead.replaceChildren("Out of play", cardsNode(question.dead, "sm"));
 }

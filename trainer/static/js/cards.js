@@ -13,6 +13,7 @@ const SUIT_WORDS = { s: "spades", h: "hearts", d: "diamonds", c: "clubs" };
 export const splitCards = (text) => (text ?? "").split(/\s+/).filter(Boolean);
 export const splitRows = (text) => (text || "//").split("/").map(splitCards);
 export const rowSizes = (format) => (format === "taiwanese" ? [1, 2, 4] : [3, 5, 5]);
+export const showsCards = (board) => board.includes("/") && /\w/.test(board);
 const isJoker = (card) => card[0] === "X";
 
 export function cardWords(card) {

@@ -2,9 +2,10 @@
 
 import { api } from "./api.js";
 import { Board } from "./board.js";
-import { DECK, JOKERS, boardNode, cardNode, cardsNode, element, splitRows } from "./cards.js";
+import { DECK, JOKERS, boardNode, cardNode, cardsNode, element, showsCards, splitRows } from "./cards.js";
 
 const RETRIES = 2;
+const METHODS = { exact: "Exact", rollouts: "Rolled out" };
 const root = document.querySelector("[data-table]");
 const part = (name) => root.querySelector(`[data-${name}]`);
 const start = JSON.parse(document.getElementById("table-start").textContent);
@@ -88,9 +89,9 @@ function drawVerdict() {
   part("verdict-line").replaceChildren(
     element("span", { class: `grade ${verdict.grade}` }, grade),
     element(panel.hidden ? "span" : "a", panel.hidden ? {} : { href: "#verdict" }, verdict.title + cost),
-    element("span", { class: "chip plain" }, verdict.estimate ? "Estimate" : "Exact"),
+    element("span", { class: "chip plain" }, verdict.estimate ? "Estimate" : METHODS[verdict.yours.method]),
   );
-  const ringed = /\w/.test(verdict.question.board) ? verdict.question.hand.split(" ") : [];
+  const ringed = showsCards(verdict.question.board) ? verdict.question.hand.split(" ") : [];
   const figure = (label, set) =>
     element(
       "figure",
@@ -109,7 +110,7 @@ function drawVerdict() {
 function openingWords() {
   if (state.in_fantasy[0]) return `Fantasyland: set 13 of your ${state.in_fantasy[0]} cards.`;
   if (state.format === "taiwanese") return "Set 1, 2 and 4 cards. Nobody sees them yet.";
-  const first = !state.question.opponents.some((other) => other.includes("/") && /\w/.test(other));
+  const first = !state.question.opponents.some(showsCards);
   return `Hand ${state.hand_number}. ${first ? "You act first." : "Your opening."}`;
 }
 

@@ -77,7 +77,7 @@ class Migration(migrations.Migration):
                 ("best", models.JSONField()),
                 (
                     "rolled_out",
-                    models.BooleanField(default=False, help_text="Until then the two candidates are the policy's."),
+                    models.BooleanField(default=False, help_text="Until then the two candidates are a quick estimate."),
                 ),
                 (
                     "result",
