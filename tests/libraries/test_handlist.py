@@ -54,6 +54,21 @@ def test_any_encoding_reads_the_same(encoding):
     assert read(read_hand_file(f"Séance d’été\r\n{CLEAN}".encode(encoding))).text() == CLEAN
 
 
+@pytest.mark.parametrize(
+    "text, notes",
+    [
+        ("As Ah Kd 7c 2s # Aces low, Kd on top\nQs Qh Td 5c 3h", ["Aces low, Kd on top", ""]),
+        ("#1 As Ah Kd 7c 2s # first\n#2 Qs Qh Td 5c 3h #2 of the set;;", ["first", "2 of the set"]),
+        ('"As Ah Kd 7c 2s # a ""trap"", really",,\nQs Qh Td 5c 3h', ['a "trap", really', ""]),
+        ('Hand;Date;Notes\nAs Ah Kd 7c 2s;3/4;"Two\nlines"\nQs Qh Td 5c 3h;;Rule #1', ["Two\nlines", "Rule #1"]),
+        ("hand,comment\nAs,Ah,Kd,7c,2s,aces\nQs Qh Td 5c 3h", ["aces", ""]),
+    ],
+)
+def test_notes_stay_with_their_hands(text, notes):
+    found = read(text)
+    assert (found.text(), found.notes) == ("As Ah Kd 7c 2s\nQs Qh Td 5c 3h", notes)
+
+
 def test_an_empty_top_row_stays_the_opponents():
     assert read("Qs Qh Td 5c 3h / 7d 7h / Ks Jc Tc").deals[0].opponents == ["/ 7h 7d / Ks Jc Tc"]
 

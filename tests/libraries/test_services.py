@@ -13,7 +13,7 @@ from trainer.core.errors import Conflict, PlanRefusal
 from trainer.libraries import exports, figures, files, selectors, services
 from trainer.libraries.handlist import read_hand_file, read_hand_list
 from trainer.libraries.models import Candidate, Library, Opening
-from trainer.libraries.records import measured_sets
+from trainer.libraries.records import MIXED_ENGINES, measured_sets
 from trainer.plans.access import access_for
 from trainer.solves.services import submit
 
@@ -88,6 +88,14 @@ def test_an_estimated_set_is_rolled_out_and_kept_once(starter):
     assert (yours["method"], yours["rollouts"], yours["tied"]) == ("rollouts", best["rollouts"], False)
     assert yours["loss"] == pytest.approx(best["ev"] - yours["ev"], abs=2 * best["ci95"])
     assert files.read_library(exported(starter))[1] == list(exports.solved_openings(starter))
+
+
+def test_a_set_rolled_out_by_another_engine_is_marked():
+    [record] = solved_hands(hands=["As Ah Kd 7c 2s"])
+    only = [str(record.best_board), record.to_result()["candidates"][-1]["board"]]
+    result = solver.solve(record.position.to_json() | {"only": only, "rollouts": 50})
+    assert record.with_rollout(result).notes == []
+    assert replace(record, engine="older").with_rollout(result).notes == [MIXED_ENGINES]
 
 
 def test_a_later_set_that_beats_the_best_takes_the_lead(db):

@@ -84,6 +84,14 @@ def test_a_tie_is_said():
     assert explain(yours, best).endswith("The rollouts cannot tell the two apart.")
 
 
+def test_two_sets_that_are_not_the_best_are_measured_against_each_other():
+    lower = {"board": YOURS, "method": "estimate", "ev": 1, "loss": 2.5, "row_points": None}
+    higher = measured(BEST, 1, 1, 1, loss=0.5, tied=True)
+    assert "about 2.0 points behind" in explain(lower, higher)
+    assert results.compare(lower, higher)["gap"] == -2
+    assert "cannot tell" not in explain(measured(YOURS, 0.9, 1, 1, loss=0.6, tied=True), higher)
+
+
 def test_the_split_bar_stacks_losses_left_of_zero_and_gains_right():
     bar = results.split_bar(measured(BEST, -1, 2, 1))
     assert bar["zero"] == "25.00%"

@@ -50,7 +50,7 @@ def test_every_field_reaches_the_request_and_comes_back_to_be_edited(pages, high
     browser.post("/solve/", typed)
     solve = Solve.objects.get()
     assert solve.request["hand"] == "X1 Kh Td"
-    assert solve.request["opponents"] == ["fantasy:15", "Ad / 3s 3c / Jd Js"]
+    assert solve.request["opponents"] == ["fantasy:15", "Ad / 3s 3c / Js Jd"]
     assert (solve.request["board"], solve.request["dead"], solve.request["stack"]) == ("Qs / Kc 7c / Ah 8h", "2c", 50)
     house = {"middle_trips": 0, "stay_on_middle_full_house": True, "fantasy_values": {"14": 9.25}}
     assert solve.request["house"] == house

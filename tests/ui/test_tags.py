@@ -1,5 +1,7 @@
 """The shared tags, drawing real results."""
 
+import re
+
 import pytest
 from django.core.paginator import Paginator
 from django.template import Context, Template, loader
@@ -20,7 +22,9 @@ def test_a_result_hides_twins_and_folds_estimates_away():
     html = draw("{% result reply %}", reply=reply)
     assert html.count('class="mini-board') == len(distinct) < 232
     unfolded = html.split("<details")[0]
-    assert 'data-method="estimate"' not in unfolded
+    methods = re.findall('data-method="([a-z]+)"', unfolded)
+    assert methods == [each["method"] for each in distinct[: len(methods)]]
+    assert methods[-1] == "rollouts"
     assert points(distinct[0]["ev"]) in unfolded
     assert html.count("Tied with the best") == sum(bool(each["tied"]) for each in distinct[1:])
     assert "by estimate only" in html

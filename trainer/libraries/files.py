@@ -37,6 +37,7 @@ _FILE_KEYS = ("kind", "version", "name", "format", "house", "fantasy_values", "e
 _OPENING_KEYS = ("hand", "opponents", "engine", "effort", "seed", "notes", "candidates", "estimates")
 _GZIP_MARK = b"\x1f\x8b"
 _MOST_POINTS = 100_000
+_MOST_NOTES = 10
 _MOST_PLACEMENTS = 232
 _MOST_ROLLOUTS = 10**12
 _ROUNDING = 0.02
@@ -137,7 +138,7 @@ def read_opening(entry: object, heading: Heading) -> SolvedOpening:
         read_label(given.get("engine", heading.engine), "engine", 120),
         read_choice(given.get("effort", heading.effort), ROLLED_OUT_EFFORTS, "effort"),
         read_whole(given.get("seed", heading.seed), "seed", -MOST_SEED, MOST_SEED),
-        [read_label(note, "notes", 500) for note in read_list(given.get("notes", []), "notes", 10)],
+        [read_label(note, "notes", 500) for note in read_list(given.get("notes", []), "notes", _MOST_NOTES)],
     ).canonical()
 
 

@@ -13,15 +13,10 @@ from trainer.libraries.models import FORMAT_CHOICES, Library, Seat
 from trainer.libraries.patterns import describe
 from trainer.libraries.selectors import CLOSENESS_CHOICES
 from trainer.libraries.themes import THEME_CHOICES, themes_for
-from trainer.solves.forms import CardsInput
+from trainer.solves.forms import CardsInput, cards_field
 from trainer.ui.forms import RulesForm
 
 _ANY = [("", "Any")]
-
-
-def _cards(label: str, example: str, kind: str = "") -> forms.CharField:
-    attrs = {"data-cards": kind, "placeholder": example, "autocomplete": "off", "autocapitalize": "none"}
-    return forms.CharField(label=label, required=False, max_length=MOST_CHARACTERS, widget=CardsInput(attrs=attrs))
 
 
 class FindForm(forms.Form):
@@ -29,8 +24,8 @@ class FindForm(forms.Form):
 
     library = forms.SlugField(required=False, widget=forms.HiddenInput)
     format = forms.ChoiceField(required=False, choices=FORMAT_CHOICES)
-    hand = _cards("Your cards", "As Ah Kd 7c 2s")
-    opponent = _cards("Their board", "Ks / 7d 7h / Jc Tc", "board")
+    hand = cards_field("Your cards", "As Ah Kd 7c 2s")
+    opponent = cards_field("Their board", "Ks / 7d 7h / Jc Tc", "board")
 
     @classmethod
     def within(cls, library: Library) -> "FindForm":
@@ -104,9 +99,6 @@ class GenerateForm(RulesForm):
         widget=forms.RadioSelect,
     )
     seed = forms.IntegerField(min_value=0, max_value=2**31, widget=forms.HiddenInput)
-
-    def has_house_rules(self) -> bool:
-        return any(field.value() not in (None, "") for field in self.house_fields())
 
     def take_upload(self) -> None:
         """Moves an uploaded list into the text box, since a browser will not send the file a second time."""

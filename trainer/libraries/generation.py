@@ -27,7 +27,7 @@ from trainer.plans import ledger
 from trainer.plans.access import access_for
 from trainer.plans.models import Feature
 from trainer.solves import services as solves
-from trainer.solves.models import Queue, Solve
+from trainer.solves.models import Queue, Solve, Worker
 
 PURPOSE: Final = "library-opening"
 WINDOW: Final = 24
@@ -84,6 +84,11 @@ def seconds_each(heading: Heading) -> float:
     hand = " ".join(["Ks", "Qh", "9d", "7c", "4s", "3h", "2d"][: heading.rules.format.opening_cards])
     request = Deal(hand, ["//"]).request(heading.rules, effort=heading.effort, seed=heading.seed)
     return solver.expected_seconds(solver.parse_request(request))
+
+
+def working_cores() -> int:
+    """How many openings are solved at once. With no worker up, it reckons on one."""
+    return sum(Worker.objects.alive().values_list("processes", flat=True)) or 1
 
 
 @transaction.atomic

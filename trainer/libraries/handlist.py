@@ -21,11 +21,13 @@ _DELIMITERS = ",;\t|"
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _HAND_COLUMN = re.compile(r"(?:my|hero|starting|opening)?(?:hands?|cards?|openings?)[0-9]?|c[0-9]|hero")
 _OPPONENT_COLUMN = re.compile(r"(?:opponent|villain)s?(?:board)?|against|vs")
+_NOTE_COLUMN = re.compile(r"(?:coachs?|my)?(?:note|comment|remark)s?")
 _CARD_SHAPE = re.compile(r"(?:10|[2-9tjqka])[cdhs♣♧♦♢♥♡♠♤]|\b(?:joker|jk|x)[12]?\b", re.IGNORECASE)
 _WORD = re.compile(r"""[^\s,;|/"'\u2018\u2019\u201c\u201d]+""")
 _ITEM_MARK = re.compile(r"""^[\s,;|"']*(?:#?[0-9]+(?:\.0+)?[.):]?|[*•])(?=[\s,;|"'])""")
 _VERSUS = re.compile(r"^(?:vs?|versus|against)\b[.:]?", re.IGNORECASE)
-_COMMENT = re.compile(r"""#(?![0-9,;|"\t]).*""")  # not a hand's number, nor a column headed #
+_COMMENT = re.compile(r"""#(?![0-9,;|"\t])""")  # before the cards, # may number a hand or head a column
+_HASH = re.compile("#")
 _PADDING = " \t\u00a0,;|\"'"
 
 
@@ -34,11 +36,20 @@ class _Header(NamedTuple):
     names: list[str]
     hand: list[int]
     opponent: list[int]
+    note: list[int]
+
+
+class _Entry(NamedTuple):
+    line: int
+    hand: str
+    opponent: str
+    note: str
 
 
 @dataclass
 class HandList:
     deals: list[Deal] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # one for each deal: its comment, or its cell of a notes column
     repeats: int = 0  # lines that gave an earlier opening again, in any suits
     skipped: list[int] = field(default_factory=list)  # lines taken for titles
 
@@ -65,7 +76,7 @@ def read_hand_list(text: str, rules: Rules, *, most: int | None = None) -> HandL
     found = HandList()
     seen: set[Position] = set()
     faults: list[tuple[int, str]] = []
-    for number, hand, opponent in _entries(text, rules, found.skipped):
+    for number, hand, opponent, note in _entries(text, rules, found.skipped):
         try:
             position = _position(hand, opponent, rules)
         except InputError as error:
@@ -80,6 +91,7 @@ def read_hand_list(text: str, rules: Rules, *, most: int | None = None) -> HandL
         seen.add(canonical)
         written = position.to_json()
         found.deals.append(Deal(written["hand"], written["opponents"]))
+        found.notes.append(note.strip())
         if most and len(found.deals) > most:
             raise Refusal("too_many_hands", f"A list may have up to {most:,} different hands.", "hands")
     if faults:
@@ -90,8 +102,8 @@ def read_hand_list(text: str, rules: Rules, *, most: int | None = None) -> HandL
     return found
 
 
-def _entries(text: str, rules: Rules, skipped: list[int]) -> Iterator[tuple[int, str, str]]:
-    """(line number, hand, opponent's board) for each line that should hold a hand."""
+def _entries(text: str, rules: Rules, skipped: list[int]) -> Iterator[_Entry]:
+    """One for each line that should hold a hand."""
     lines = re.split(r"\r\n|[\r\n\u0085\u2028]", text.lstrip("\ufeff").rstrip("\x1a"))
     written = [(index, text) for index, line in enumerate(lines) if (text := _content(line))]
     first = next((at for at, (_, line) in enumerate(written) if _looks_like_a_hand(line)), len(written))
@@ -104,12 +116,22 @@ def _entries(text: str, rules: Rules, skipped: list[int]) -> Iterator[tuple[int,
         return
     for index, line in written[first if header_at is None else header_at + 1 :]:
         if not _read_header(line):
-            yield index + 1, *_split_line(_without_notes(line, rules), rules)
+            hand, opponent = _split_line(_without_notes(line, rules), rules)
+            yield _Entry(index + 1, hand, opponent, _split_comment(lines[index])[1])
+
+
+def _split_comment(line: str) -> tuple[str, str]:
+    card = _CARD_SHAPE.search(line) if _looks_like_a_hand(line) else None
+    starts = [found.start() for found in (_COMMENT.search(line), card and _HASH.search(line, card.end())) if found]
+    if not starts:
+        return line, ""
+    before, after = line[: min(starts)], line[min(starts) + 1 :].rstrip(",;\t ")  # a spreadsheet's empty cells
+    return before, after.removesuffix('"').replace('""', '"') if before.count('"') % 2 else after
 
 
 def _content(line: str) -> str:
     """A line without its comment, or nothing if it is blank, a rule or Excel's note of its separator."""
-    line = _COMMENT.sub("", line)
+    line = _split_comment(line)[0]
     return line if any(map(str.isalnum, line)) and not line.strip(_PADDING).lower().startswith("sep=") else ""
 
 
@@ -124,8 +146,8 @@ def _holds_cards(cell: str) -> bool:
     return _looks_like_a_hand(cell) or any(map(_CARD_SHAPE.fullmatch, _WORD.findall(cell)))
 
 
-def _table_entries(lines: list[str], start: int, header: _Header, rules: Rules) -> Iterator[tuple[int, str, str]]:
-    """Rows under a header, which names the columns to read; others, such as notes, are left alone."""
+def _table_entries(lines: list[str], start: int, header: _Header, rules: Rules) -> Iterator[_Entry]:
+    """Rows under a header, which names the columns to read; others, such as dates, are left alone."""
     reader = csv.reader((f"{line}\n" for line in lines[start:]), delimiter=header.delimiter, skipinitialspace=True)
     read = 0
     try:
@@ -136,13 +158,16 @@ def _table_entries(lines: list[str], start: int, header: _Header, rules: Rules) 
                 continue
             if sum(line.count('"') for line in lines[number - 1 : start + read]) % 2 and start + read > number:
                 raise _bad_lines([(number, "A quotation mark opens here and never closes.")])
-            hand, opponent = (
+            hand, opponent, note = (
                 " ".join(cells[column] for column in columns if column < len(cells))
-                for columns in (header.hand, header.opponent)
+                for columns in (header.hand, header.opponent, header.note)
             )
             if any(map(_holds_cards, cells[len(header.names) :])):  # cards that were split like the columns
                 hand, opponent = _without_notes(",".join(cells), rules), ""
-            yield (number, hand, opponent) if opponent.strip() else (number, *_split_line(hand, rules))
+                note = note and ",".join(cell for cell in cells[header.note[0] :] if not _holds_cards(cell)).strip(",")
+            if not opponent.strip():
+                hand, opponent = _split_line(hand, rules)
+            yield _Entry(number, hand, opponent, note)
     except csv.Error as error:
         raise _bad_lines([(start + read + 1, f"This is not a row of CSV ({error}).")]) from None
 
@@ -153,10 +178,12 @@ def _read_header(line: str) -> _Header | None:
     headers = []
     for delimiter in _DELIMITERS:
         names = _names(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []))
-        hand = [column for column, name in enumerate(names) if _HAND_COLUMN.fullmatch(name)]
-        opponent = [column for column, name in enumerate(names) if _OPPONENT_COLUMN.fullmatch(name)]
+        hand, opponent, note = (
+            [column for column, name in enumerate(names) if pattern.fullmatch(name)]
+            for pattern in (_HAND_COLUMN, _OPPONENT_COLUMN, _NOTE_COLUMN)
+        )
         if hand:
-            headers.append(_Header(delimiter, names, hand, opponent[:1]))
+            headers.append(_Header(delimiter, names, hand, opponent[:1], note[:1]))
     return max(headers, key=lambda header: len(header.names), default=None)
 
 

@@ -16,7 +16,7 @@ from trainer.libraries.deals import first_joker_first
 from trainer.libraries.files import require_library_opening
 from trainer.libraries.models import Library, Opening
 from trainer.libraries.records import Figures, SolvedOpening
-from trainer.libraries.selectors import find_opening, usable_libraries
+from trainer.libraries.selectors import Viewer, find_opening, usable_libraries
 from trainer.libraries.services import store_rollout
 from trainer.solves import services as solves
 from trainer.solves.further import further_request
@@ -67,12 +67,9 @@ def compare(shown: Shown, first: str, second: str = "") -> Comparison:
 def _sentence(first: Figures, second: Figures, format: str) -> str:
     if same_set(first, second):
         return "These are the same set, or differ only by suits that play alike."
-    (lower, subject), (higher, _) = sorted(
-        [(first, "The first set"), (second, "The second set")], key=lambda named: -named[0]["loss"]
-    )
-    # A loss and a tie are measured from the best set, which need not be either of these.
-    lower = lower | {"loss": lower["loss"] - higher["loss"], "tied": lower["tied"] and not higher["loss"]}
-    return explain(lower, higher, format, subject=subject)
+    if first["loss"] >= second["loss"]:
+        return explain(first, second, format, subject="The first set")
+    return explain(second, first, format, subject="The second set")
 
 
 def parse_opening(library: Library, hand: str, opponent: str = "") -> Position:
@@ -105,6 +102,13 @@ def _own_solve(user: User, position: Position) -> Solve | None:
         if not any(solve.request.get(field) for field in ("only", "top", "rollouts"))
     ]
     return max(whole, key=lambda solve: EFFORTS.index(solve.effort), default=None)
+
+
+def deeper_solve(user: Viewer, shown: Shown) -> Solve | None:
+    """The player's own solve of a library's opening, if it tells more than the library does."""
+    if not (shown.opening and user.is_authenticated and (solve := _own_solve(user, shown.position))):
+        return None
+    return solve if shown.is_imported or EFFORTS.index(solve.effort) > EFFORTS.index(shown.opening.effort) else None
 
 
 def next_request(shown: Shown, sets: Sequence[str] = ()) -> dict[str, Any] | None:

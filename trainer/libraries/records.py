@@ -16,6 +16,7 @@ PARTS: Final = ("row_points", "royalty_net", "fantasy_net", "stack_adjustment")
 RATES: Final = ("foul_rate", "fantasy_rate")
 TAIWANESE_PARTS: Final = ("top_points", "middle_points", "bottom_points", "sweep_bonus")
 HUNDREDTHS: Final = 100
+MIXED_ENGINES: Final = "Some sets were rolled out later by another engine, so compare them by points behind, not by EV."
 
 Figures = dict[str, Any]
 
@@ -106,7 +107,8 @@ class SolvedOpening:
                 loss = figures["loss"] + rerun["loss"]
                 margin = math.hypot(figures["loss_ci95"], rerun["loss_ci95"])
                 measured[board] = figures | {"loss": loss, "loss_ci95": margin, "tied": loss <= margin}
-        return replace(self, measured=dict(sorted(measured.items(), key=lambda item: item[1]["loss"])))
+        notes = self.notes if result["engine"] == self.engine else list(dict.fromkeys([*self.notes, MIXED_ENGINES]))
+        return replace(self, measured=dict(sorted(measured.items(), key=lambda item: item[1]["loss"])), notes=notes)
 
     def figures(self, board: Board) -> Figures:
         """Any legal set's figures: those of its rollouts if it had any, else its estimate."""

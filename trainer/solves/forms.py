@@ -23,7 +23,7 @@ class CardsInput(forms.TextInput):
         return super().format_value(" / ".join(value.splitlines()) if isinstance(value, str) else value)
 
 
-def _cards(label: str, example: str, kind: str = "", help_text: str = "") -> forms.CharField:
+def cards_field(label: str, example: str, kind: str = "", help_text: str = "") -> forms.CharField:
     attrs = {"data-cards": kind, "placeholder": example, "autocomplete": "off", "spellcheck": "false"}
     return forms.CharField(
         label=label,
@@ -35,9 +35,9 @@ def _cards(label: str, example: str, kind: str = "", help_text: str = "") -> for
 
 
 class SolveForm(RulesForm):
-    hand = _cards("Cards to place", "As Ah Kd 7c 2s", help_text="An opening, a later draw, or a Fantasyland hand.")
-    board = _cards("Your board", "top / middle / bottom", "board", "Leave it empty for an opening or Fantasyland.")
-    dead = _cards("Dead cards", "None", help_text="Your discards, and any other card known to be out.")
+    hand = cards_field("Cards to place", "As Ah Kd 7c 2s", help_text="An opening, a later draw, or a Fantasyland hand.")
+    board = cards_field("Your board", "top / middle / bottom", "board", "Leave it empty for an opening or Fantasyland.")
+    dead = cards_field("Dead cards", "None", help_text="Your discards, and any other card known to be out.")
     opponents = forms.TypedChoiceField(
         coerce=int,
         empty_value=1,
@@ -55,7 +55,7 @@ class SolveForm(RulesForm):
         super().__init__(*args, **kwargs)
         hidden = [("", "Plays face up"), *((str(cards), f"In Fantasyland, {cards} cards") for cards in FANTASY_COUNTS)]
         for seat in OPEN_SEATS:
-            self.fields[f"opponent_{seat}"] = _cards(f"Board of opponent {seat}", "top / middle / bottom", "board")
+            self.fields[f"opponent_{seat}"] = cards_field(f"Board of opponent {seat}", "top / middle / bottom", "board")
             self.fields[f"hidden_{seat}"] = forms.ChoiceField(label=f"Opponent {seat}", required=False, choices=hidden)
 
     def seats(self) -> list[tuple[forms.BoundField, forms.BoundField]]:

@@ -29,14 +29,21 @@ def rows_of(board: str) -> list[set[str]]:
     return [set(row.split()) for row in board.split("/")]
 
 
+def behind(first: Candidate, second: Candidate) -> float:
+    """Points that the first set gives up to the second. An estimate's loss need not be the gap between the EVs."""
+    if first.get("loss") is None:
+        return second["ev"] - first["ev"]
+    return first["loss"] - (second.get("loss") or 0)
+
+
 def explain(
     yours: Candidate, best: Candidate, format_key: str = "", *, in_fantasy: bool = False, subject: str = "Your set"
 ) -> str:
-    """`in_fantasy` says that the hand is set in Fantasyland, where the rate is that of staying."""
+    """`best` is the higher of any two sets. In Fantasyland the rate is that of staying."""
     if same_set(yours, best):
         return f"{subject} is the best by estimate." if best["method"] == "estimate" else f"{subject} is the best."
     if not (parts_of(yours) and parts_of(best)):
-        loss = yours["loss"] if yours.get("loss") is not None else best["ev"] - yours["ev"]
+        loss = behind(yours, best)
         if loss < WORTH_SAYING:
             return f"{subject} is about as good, by an estimate without rollouts."
         return f"{subject} is about {amount(loss, _places(loss))} points behind, by an estimate without rollouts."
@@ -50,7 +57,8 @@ def explain(
     if not reasons:
         return f"{subject} is worth much the same in every part."
     sentence = f"{subject} {', but '.join(filter(None, (gains, costs)))}."
-    if yours.get("tied") and best.get("tied") and yours["method"] == "rollouts":
+    # A tie is measured against the best set of all, so it says nothing of two others.
+    if yours.get("tied") and not best.get("loss") and yours["method"] == "rollouts":
         sentence += " The rollouts cannot tell the two apart."
     return sentence
 

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
+import solver
 from solver.game.formats import DEFAULT_FORMAT, FORMATS
 from solver.game.rules import parse_rules
 from trainer.ui import numbers
 from trainer.ui.cards import cards_in, draw_board, draw_cards
-from trainer.ui.explain import explain, rows_of, same_set
+from trainer.ui.explain import behind, explain, rows_of, same_set
 from trainer.ui.parts import Candidate, parts_of, rates_of
 
 Request = Mapping[str, Any]
@@ -27,12 +28,13 @@ def rules_chips(format: str | None, house: Mapping[str, Any] | None = None, stac
     return {"name": rules.format.name, "house": rules.describe(), "stack": f"{stack:,g}" if stack else ""}
 
 
-def position(request: Request, names: Sequence[str] = ()) -> Context:
-    """`names` are those of the seats, the player's first."""
+def position(request: Request, names: Sequence[str] = (), rules: bool = True) -> Context:
+    """`names` are those of the seats, the player's first. A page that lists many positions may drop their `rules`."""
     opponents = request.get("opponents") or ["//"]
     numbered = [f"Opponent {seat}" if len(opponents) > 1 else "Opponent" for seat in range(1, len(opponents) + 1)]
     return {
         "asked": request,
+        "rules": rules,
         "format": request.get("format"),
         "house": request.get("house"),
         "stack": request.get("stack"),
@@ -80,14 +82,16 @@ def result(reply: Mapping[str, Any], request: Request | None = None, pick: str =
     yours = next((each for each in listed if mine and rows_of(each["board"]) == rows_of(mine)), None)
     distinct = [each for each in listed if not each.get("same_as")]
     measured = [each for each in distinct if each["method"] != "estimate"]
-    unfolded = measured[:MOST_UNFOLDED] or distinct[:MOST_UNFOLDED_ESTIMATES]
+    # An estimate that outranks a measured set keeps its place among them.
+    ranks = [rank for rank, each in enumerate(distinct[:MOST_UNFOLDED], 1) if each["method"] != "estimate"]
+    unfolded = max(ranks, default=MOST_UNFOLDED_ESTIMATES)
     scale = _reach(measured)
     shown: list[Context] = []
     folded: list[Context] = []
     estimates: list[Context] = []
     for rank, each in enumerate(distinct, 1):
         is_mine = yours is not None and same_set(each, yours)
-        if is_mine or any(each is other for other in unfolded):
+        if is_mine or rank <= unfolded:
             shelf = shown
         elif each["method"] == "estimate":
             estimates.append(_estimate(each, request))
@@ -104,7 +108,15 @@ def result(reply: Mapping[str, Any], request: Request | None = None, pick: str =
         "pick": pick,
         "twins": len(listed) - len(distinct),
         "sampled": any(each["method"] == "rollouts" for each in measured),
+        "fantasy_values": _fantasy_values(reply, request),
     }
+
+
+def _fantasy_values(reply: Mapping[str, Any], request: Request) -> list[str]:
+    """What the figures count Fantasyland as. Another engine's defaults are not known, so nothing is said of them."""
+    rules = parse_rules(request.get("format") or DEFAULT_FORMAT, request.get("house") or None)
+    is_current = reply.get("engine") == solver.engine_name(rules.format.key) and not reply.get("imported")
+    return [f"{numbers.amount(points, 1)} for {cards} cards" for cards, points in rules.fantasy_values if is_current]
 
 
 def compare(
@@ -126,14 +138,11 @@ def compare(
         return {"values": values, "gap": first[key] - second[key] if known else None}
 
     rates = rates_of(second, in_fantasy) or rates_of(first, in_fantasy)
-    total = line("ev")
-    if total["gap"] is not None and first.get("loss") is not None and second.get("loss") is not None:
-        total["gap"] = second["loss"] - first["loss"]  # an estimate's loss need not be the gap between the EVs
     return {
         "alone": alone,
         "sides": [{"label": label, "figures": figures, "set": _draw_set(figures, request)} for label, figures in sides],
         "parts": [{"part": part, **line(part.key)} for part in parts_of(first, second)],
-        "total": total,
+        "gap": -behind(first, second),
         "rates": [{"label": label, **line(key)} for key, label in rates],
         "sentence": sentence and explain(first, second, request.get("format", ""), in_fantasy=in_fantasy, subject=left),
     }

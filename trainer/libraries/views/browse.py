@@ -79,11 +79,13 @@ def find(request: HttpRequest) -> HttpResponse:
 def library_context(request: HttpRequest, library: Library, tab: str) -> dict[str, Any]:
     """What libraries/_head.html draws."""
     generated = library.source == Library.Source.GENERATED
+    progress = generation.progress_of([library])[library.pk] if generated else None
     return {
         "library": library,
         "tab": tab,
         "is_mine": selectors.owns(request.user, library),
-        "progress": generation.progress_of([library])[library.pk] if generated else None,
+        "progress": progress,
+        "seconds_left": progress.seconds_left / generation.working_cores() if progress and progress.to_come else 0,
     }
 
 
@@ -103,6 +105,7 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
         "theme": filters.get("theme"),
         "close": filters.get("closeness") == "close" and 1,
         "misses": filters.get("missed") and 1,
+        "pattern": filters.get("pattern"),
     }
     context = library_context(request, library, "openings") | {
         "form": form,

@@ -19,7 +19,6 @@ from trainer.libraries.forms import GenerateForm, ImportForm, SettingsForm
 from trainer.libraries.views.browse import library_context
 from trainer.plans.access import access_for
 from trainer.plans.models import Feature
-from trainer.solves.models import Worker
 
 page_with_form = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -45,9 +44,14 @@ def generate(request: HttpRequest) -> HttpResponse:
             if request.POST.get("accept") == quote:
                 slug = services.new_slug(order.heading.name, quote[:10])
                 return redirect(generation.start(owner=user, heading=order.heading, deals=order.deals, slug=slug))
-            cores = sum(Worker.objects.alive().values_list("processes", flat=True)) or 1
-            context |= {"order": order, "quote": quote, "seconds": order.seconds / cores, "first": order.deals[:5]}
-            context["changed"] = "accept" in request.POST
+            context |= {
+                "order": order,
+                "quote": quote,
+                "seconds": order.seconds / generation.working_cores(),
+                "first": order.deals[:5],
+                "changed": "accept" in request.POST,
+                "too_dear": access.solves_left is not None and order.cost > access.solves_left,
+            }
             status = 200
     except (InputError, Refusal) as error:
         if isinstance(error, Refusal) and (lines := error.details.get("lines")):

@@ -43,6 +43,7 @@ def opening(request: HttpRequest, slug: str, hand: str) -> HttpResponse:
     context = _context(request, shown) | {
         "themes": [THEMES[key] for key in themes_of(shown.position.hand, shown.position.rules.format)],
         "further": lookup.next_request(shown),
+        "deeper": lookup.deeper_solve(request.user, shown),
         "find": FindForm.within(shown.library),
     }
     return render(request, "libraries/opening.html", context)

@@ -7,7 +7,7 @@ const themes = JSON.parse(document.getElementById("format-themes").textContent);
 const { format, seat, source, theme } = form.elements;
 
 // A library is heads-up, so there is no number of opponents to fit.
-followFormat(form, document.createElement("select"), () => {
+followFormat(form, null, () => {
   for (const part of form.querySelectorAll("[data-source]")) show(part, part.dataset.source === source.value);
   offer(theme, (key) => !key || themes[format.value].includes(key));
   show(seat.closest(".field"), source.value === "deal" && format.value !== "taiwanese");

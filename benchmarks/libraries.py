@@ -1,0 +1,126 @@
+"""Server time and queries of the library pages, with all 134,459 Pineapple openings in one library.
+
+    python benchmarks/libraries.py [--data DIR]
+
+Hands, keys, themes and patterns are real. Solving them all would take days, so each borrows the figures
+of a starter opening. With --data the library is kept, and a second run skips filling it.
+"""
+
+import argparse
+import random
+import statistics
+import tempfile
+import time
+from dataclasses import replace
+from datetime import date
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+from trainer.cli.project import setup_django
+
+SLUG = "every-opening"
+MISSES = 1_000
+RUNS = 9
+PATHS = {
+    "All libraries": "/libraries/",
+    "First page": "{base}",
+    "Last page": "{base}?page=5603",
+    "A common theme, closest first": "{base}?theme=pair&sort=closest",
+    "A rare theme, by EV": "{base}?theme=made&sort=strongest",
+    "Close decisions, as listed, page 500": "{base}?closeness=close&page=500",
+    "Seat, theme and closeness, by EV": "{base}?seat=first&theme=three-flush&closeness=close&sort=weakest",
+    "A pattern": "{base}?pattern=pair.Q",
+    "My misses": "{base}?missed=on&sort=closest",
+    "Search, which redirects": "/libraries/find/?library={slug}&hand=Ac+Ad+Kh+7s+2c",
+    "The opening's page": "{base}openings/AdAcKh7s2c/",
+    "Patterns": "{base}patterns/",
+    "API: a page of openings": "/api/v1/libraries/{slug}/openings/?theme=pair&sort=closest",
+}
+
+
+def fill() -> None:
+    from django.db import transaction
+
+    from solver.game.board import Board
+    from solver.game.cards import cards_of
+    from solver.game.openings import all_openings
+    from solver.game.position import Position
+    from trainer.drills import spots
+    from trainer.drills.models import Review
+    from trainer.libraries import exports, selectors
+    from trainer.libraries.models import Library
+    from trainer.libraries.storage import heading_fields, store_openings
+    from trainer.plans.services import create_account
+
+    starter = selectors.starter_library()
+    assert starter is not None
+
+    def borrowed(hand: int, lender: Any) -> Any:
+        """The lender's sets, with this hand's cards in their places."""
+        position = Position(starter.rules, hand)
+        moved = dict(zip(cards_of(lender.position.hand), cards_of(hand), strict=True))
+        boards = (Board(*(sum(1 << moved[card] for card in cards_of(row)) for row in each)) for each in lender.measured)
+        measured: dict[Board, Any] = {}
+        for board, figures in zip(boards, lender.measured.values(), strict=True):
+            measured.setdefault(position.representative(board), figures)
+        return replace(lender, position=position, measured=measured)
+
+    lenders = cycle([each for each in exports.solved_openings(starter) if len(each.measured) > 1])
+    records = (borrowed(hand, next(lenders)) for hand, _ in all_openings(starter.rules.format))
+    with transaction.atomic():
+        fields = heading_fields(replace(starter.heading, name="Every opening"))
+        library = Library.objects.create(slug=SLUG, source=Library.Source.GENERATED, shared=True, **fields)
+        store_openings(library, enumerate(records, start=1))
+        player = create_account(username="benchmark", plan="high-roller")
+        missed = spots.from_openings(selectors.random_openings(library.openings.all(), MISSES, rng=random.Random(1)))
+        Review.objects.bulk_create(
+            Review(user=player, key=spot.key, spot=spot, due=date(2030, 1, 1), missed=True) for spot in missed
+        )
+
+
+def measure() -> None:
+    from django.db import connection
+    from django.test import Client
+    from django.test.utils import CaptureQueriesContext
+
+    from trainer.accounts.models import User
+    from trainer.libraries.models import Library
+
+    library = Library.objects.get(slug=SLUG)
+    client = Client(headers={"host": "localhost"})
+    client.force_login(User.objects.get(username="benchmark"))
+    print(f"{library.size:,} openings on {connection.vendor}; median of {RUNS} requests")
+    print(f"{'':40}{'wall ms':>9}{'CPU ms':>9}{'queries':>9}")
+    for label, template in PATHS.items():
+        path = template.format(base=library.get_absolute_url(), slug=SLUG)
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(path).status_code in (200, 302), path
+        count, walls, cpus = len(queries), [], []
+        for _ in range(RUNS):
+            wall, cpu = time.perf_counter(), time.process_time()
+            client.get(path)
+            walls.append(time.perf_counter() - wall)
+            cpus.append(time.process_time() - cpu)
+        print(f"{label:40}{1000 * statistics.median(walls):9.0f}{1000 * statistics.median(cpus):9.0f}{count:9}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--data", type=Path, help="a data folder of the benchmark's own")
+    with tempfile.TemporaryDirectory() as scratch:
+        setup_django(parser.parse_args().data or Path(scratch))
+        from trainer.libraries.models import Library
+        from trainer.libraries.services import load_starter_libraries
+
+        started = time.process_time()
+        if loaded := load_starter_libraries():
+            openings = sum(library.size for library in loaded)
+            print(f"Loaded {openings:,} starter openings in {time.process_time() - started:.1f} s of CPU")
+        if not Library.objects.filter(slug=SLUG).exists():
+            fill()
+        measure()
+
+
+if __name__ == "__main__":
+    main()
