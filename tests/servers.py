@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+PATIENCE_SECONDS = 180  # for a slow machine that is running other tests too
+
 
 def missing(what):
     """Skip a test for want of a program, or fail it under CI, where everything must run."""
@@ -34,7 +36,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, what, seconds=60):
+def wait_until(condition, what, seconds=PATIENCE_SECONDS):
     """Return the condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
@@ -64,7 +66,7 @@ class Server:
     def stop(self):
         if self.process:
             self.process.send_signal(self.stop_signal)
-            self.process.wait(60)
+            self.process.wait(PATIENCE_SECONDS)
             self.process = None
 
     def close(self):

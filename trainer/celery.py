@@ -8,6 +8,8 @@ from celery import Celery
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "trainer.settings")
+# Django's checks would load every view into every worker process.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
 EMBEDDED_BROKER_FILE = "broker.sqlite3"
 # A pool child loads the kernels before it reports in, and on a cold cache compiles them.

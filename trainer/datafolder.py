@@ -31,12 +31,22 @@ def prepare() -> Path:
 def secret_key(folder: Path) -> str:
     """Read the install's secret key, making it on first use."""
     path = folder / "secret_key"
-    if not path.exists():
-        with tempfile.NamedTemporaryFile("w", dir=folder) as draft:
-            draft.write(secrets.token_urlsafe(48))
-            draft.flush()
-            os.fsync(draft.fileno())
-            # A link appears whole or not at all, so processes that start together agree on one key.
-            with contextlib.suppress(FileExistsError):
-                os.link(draft.name, path)
-    return path.read_text().strip()
+    try:
+        if not path.exists():
+            _make_key(path)
+        key = path.read_text(errors="replace").strip()
+    except OSError as error:
+        raise DataFolderError(f"Cannot use {path} ({error.strerror}). Mend it, or set SETWISE_SECRET_KEY.") from error
+    if not key:
+        raise DataFolderError(f"{path} is empty. Delete it to have a new key made, which signs everyone out.")
+    return key
+
+
+def _make_key(path: Path) -> None:
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+        draft.write(secrets.token_urlsafe(48))
+        draft.flush()
+        os.fsync(draft.fileno())
+        # A link appears whole or not at all, so processes that start together agree on one key.
+        with contextlib.suppress(FileExistsError):
+            os.link(draft.name, path)

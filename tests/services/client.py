@@ -1,10 +1,12 @@
-"""A small HTTP client for a running Setwise. It needs only the standard library, so the wheel check can use it too."""
+"""A small HTTP client for a running Setwise."""
 
 import json
 import time
 import urllib.error
 import urllib.request
 from typing import Any, NamedTuple
+
+from tests.servers import PATIENCE_SECONDS
 
 # These servers are on loopback, where a proxy from the environment would only be in the way.
 OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -29,7 +31,7 @@ class Client:
             {"Content-Type": "application/json", **self.headers, **(headers or {})},
         )
         try:
-            response = OPENER.open(request, timeout=120)
+            response = OPENER.open(request, timeout=PATIENCE_SECONDS)
         except urllib.error.HTTPError as refusal:
             response = refusal
         with response:
@@ -48,15 +50,12 @@ class Client:
         assert reply.status == 202, reply
         return reply.body["id"]
 
-    def watch(self, solve_id, until, seconds=60):
-        deadline = time.monotonic() + seconds
-        while not until(solve := self.ok(f"solves/{solve_id}/")):
-            assert time.monotonic() < deadline, f"Still waiting after {seconds} seconds: {solve}"
-            time.sleep(0.1)
+    def finished(self, solve_id, poll_seconds=0.2):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while (solve := self.ok(f"solves/{solve_id}/"))["status"] not in FINISHED:
+            assert time.monotonic() < deadline, f"Still waiting after {PATIENCE_SECONDS} seconds: {solve}"
+            time.sleep(poll_seconds)
         return solve
-
-    def finished(self, solve_id, seconds=60):
-        return self.watch(solve_id, lambda solve: solve["status"] in FINISHED, seconds)
 
     def solves_left(self):
         return self.ok("me/")["solves_left"]

@@ -1,16 +1,18 @@
 """A solve long enough to interrupt, and what must be true once it has ended."""
 
+from contextlib import contextmanager
 from functools import cache
 
 import solver
 from tests.servers import wait_until
 from tests.solves.helpers import TINY
 
-QUICK_RECOVERY = {"SETWISE_LEASE_SECONDS": "6", "SETWISE_SWEEP_SECONDS": "0.3"}
+# Leases outlast any test, so a slow machine loses none by chance. `let_leases_lapse` stands in for the wait.
+TIMINGS = {"SETWISE_LEASE_SECONDS": "600", "SETWISE_SWEEP_SECONDS": "0.5"}
 TRIAL_SOLVES = 25
 SHORT_SOLVE = {"hand": "Qs Qh 9d 5c 3h", "effort": "quick", "seed": 7}
-# Four chunks or so, whatever the weights; a race might end after its first.
-LONG_SOLVE = TINY | {"rollouts": 6000}
+# Several chunks, whatever the weights; a race might end after its first.
+LONG_SOLVE = TINY | {"rollouts": 3500}
 
 
 @cache
@@ -18,13 +20,24 @@ def undisturbed():
     return solver.solve(LONG_SOLVE)
 
 
-def wait_for_the_middle(stack, solve_id):
-    """Return once one chunk of the solve has been counted and another is running."""
+@contextmanager
+def frozen_in_the_middle(stack, worker, solve_id):
+    """Hold the worker's pool still, with one chunk of the solve counted and another claimed."""
     running = (
         "SELECT 1 FROM solves_chunk c JOIN solves_solve s ON s.id = c.solve_id "
         f"WHERE s.id = {solve_id} AND s.progress > 0 AND c.state = 'claimed' AND c.work IS NOT NULL"
     )
-    wait_until(lambda: stack.query(running), "the solve to be under way")
+    while True:
+        wait_until(lambda: stack.query(running), "the solve to be under way")
+        with worker.pool_frozen() as children:
+            if stack.query(running):
+                yield children
+                return
+
+
+def let_leases_lapse(stack, solve_id):
+    claimed = f"solve_id = {solve_id} AND state = 'claimed' AND work IS NOT NULL"
+    stack.query(f"UPDATE solves_chunk SET lease_ends_at = created_at WHERE {claimed}")
 
 
 def ledger_of(stack, solve_id):

@@ -6,6 +6,7 @@ import signal
 from celery import signals
 
 FATAL_SEED = 666
+LAST_WORDS = "This chunk is poisoned"
 
 
 @signals.worker_process_init.connect
@@ -16,6 +17,7 @@ def poison_the_solver(**_):
 
     def run_or_die(request, chunk):
         if request.seed == FATAL_SEED:
+            os.write(2, f"{LAST_WORDS}\n".encode())
             os.kill(os.getpid(), signal.SIGKILL)
         return run_chunk(request, chunk)
 

@@ -6,14 +6,14 @@ import signal
 import sqlite3
 import subprocess
 import sys
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import psutil
 import psycopg
 import yaml
 
-from tests.servers import Postgres, Redis, free_port, wait_until
+from tests.servers import PATIENCE_SECONDS, Postgres, Redis, free_port, wait_until
 from tests.services.client import Client
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -23,8 +23,8 @@ START_SECONDS = 600
 
 
 def clean_environment(**extra):
-    """This environment, less whatever would point a child at the test run's own database."""
-    ours = re.compile(r"DJANGO_|DATABASE_URL|REDIS_URL|SETWISE_(?!CACHE_DIR)")
+    """This environment, less whatever would point a child at the test run's own database, or slow its start."""
+    ours = re.compile(r"DJANGO_|DATABASE_URL|REDIS_URL|SETWISE_(?!CACHE_DIR)|PYTHONDONTWRITEBYTECODE")
     return {name: value for name, value in os.environ.items() if not ours.match(name)} | extra
 
 
@@ -68,9 +68,21 @@ class Program:
 
         return wait_until(met, what, START_SECONDS)
 
+    @contextmanager
+    def pool_frozen(self):
+        children = self.pool_children()
+        for child in children:
+            child.suspend()
+        try:
+            yield children
+        finally:
+            for child in children:
+                with suppress(psutil.NoSuchProcess):
+                    child.resume()
+
     def press_ctrl_c(self):
         os.killpg(self.process.pid, signal.SIGINT)
-        return self.process.wait(60)
+        return self.process.wait(PATIENCE_SECONDS)
 
     def kill(self):
         kill(self.family())
@@ -138,7 +150,7 @@ class Embedded(Stack):
         self.server.wait_for(lambda: self.health().get("status") == "ok", "the worker")
 
     def query(self, sql):
-        with closing(sqlite3.connect(self.data / "setwise.sqlite3", timeout=20)) as database, database:
+        with closing(sqlite3.connect(self.data / "setwise.sqlite3", timeout=PATIENCE_SECONDS)) as database, database:
             return database.execute(sql).fetchall()
 
 

@@ -1,54 +1,42 @@
 """PostgreSQL, Redis, gunicorn and Celery workers, run by the Compose file's commands, through faults."""
 
 import json
-from contextlib import contextmanager
 
 import pytest
 import redis
 
-from tests.servers import wait_until
+from tests.servers import PATIENCE_SECONDS, wait_until
 from tests.services.client import Client
 from tests.services.outcomes import (
     LONG_SOLVE,
-    QUICK_RECOVERY,
     SHORT_SOLVE,
+    TIMINGS,
     TRIAL_SOLVES,
     assert_counted_once,
+    frozen_in_the_middle,
     ledger_of,
-    wait_for_the_middle,
+    let_leases_lapse,
 )
-from tests.services.poison import FATAL_SEED
+from tests.services.poison import FATAL_SEED, LAST_WORDS
 from tests.services.stack import AtScale
 from tests.solves.helpers import TINY
 
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    with AtScale(tmp_path_factory.mktemp("at-scale"), SETWISE_MAX_ATTEMPTS="2", **QUICK_RECOVERY) as app:
+    with AtScale(tmp_path_factory.mktemp("at-scale"), SETWISE_MAX_ATTEMPTS="2", **TIMINGS) as app:
         app.worker = app.add_worker("--include", "tests.services.poison")
         yield app
 
 
 @pytest.fixture(scope="module")
 def players(app):
-    return app.add_players(8)
+    return app.add_players(10)
 
 
 @pytest.fixture
 def player(players):
     return players.pop()
-
-
-@contextmanager
-def suspended(worker):
-    family = worker.family()
-    for process in family:
-        process.suspend()
-    try:
-        yield
-    finally:
-        for process in family:
-            process.resume()
 
 
 def test_redis_down_at_submission_only_delays_the_solve(app, player):
@@ -67,27 +55,29 @@ def test_redis_down_at_submission_only_delays_the_solve(app, player):
 
 def test_redis_flushed_in_the_middle_loses_nothing(app, player):
     solve = player.submit(LONG_SOLVE)
-    wait_for_the_middle(app, solve)
-    with redis.from_url(app.redis.url) as broker:
+    with frozen_in_the_middle(app, app.worker, solve), redis.from_url(app.redis.url) as broker:
         broker.flushall()
     assert_counted_once(app, player, solve)
+    assert player.finished(player.submit(SHORT_SOLVE))["status"] == "done"
 
 
 def test_postgresql_restarted_in_the_middle_loses_nothing(app, player):
     solve = player.submit(LONG_SOLVE)
-    wait_for_the_middle(app, solve)
-    app.postgres.stop()
-    try:
-        health = Client(app.url).call("/healthz")
-        assert (health.status, health.body["database"]) == (503, False)
-    finally:
-        app.postgres.start()
+    with frozen_in_the_middle(app, app.worker, solve):
+        app.postgres.stop()
+        try:
+            health = Client(app.url).call("/healthz")
+            assert (health.status, health.body["database"]) == (503, False)
+        finally:
+            app.postgres.start()
+        let_leases_lapse(app, solve)
     assert_counted_once(app, player, solve)
 
 
 def test_a_worker_refuses_chunks_for_other_weights(app, players):
     ours, theirs = players.pop(), players.pop()
-    with suspended(app.worker):
+    wait_until(lambda: not app.query("SELECT 1 FROM solves_chunk"), "the worker to be idle")
+    with app.worker.pool_frozen():
         foreign = theirs.submit(SHORT_SOLVE)
         app.query(f"UPDATE solves_solve SET engine = 'other weights' WHERE id = {foreign}")
     assert ours.finished(ours.submit(SHORT_SOLVE))["status"] == "done"
@@ -96,32 +86,43 @@ def test_a_worker_refuses_chunks_for_other_weights(app, players):
 
 
 def test_a_chunk_that_always_crashes_ends_in_one_refund(app, player):
-    solve = player.finished(player.submit(TINY | {"seed": FATAL_SEED}))
+    solve_id = player.submit(TINY | {"seed": FATAL_SEED})
+    for attempt in (1, 2):
+        wait_until(lambda: app.worker.output.count(LAST_WORDS) >= attempt, "the chunk to kill its process")  # noqa: B023
+        let_leases_lapse(app, solve_id)
+    solve = player.finished(solve_id)
     assert (solve["status"], solve["refunded"]) == ("failed", True)
     assert ledger_of(app, solve["id"]) == [("refund", 1), ("spend", 1)]
     assert player.solves_left() == TRIAL_SOLVES
     assert player.finished(player.submit(SHORT_SOLVE))["status"] == "done"
 
 
-def test_messages_delivered_twice_to_two_workers_count_once(app, player):
-    second = app.add_worker()
+def test_one_players_backlog_does_not_hold_up_anothers_solve(app, players):
+    greedy, other = players.pop(), players.pop()
+    backlog = [greedy.submit(LONG_SOLVE | {"rollouts": 100_000, "seed": seed}) for seed in range(3)]
+    assert other.finished(other.submit(SHORT_SOLVE))["status"] == "done"
+    assert [greedy.ok(f"solves/{solve}/cancel/", {})["status"] for solve in backlog] == ["cancelled"] * 3
+
+
+def test_a_message_delivered_twice_to_two_workers_counts_once(app, player):
     solve = player.submit(LONG_SOLVE)
-    with redis.from_url(app.redis.url) as broker:
+    with frozen_in_the_middle(app, app.worker, solve), redis.from_url(app.redis.url) as broker:
         # Late acknowledgement keeps a copy of each message while its task runs.
-        running = wait_until(lambda: broker.hvals("unacked"), "a message to be delivered")
-        for record in running * 2:
-            message, _, queue = json.loads(record)
-            broker.lpush(queue, json.dumps(message))
+        message, _, queue = json.loads(broker.hvals("unacked")[0])
+        broker.lpush(queue, json.dumps(message))
+        second = app.add_worker()
+        second.wait_for(lambda: f"[{message['headers']['id']}] received" in second.output, "the copy to arrive")
     assert_counted_once(app, player, solve)
-    assert "Task solves.work" in second.output
     second.process.terminate()
-    assert second.process.wait(60) == 0
+    assert second.process.wait(PATIENCE_SECONDS) == 0
 
 
-def test_a_killed_worker_is_taken_over_by_another(app, player):
+def test_a_killed_worker_is_taken_over_by_another_while_practice_goes_on(app, player):
     solve = player.submit(LONG_SOLVE)
-    wait_for_the_middle(app, solve)
-    app.worker.kill()
+    with frozen_in_the_middle(app, app.worker, solve):
+        app.worker.kill()
+    let_leases_lapse(app, solve)
     assert player.drill_once()["grade"]
+    assert player.ok("libraries/pineapple/openings/")["results"]
     app.worker = app.add_worker()
     assert_counted_once(app, player, solve)

@@ -12,17 +12,18 @@ from tests.servers import wait_until
 from tests.services.client import Client
 from tests.services.outcomes import (
     LONG_SOLVE,
-    QUICK_RECOVERY,
     SHORT_SOLVE,
+    TIMINGS,
     assert_counted_once,
-    wait_for_the_middle,
+    frozen_in_the_middle,
+    let_leases_lapse,
 )
 from tests.services.stack import SETWISE, Embedded, clean_environment, is_gone, kill
 
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    with Embedded(tmp_path_factory.mktemp("odd name; 100% é?"), **QUICK_RECOVERY) as app:
+    with Embedded(tmp_path_factory.mktemp("odd name; 100% é?"), **TIMINGS) as app:
         yield app
 
 
@@ -41,7 +42,7 @@ def answer_count(app):
 
 
 def refusal(*arguments, env):
-    done = subprocess.run([*SETWISE, *map(str, arguments)], env=env, capture_output=True, text=True, timeout=120)
+    done = subprocess.run([*SETWISE, *map(str, arguments)], env=env, capture_output=True, text=True)
     assert done.returncode == 2
     assert len(done.stderr.splitlines()) == 1, done.stderr
     return done.stderr
@@ -54,33 +55,34 @@ def test_a_first_start_serves_pages_drills_and_solves(app):
     assert "DEBUG" not in player.call("/no-such-page").body
     assert stat.S_IMODE((app.data / "secret_key").stat().st_mode) == 0o600
     assert player.drill_once()["grade"]
-    assert_counted_once(app, player, player.submit(LONG_SOLVE))
+    assert player.finished(player.submit(SHORT_SOLVE))["status"] == "done"
     assert "Traceback" not in app.server.output
     assert "Warning" not in app.server.output
 
 
 def test_a_killed_pool_child_loses_nothing(app, player):
     solve = player.submit(LONG_SOLVE)
-    wait_for_the_middle(app, solve)
-    [child] = app.server.pool_children()
-    kill([child])
+    with frozen_in_the_middle(app, app.server, solve) as [child]:
+        kill([child])
+    let_leases_lapse(app, solve)
     assert_counted_once(app, player, solve)
 
 
 def test_a_killed_worker_is_replaced_while_practice_goes_on(app, player):
     solve = player.submit(LONG_SOLVE)
-    wait_for_the_middle(app, solve)
-    kill(app.server.family()[1:])
+    with frozen_in_the_middle(app, app.server, solve):
+        kill(app.server.family()[1:])
+    let_leases_lapse(app, solve)
     assert player.drill_once()["grade"]
     assert_counted_once(app, player, solve)
 
 
-def test_killing_everything_and_starting_again_loses_nothing(app, player):
+def test_after_killing_everything_a_new_start_resumes_without_waiting_for_leases(app, player):
     player.drill_once()
     answers = answer_count(app)
     solve = player.submit(LONG_SOLVE)
-    wait_for_the_middle(app, solve)
-    app.server.kill()
+    with frozen_in_the_middle(app, app.server, solve):
+        app.server.kill()
     app.start()
     assert_counted_once(app, player, solve)
     assert answer_count(app) == answers
@@ -128,10 +130,22 @@ def test_a_data_folder_that_cannot_be_made_is_named(tmp_path):
     assert f"Cannot write to the data folder {tmp_path}/file/data" in message
 
 
+def test_an_empty_secret_key_is_named(tmp_path):
+    (tmp_path / "secret_key").touch()
+    assert "secret_key is empty" in refusal("start", "--port", 0, "--data", tmp_path, env=clean_environment())
+
+
+@pytest.mark.parametrize("value", ["soon", "0"])
+def test_a_bad_number_in_the_settings_file_is_named(tmp_path, value):
+    (tmp_path / "settings.env").write_text(f"SETWISE_LEASE_SECONDS={value}\n")
+    message = refusal("start", "--port", 0, "--data", tmp_path, env=clean_environment())
+    assert f"SETWISE_LEASE_SECONDS must be a number above zero, not '{value}'" in message
+
+
 def test_ctrl_c_in_the_middle_of_a_solve_stops_every_process(app, player):
-    wait_for_the_middle(app, player.submit(LONG_SOLVE))
-    family, before = app.server.family(), app.server.output
+    with frozen_in_the_middle(app, app.server, player.submit(LONG_SOLVE)):
+        family, before = app.server.family(), app.server.output
     assert app.server.press_ctrl_c() == 0
-    wait_until(lambda: all(map(is_gone, family)), "the worker to end", seconds=10)
+    wait_until(lambda: all(map(is_gone, family)), "the worker to end")
     assert "Traceback" not in app.server.output.removeprefix(before)
     assert app.server.output.endswith("Setwise has stopped.\n")

@@ -2,16 +2,11 @@
 
 import os
 
-wsgi_app = "trainer.wsgi:application"
+wsgi_app = "trainer.ops.serving:warmed_application()"
+# Load in the master: on a cold cache the kernels compile for longer than gunicorn lets a worker stay silent.
+preload_app = True
 bind = "0.0.0.0:8000"
-workers = int(os.environ.get("WEB_CONCURRENCY", "2"))
+workers = int(os.environ.get("WEB_CONCURRENCY") or 2)
 worker_class = "gthread"
 threads = 4
 control_socket_disable = True  # It would write to the home folder.
-
-
-def post_worker_init(worker: object) -> None:
-    """Load the kernels now, so that no player's instant verdict waits for them."""
-    import solver
-
-    solver.warm_up()

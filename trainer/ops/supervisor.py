@@ -47,8 +47,8 @@ class SupervisedWorker:
             stdout=subprocess.DEVNULL,
             # Its own group: Ctrl-C reaches only the supervisor, which stops things in order.
             process_group=0,
-            # This process has run the checks. Celery's warning to root is about pickle, unused here.
-            env={**os.environ, "CELERY_SKIP_CHECKS": "1", "PYTHONWARNINGS": "ignore:You're running"},
+            # Celery's warning to root is about pickle, unused here.
+            env={**os.environ, "PYTHONWARNINGS": "ignore:You're running"},
         )
 
 

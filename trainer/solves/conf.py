@@ -1,14 +1,27 @@
 """Timings and limits of background work, each overridable from the environment."""
 
-import environ
+import math
+import os
 
-env = environ.Env()
+from trainer.core.errors import Refusal
 
-LEASE_SECONDS: float = env.float("SETWISE_LEASE_SECONDS", default=30.0)
-SWEEP_SECONDS: float = env.float("SETWISE_SWEEP_SECONDS", default=3.0)
-MAX_ATTEMPTS: int = env.int("SETWISE_MAX_ATTEMPTS", default=4)
-MAX_SOLVE_SECONDS: float = env.float("SETWISE_MAX_SOLVE_SECONDS", default=120.0)
-ENGINE_WAIT_SECONDS: float = env.float("SETWISE_ENGINE_WAIT_SECONDS", default=300.0)
+
+def _positive(name: str, default: float) -> float:
+    text = os.environ.get(name, "").strip()
+    try:
+        value = float(text or default)
+    except ValueError:
+        value = math.nan
+    if not 0 < value < math.inf:
+        raise Refusal("bad_setting", f"{name} must be a number above zero, not {text!r}.")
+    return value
+
+
+LEASE_SECONDS = _positive("SETWISE_LEASE_SECONDS", 30)
+SWEEP_SECONDS = _positive("SETWISE_SWEEP_SECONDS", 3)
+MAX_ATTEMPTS = math.ceil(_positive("SETWISE_MAX_ATTEMPTS", 4))
+MAX_SOLVE_SECONDS = _positive("SETWISE_MAX_SOLVE_SECONDS", 120)
+ENGINE_WAIT_SECONDS = _positive("SETWISE_ENGINE_WAIT_SECONDS", 300)
 
 # Derived, so that shift + one chunk < hard limit < lease < visibility timeout always holds.
 SHIFT_SECONDS = LEASE_SECONDS / 10

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from solver.api import usable_cores
 from trainer.cli.project import DataOption, setup_django
 from trainer.ops.errors import OperationError
 
@@ -31,23 +32,21 @@ def start(
     """Serve the app, with a worker, until Ctrl-C."""
     from trainer.ops import listener
 
-    with listener.bind(host, port) as bound, _database_errors():
-        setup_django(data, migrate=False)
+    with listener.bind(host, port) as bound, _install(data):
         from django.conf import settings
 
         from trainer.ops.start import run
 
         if not settings.SITE_URL:
             settings.ALLOWED_HOSTS += listener.names_of(host)
-        run(bound=bound, host=host, processes=workers or min(_cores(), MOST_DEFAULT_PROCESSES))
+        run(bound=bound, host=host, processes=workers or min(usable_cores(), MOST_DEFAULT_PROCESSES))
 
 
 def prepare(data: DataOption = None) -> None:
     """Migrate and load the starter libraries. At scale, run this before gunicorn and the workers."""
-    setup_django(data, migrate=False)
-    from trainer.ops.start import prepare_database
+    with _install(data):
+        from trainer.ops.start import prepare_database
 
-    with _database_errors():
         prepare_database()
 
 
@@ -56,10 +55,9 @@ def backup(
     data: DataOption = None,
 ) -> None:
     """Save an embedded install to one file. It may be running."""
-    setup_django(data, migrate=False)
-    from trainer.ops import backups
+    with _install(data):
+        from trainer.ops import backups
 
-    with _database_errors():
         typer.echo(backups.create(file or backups.new_path()))
 
 
@@ -67,10 +65,9 @@ def restore(
     file: Annotated[Path, typer.Argument(help="A file that `setwise backup` made.")], data: DataOption = None
 ) -> None:
     """Put a backup's data in place of an embedded install's, which is kept. It may be running."""
-    setup_django(data, migrate=False)
-    from trainer.ops import backups
+    with _install(data):
+        from trainer.ops import backups
 
-    with _database_errors():
         if replaced := backups.restore(file):
             typer.echo(f"What was there before is saved in {replaced}")
     typer.echo(f"Restored {file}")
@@ -83,35 +80,33 @@ def move_to_postgres(
     data: DataOption = None,
 ) -> None:
     """Copy a stopped embedded install's data to PostgreSQL."""
-    from importlib.util import find_spec
-
     if not url.startswith(("postgres://", "postgresql://")):
         raise OperationError("The address must name PostgreSQL, as postgres://user:password@host/name does.")
-    if find_spec("psycopg") is None:
-        raise OperationError('PostgreSQL needs the scale extra: pip install ".[scale]" in a checkout.')
     os.environ["DATABASE_URL"] = url
-    setup_django(data, migrate=False)
-    from django.conf import settings
+    with _install(data):
+        from django.conf import settings
 
-    from trainer.ops import move
+        from trainer.ops import move
 
-    with _database_errors():
         rows = move.copy_to_postgres(settings.DATA_DIR / "setwise.sqlite3")
     typer.echo(f"Copied {rows:,} rows. The embedded database is unchanged.")
     typer.echo(f"Now set DATABASE_URL, and on other hosts SETWISE_SECRET_KEY from {settings.DATA_DIR / 'secret_key'}.")
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @contextmanager
-def _database_errors() -> Iterator[None]:
+def _install(data: Path | None) -> Iterator[None]:
+    """Load Django without migrating, and put a fault of the database or of its driver in one line."""
     import sqlite3
 
+    from django.core.exceptions import ImproperlyConfigured
     from django.db import DatabaseError
 
     try:
+        setup_django(data, migrate=False)
         yield
+    except ImproperlyConfigured as error:
+        if "psycopg" in str(error):
+            raise OperationError('PostgreSQL needs the scale extra: pip install ".[scale]" in a checkout.') from error
+        raise OperationError(f"A setting is wrong: {error}") from error
     except (DatabaseError, sqlite3.DatabaseError) as error:
         raise OperationError(f"The database cannot be used: {error}") from error
