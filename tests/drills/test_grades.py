@@ -34,6 +34,8 @@ def test_a_tie_is_best_whatever_its_gap():
         ({"fantasy_rate": 0.48, "foul_rate": 0.45}, "chases-fantasy"),
         ({"fantasy_rate": 0.10, "foul_rate": 0.30}, "fouls"),
         ({"fantasy_rate": 0.05, "foul_rate": 0.05}, "passes-fantasy"),
+        ({"fantasy_rate": 0.13, "fantasy_net": 0.1, "row_points": 1.1, "royalty_net": 2.05}, "passes-fantasy"),
+        ({"fantasy_rate": 0.02, "foul_rate": 0.23, "fantasy_net": -1.0, "row_points": 0.8}, "passes-fantasy"),
         ({"foul_rate": 0.05}, "too-safe"),
         ({"royalty_net": 1.0, "row_points": 0.8}, "royalties"),
         ({"royalty_net": 1.9, "row_points": 0.2}, "rows"),

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from tests.drills.helpers import answer_current
 from tests.libraries.helpers import make_library
-from trainer.drills import sample, sessions
+from trainer.drills import sample, sessions, spots
 from trainer.drills.models import Answer, DrillSession, Review
 from trainer.solves import services as solves
 from trainer.solves.worker import work_until_idle
@@ -75,6 +75,17 @@ def test_a_summary_starts_the_same_drill_again(trial_user, library, pages):
     page = client.get(session.get_absolute_url()).content.decode()
     assert "A clean session" in page
     assert all(f'name="{name}" value="{value}"' in page for name, value in (("theme", "trips"), ("clock", 20)))
+
+
+def test_feedback_links_to_a_library_only_if_the_player_can_open_it(pro_user, free_user, pages):
+    private = make_library(owner=pro_user)
+    item = sessions.Item(spots.from_opening(private.openings.first()))
+
+    def sees_link(user):
+        answer = answer_current(sessions.start_list(user=user, title="Set", items=[item], tag="set"))
+        return private.slug in pages(user).get(answer.get_absolute_url()).content.decode()
+
+    assert (sees_link(pro_user), sees_link(free_user)) == (True, False)
 
 
 def test_a_visitor_is_graded_without_an_account_and_gets_the_rollout_too(library, api, pages):

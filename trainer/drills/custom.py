@@ -12,6 +12,7 @@ from trainer.accounts.models import User
 from trainer.drills import days, habits, progress, reviews, spots, stock
 from trainer.drills.models import Question, Review
 from trainer.drills.questions import Item
+from trainer.libraries import patterns
 from trainer.libraries import selectors as libraries
 from trainer.libraries.models import Library, Opening
 from trainer.libraries.themes import THEMES
@@ -19,6 +20,7 @@ from trainer.plans.access import access_for
 from trainer.plans.models import Feature
 
 KINDS = {"opening": "Openings", "street": "Later streets", "fantasyland": "Fantasyland"}
+LONGEST_PATTERN = 60
 OVERSAMPLE = 4
 
 
@@ -29,6 +31,7 @@ class Filters:
     kind: str = ""
     seat: str = ""
     theme: str = ""
+    pattern: str = ""
     close: bool = False
     misses: bool = False
     saved: bool = False
@@ -57,12 +60,15 @@ def title_of(filters: Filters, user: User) -> str:
         subject = f"{KINDS[filters.kind]} · {FORMATS[_format(filters, user)].name}"
     else:
         subject = _library(filters, user).name
-    details = [THEMES[filters.theme].label if filters.theme else "", "Close decisions" if filters.close else ""]
+    theme = THEMES[filters.theme].label if filters.theme else ""
+    details = [theme, patterns.describe(filters.pattern), "Close decisions" if filters.close else ""]
     return " · ".join(filter(None, [subject, *details]))
 
 
 def choose(*, user: User, filters: Filters, count: int, skip: set[str]) -> list[Item]:
     """Up to `count` hands that fit, leaving out the position keys in `skip`. Checks the plan."""
+    if filters.pattern and not patterns.describe(filters.pattern):
+        raise InputError("invalid_field", f"{filters.pattern!r} is not a pattern of the library.", "pattern")
     if filters.from_own_history:
         return _from_history(user, filters, count, skip)
     if filters.from_stock:
@@ -71,6 +77,7 @@ def choose(*, user: User, filters: Filters, count: int, skip: set[str]) -> list[
         _library(filters, user).openings.all(),
         seat=filters.seat,
         theme=filters.theme,
+        pattern=filters.pattern,
         closeness="close" if filters.close else "",
     )
     chosen = unseen_openings(user, openings, count, skip)
@@ -114,8 +121,9 @@ def _from_stock(user: User, filters: Filters, count: int, skip: set[str]) -> lis
     if format.is_taiwanese:
         message = "Taiwanese is set all at once: it has no later streets and no Fantasyland."
         raise InputError("invalid_field", message, "kind")
-    if filters.theme:
-        raise InputError("invalid_field", "Themes describe openings. Leave the theme out of this drill.", "theme")
+    if filters.theme or filters.pattern:
+        field = "theme" if filters.theme else "pattern"
+        raise InputError("invalid_field", f"A {field} describes openings. Leave it out of this drill.", field)
     access_for(user).require(Feature.FANTASYLAND if filters.kind == "fantasyland" else Feature.SOLVE, format.key)
     seat = filters.seat if filters.kind == "street" else ""
     drawn = stock.draw(
@@ -134,6 +142,7 @@ def _from_history(user: User, filters: Filters, count: int, skip: set[str]) -> l
         (filters.format, Q(spot__format=filters.format)),
         (filters.kind, Q(spot__kind__in=kinds)),
         (filters.seat, Q(spot__seat=filters.seat)),
+        (filters.pattern, Q(spot__opening__patterns__contains=patterns.search_text(filters.pattern))),
         (filters.close, Q(spot__gap__lt=libraries.CLOSE_GAP)),
     ):
         found = found.filter(condition) if wanted else found

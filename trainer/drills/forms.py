@@ -4,9 +4,10 @@ from django import forms
 
 from solver.game.formats import FORMATS
 from trainer.accounts.models import User
-from trainer.drills.custom import KINDS, Filters
+from trainer.drills.custom import KINDS, LONGEST_PATTERN, Filters
 from trainer.drills.habits import HABITS, TOPICS
 from trainer.drills.models import FEWEST_DAILY_HANDS, LONGEST_CLOCK, MOST_HANDS, SHORTEST_CLOCK
+from trainer.libraries import patterns
 from trainer.libraries.models import Library, Seat
 from trainer.libraries.selectors import usable_libraries
 from trainer.libraries.themes import THEME_CHOICES
@@ -28,6 +29,7 @@ class DrillForm(LeakForm):
     library = forms.CharField(required=False, max_length=80, widget=forms.Select)
     seat = forms.ChoiceField(choices=[("", "Either seat"), *Seat.choices], required=False)
     theme = forms.ChoiceField(choices=[("", "Any theme"), *THEME_CHOICES], required=False)
+    pattern = forms.CharField(required=False, max_length=LONGEST_PATTERN, widget=forms.HiddenInput)
     close = forms.BooleanField(required=False, label="Close decisions only")
     saved = forms.BooleanField(required=False, widget=forms.HiddenInput)
     review = forms.IntegerField(required=False, min_value=1, widget=forms.HiddenInput)
@@ -48,11 +50,15 @@ class DrillForm(LeakForm):
         self.other_libraries = [(library.slug, library.name) for library in others]
         self.fields["library"].widget.choices = [("", "The format’s starter library"), *self.other_libraries]
 
+    @property
+    def pattern_label(self) -> str | None:
+        return patterns.describe(self["pattern"].value() or "")
+
     def filters(self) -> Filters:
         chosen = {name: value for name, value in self.cleaned_data.items() if name not in ("size", "clock")}
         # The page hides the controls that do not apply, but a browser still sends them.
         if chosen["kind"] in ("street", "fantasyland"):
-            chosen |= {"theme": "", "library": ""}
+            chosen |= {"theme": "", "pattern": "", "library": ""}
         if chosen["kind"] == "fantasyland":
             chosen["seat"] = ""
         if chosen["library"]:

@@ -2,29 +2,38 @@
 
 from typing import Any
 
+from django.contrib.auth.models import AnonymousUser
 from django.template.loader import render_to_string
 
 from solver.game.suits import relabel_result
 from trainer.drills import days, payloads, spots
 from trainer.drills.models import Answer, DrillSession, Question, Review, Stage
 from trainer.libraries.links import opening_url
+from trainer.libraries.selectors import usable_libraries
 from trainer.ui.explain import explain
 
 RECAP_HANDS = 6
 
 
 def feedback_context(answer: Answer) -> dict[str, Any]:
-    question, opening = answer.question, answer.spot.opening
+    question = answer.question
     review = Review.objects.filter(user=answer.user_id or 0, key=answer.spot.key).first()
     again = question.session.questions.filter(reason=Question.Reason.AGAIN, spot=answer.spot_id, grade="")
     return {
         "answer": answer,
         **_runner_up(answer),
         "showing_opponents": any(board != "//" for board in answer.request["opponents"]),
-        "opening_url": opening and opening_url(opening.library, answer.request["hand"], answer.request["opponents"]),
+        "opening_url": _opening_url(answer),
         "comes_back": review and days.ahead(review.due, days.today(answer.user)),
         "returns_in_session": answer.is_miss and not question.session.finished_at and again.exists(),
     }
+
+
+def _opening_url(answer: Answer) -> str:
+    """An assigned hand may come from a library that the player cannot open."""
+    opening = answer.spot.opening
+    library = opening and usable_libraries(answer.user or AnonymousUser()).filter(pk=opening.library_id).first()
+    return opening_url(library, answer.request["hand"], answer.request["opponents"]) if library else ""
 
 
 def _runner_up(answer: Answer) -> dict[str, Any]:

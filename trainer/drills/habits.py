@@ -9,6 +9,7 @@ from trainer.libraries.themes import THEMES
 
 # A smaller difference in foul or Fantasyland rate is not what sets two plays apart.
 RATE_GAP = 0.05
+_PARTS = {"row_loss": "row_points", "royalty_loss": "royalty_net", "fantasy_loss": "fantasy_net"}
 
 HABITS = {
     "chases-fantasy": "Chasing Fantasyland too often",
@@ -64,10 +65,9 @@ def topic_of(spot: Spot) -> str:
 
 def part_losses(yours: Mapping[str, Any], best: Mapping[str, Any]) -> dict[str, float | None]:
     """What the set gives up in each part of EV; None where either was only estimated."""
-    parts = {"row_loss": "row_points", "royalty_loss": "royalty_net", "fantasy_loss": "fantasy_net"}
     return {
         name: None if yours[part] is None or best[part] is None else best[part] - yours[part]
-        for name, part in parts.items()
+        for name, part in _PARTS.items()
     }
 
 
@@ -77,17 +77,16 @@ def habit_of(yours: Mapping[str, Any], best: Mapping[str, Any]) -> str:
         return ""
     more_fantasy = yours["fantasy_rate"] - best["fantasy_rate"]
     more_fouls = yours["foul_rate"] - best["foul_rate"]
+    rows, royalties, fantasy = (best[part] - yours[part] for part in _PARTS.values())
     if more_fantasy >= RATE_GAP:
         return "chases-fantasy"
-    if more_fouls >= RATE_GAP:
+    if more_fouls >= RATE_GAP and rows + royalties >= fantasy:
         return "fouls"
-    if more_fantasy <= -RATE_GAP:
+    if more_fantasy <= -RATE_GAP or fantasy > max(rows, royalties, 0):
         return "passes-fantasy"
     if more_fouls <= -RATE_GAP:
         return "too-safe"
-    return (
-        "royalties" if best["royalty_net"] - yours["royalty_net"] > best["row_points"] - yours["row_points"] else "rows"
-    )
+    return "royalties" if royalties > rows else "rows"
 
 
 def leak_title(habit: str, topic: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from solver.game.formats import FORMATS
-from trainer.drills.custom import KINDS
+from trainer.drills.custom import KINDS, LONGEST_PATTERN
 from trainer.drills.grades import Grade
 from trainer.drills.habits import HABITS, TOPICS
 from trainer.drills.models import FEWEST_DAILY_HANDS, LONGEST_CLOCK, MOST_HANDS, SHORTEST_CLOCK
@@ -44,6 +44,9 @@ class NewDrillSerializer(StrictSerializer):
     kind = _choice(KINDS)
     seat = _choice(Seat.values)
     theme = _choice(THEMES)
+    pattern = s.CharField(
+        required=False, allow_blank=True, max_length=LONGEST_PATTERN, help_text="One of a library's, such as `pair.Q`."
+    )
     close = s.BooleanField(required=False, help_text="Only where the top two sets are under 0.25 apart.")
     misses = s.BooleanField(required=False, help_text="Only hands whose latest first try was a miss.")
     saved = s.BooleanField(required=False, help_text="Only hands saved from solves and Trainer reviews.")

@@ -131,6 +131,7 @@ def session(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "session": drill,
         "summary": summary,
+        "dealt": drill.questions.exclude(reason=Question.Reason.AGAIN).count(),
         "well_set": summary["hands"] - summary["misses"],
         "answers": given.order_by("-loss", "id")[:SUMMARY_HANDS],
         "streak": days.streak(signed_in(request)),

@@ -105,7 +105,8 @@ def _dealt(table: Table, *, number: int, button: int, fantasy: list[int]) -> Han
 
 
 def _lock(table: Table) -> None:
-    table.score = Table.objects.select_for_update(no_key=True).get(pk=table.pk).score
+    locked = Table.objects.select_for_update(no_key=True)
+    table.refresh_from_db(from_queryset=locked, fields=["score", "hands_played"])
 
 
 def _stale() -> Conflict:

@@ -2,6 +2,8 @@
 
 const OFFLINE = "Setwise could not be reached. Check your connection and try again.";
 const RETRY_PAUSE_MS = 600;
+const PATIENCE_MS = 20000; // a phone that loses its signal may never report the failure
+const PROXY_FAULTS = [502, 503, 504];
 
 export class ApiError extends Error {
   /** `status` is 0 when no reply came. `message` is always fit to show. */
@@ -41,12 +43,13 @@ export async function api(url, body, { method, headers = {}, retries = 0, as = "
 async function send(url, request, retries) {
   for (let attempt = 0; ; attempt += 1) {
     try {
-      const response = await fetch(url, request);
-      return { response, text: await response.text() };
+      const response = await fetch(url, { ...request, signal: retries ? AbortSignal.timeout(PATIENCE_MS) : null });
+      const text = await response.text();
+      if (attempt >= retries || !PROXY_FAULTS.includes(response.status)) return { response, text };
     } catch {
       if (attempt >= retries) throw new ApiError(0, { code: "offline", message: OFFLINE });
-      await new Promise((resolve) => setTimeout(resolve, RETRY_PAUSE_MS * (attempt + 1)));
     }
+    await new Promise((resolve) => setTimeout(resolve, RETRY_PAUSE_MS * (attempt + 1)));
   }
 }
 
