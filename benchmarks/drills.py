@@ -1,4 +1,4 @@
-"""Server time for grading, Today and progress, for a player with a long history: `python -m benchmarks.drills`.
+"""Server time for grading, the Trainer, Today and progress, after a long history: `python -m benchmarks.drills`.
 
 It runs in one process on a new SQLite database, or on the empty PostgreSQL database that DATABASE_URL names.
 """
@@ -81,11 +81,16 @@ def run(size: int, repeats: int) -> None:
 
     import solver
     from tests.drills.helpers import board_for
+    from tests.tables.helpers import ranked_sets
+    from trainer.accounts.models import User
     from trainer.drills import sessions
     from trainer.drills.custom import Filters
     from trainer.libraries.services import load_starter_libraries
     from trainer.plans.services import create_account
+    from trainer.tables import services as tables
 
+    if User.objects.exists():
+        raise SystemExit("DATABASE_URL must name an empty database.")
     solver.warm_up()
     load_starter_libraries()
     user = create_account(username="benchmark", plan="pro")
@@ -94,7 +99,8 @@ def run(size: int, repeats: int) -> None:
     client.force_login(user)
 
     def grading(how: str, **filters: Any) -> Callable[[], Callable[[], Any]]:
-        drill = sessions.start_custom(user=user, filters=Filters(**filters), size=repeats + 1)
+        # An endless drill is the slower kind, as it deals more hands while it grades.
+        drill = sessions.start_custom(user=user, filters=Filters(**filters))
 
         def prepare() -> Callable[[], Any]:
             body = {"board": board_for(drill, how)}
@@ -106,6 +112,13 @@ def run(size: int, repeats: int) -> None:
         user.drill_sessions.filter(pk=getattr(sessions.todays_session(user), "pk", 0)).delete()
         return lambda: client.post("/today/start/")
 
+    table = tables.open_table(user=user, bots=2)
+
+    def placing() -> Callable[[], Any]:
+        hand, _ = tables.deal_next(table=table)
+        body = {"board": ranked_sets(hand.deal().position().to_json())[0]}
+        return lambda: client.post(f"/api/v1/tables/{table.pk}/placements/", body, "application/json")
+
     def page(path: str) -> Callable[[], Callable[[], Any]]:
         return lambda: lambda: client.get(path)
 
@@ -115,6 +128,7 @@ def run(size: int, repeats: int) -> None:
     measure("Grade an opening never rolled out", grading("worst"), repeats)
     measure("Grade a later street", grading("worst", kind="street"), repeats)
     measure("Grade a Fantasyland hand", grading("worst", kind="fantasyland"), repeats)
+    measure("A Trainer set, with two bots' answers", placing, repeats)
     measure("Start the daily session", starting_today, repeats)
     for name, path in (("Today", "/"), ("Progress", "/progress/"), ("History", "/progress/history/")):
         measure(name, page(path), repeats)

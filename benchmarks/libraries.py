@@ -2,8 +2,8 @@
 
     python benchmarks/libraries.py [--data DIR]
 
-Hands, keys, themes and patterns are real. Solving them all would take days, so each borrows the figures
-of a starter opening. With --data the library is kept, and a second run skips filling it.
+Hands, keys, themes and patterns are real. Solving them all would take days, so each borrows the estimates
+and the two best sets of a starter opening. With --data the library is kept, and a second run skips filling it.
 """
 
 import argparse
@@ -13,7 +13,7 @@ import tempfile
 import time
 from dataclasses import replace
 from datetime import date
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -34,8 +34,11 @@ PATHS = {
     "My misses": "{base}?missed=on&sort=closest",
     "Search, which redirects": "/libraries/find/?library={slug}&hand=Ac+Ad+Kh+7s+2c",
     "The opening's page": "{base}openings/AdAcKh7s2c/",
+    "A starter opening's page": "{starter}",
+    "An unsolved opening's page": "/libraries/pineapple/openings/2s2h2d2c3s/",
     "Patterns": "{base}patterns/",
     "API: a page of openings": "/api/v1/libraries/{slug}/openings/?theme=pair&sort=closest",
+    "API: a page of starter openings": "/api/v1/libraries/pineapple/openings/",
 }
 
 
@@ -60,9 +63,9 @@ def fill() -> None:
         """The lender's sets, with this hand's cards in their places."""
         position = Position(starter.rules, hand)
         moved = dict(zip(cards_of(lender.position.hand), cards_of(hand), strict=True))
-        boards = (Board(*(sum(1 << moved[card] for card in cards_of(row)) for row in each)) for each in lender.measured)
         measured: dict[Board, Any] = {}
-        for board, figures in zip(boards, lender.measured.values(), strict=True):
+        for lent, figures in islice(lender.measured.items(), 2):
+            board = Board(*(sum(1 << moved[card] for card in cards_of(row)) for row in lent))
             measured.setdefault(position.representative(board), figures)
         return replace(lender, position=position, measured=measured)
 
@@ -88,12 +91,13 @@ def measure() -> None:
     from trainer.libraries.models import Library
 
     library = Library.objects.get(slug=SLUG)
+    starter = Library.objects.get(slug="pineapple").openings.earliest("number").get_absolute_url()
     client = Client(headers={"host": "localhost"})
     client.force_login(User.objects.get(username="benchmark"))
     print(f"{library.size:,} openings on {connection.vendor}; median of {RUNS} requests")
     print(f"{'':40}{'wall ms':>9}{'CPU ms':>9}{'queries':>9}")
     for label, template in PATHS.items():
-        path = template.format(base=library.get_absolute_url(), slug=SLUG)
+        path = template.format(base=library.get_absolute_url(), slug=SLUG, starter=starter)
         with CaptureQueriesContext(connection) as queries:
             assert client.get(path).status_code in (200, 302), path
         count, walls, cpus = len(queries), [], []

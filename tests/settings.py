@@ -10,7 +10,8 @@ import tempfile
 
 from tests.servers import Postgres
 
-for _name in [name for name in os.environ if name.startswith("SETWISE_") and not name.startswith("SETWISE_TEST_")]:
+_KEPT = ("SETWISE_TEST_", "SETWISE_CACHE_DIR")
+for _name in [name for name in os.environ if name.startswith("SETWISE_") and not name.startswith(_KEPT)]:
     del os.environ[_name]
 for _name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
     os.environ.pop(_name, None)

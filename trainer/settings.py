@@ -59,7 +59,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "trainer.core.middleware.SlashMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -139,14 +139,21 @@ DEFAULT_FROM_EMAIL = env.str("SETWISE_MAIL_FROM", f"Setwise <setwise@{urlsplit(S
 
 ACCOUNT_ADAPTER = "trainer.accounts.adapter.AccountAdapter"
 ACCOUNT_SIGNUP_FORM_CLASS = "trainer.accounts.forms.SignupExtras"
-ACCOUNT_FORMS = {"login": "trainer.accounts.entrance.SignInForm", "signup": "trainer.accounts.entrance.SignUpForm"}
+ACCOUNT_FORMS = {
+    "login": "trainer.accounts.entrance.SignInForm",
+    "signup": "trainer.accounts.entrance.SignUpForm",
+    "change_password": "trainer.accounts.entrance.ChangePasswordForm",
+    "set_password": "trainer.accounts.entrance.SetPasswordForm",
+    "reset_password_from_key": "trainer.accounts.entrance.ResetPasswordForm",
+}
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL_CONFIGURED else "none"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Setwise] "
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_SESSION_REMEMBER = True
-ACCOUNT_RATE_LIMITS = {"signup": "10/m/ip,60/h/ip", "login": "30/m/ip", "login_failed": "10/m/ip,5/5m/key"}
+# A whole class may sign up from one address.
+ACCOUNT_RATE_LIMITS = {"signup": "20/m/ip,200/h/ip", "login": "60/m/ip", "login_failed": "10/m/ip,5/5m/key"}
 
 # Security
 
@@ -188,6 +195,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": ["trainer.core.parsers.StrictJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "trainer.core.parsers.Negotiation",
     "DEFAULT_PAGINATION_CLASS": "trainer.core.paging.Pagination",
     "DEFAULT_SCHEMA_CLASS": "trainer.core.schema.Schema",
     "EXCEPTION_HANDLER": "trainer.core.api.handle_exception",
@@ -197,11 +205,19 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Setwise API",
-    "DESCRIPTION": "Solve, drill and coach Open-Face Chinese poker. Make a token on your account page.",
+    "DESCRIPTION": "Solve, drill and coach Open-Face Chinese poker. To use a token, authorize with `Token sw_...`.",
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
+    "TAGS": [
+        {"name": "solves", "description": "Solving any position"},
+        {"name": "libraries", "description": "Solved openings"},
+        {"name": "drills", "description": "Practice, reviews and progress"},
+        {"name": "tables", "description": "The Trainer"},
+        {"name": "coaching", "description": "Classes, study sets and assignments"},
+        {"name": "me", "description": "Your account"},
+    ],
     # Many apps have a "status" or a "kind"; inline choices need no global names.
     "POSTPROCESSING_HOOKS": [],
     "SWAGGER_UI_DIST": "SIDECAR",

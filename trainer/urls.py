@@ -1,7 +1,9 @@
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
+from django.templatetags.static import static
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 APPS = ("accounts", "plans", "solves", "libraries", "drills", "tables", "coaching", "ops")
 
@@ -13,7 +15,8 @@ reference = SpectacularSwaggerSplitView.as_view(url_name="api-schema", template_
 
 urlpatterns = [
     path("admin/", admin.site.urls),
-    path("api/v1/schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("favicon.ico", RedirectView.as_view(url=static("img/favicon.svg"))),
+    path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
     path("api/v1/docs/", reference, name="api-docs"),
     *(path("api/v1/", include(f"trainer.{app}.api_urls")) for app in APPS),
     *(path("", include(f"trainer.{app}.urls")) for app in APPS),

@@ -74,11 +74,11 @@ def test_wrong_passwords_lock_the_name_for_a_while(pages, make_user):
 
 def test_sign_ups_from_one_address_are_limited_whatever_it_says_it_forwards(pages):
     statuses = []
-    for number in range(11):
+    for number in range(21):
         client = pages()
         client.defaults["HTTP_X_FORWARDED_FOR"] = f"192.0.2.{number}"
         statuses.append(sign_up(client, username=f"ann{number}").status_code)
-    assert statuses == [302] * 10 + [429]
+    assert statuses == [302] * 20 + [429]
 
 
 def test_the_admin_signs_in_through_the_rate_limited_page(pages):
@@ -144,6 +144,7 @@ def test_a_player_who_came_by_link_can_choose_a_new_password(pages, make_user):
     client = pages()
     client.get(services.create_sign_in_link(user=user, forget_password=True))
     form = client.get(reverse("account_change_password")).url
-    client.post(form, {"password1": PASSWORD, "password2": PASSWORD})
+    assert "Set a password" in client.get(form).text
+    assert client.post(form, {"password1": PASSWORD, "password2": PASSWORD}).url == reverse("accounts:settings")
     user.refresh_from_db()
     assert user.check_password(PASSWORD)

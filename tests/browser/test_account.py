@@ -44,7 +44,7 @@ def test_pages_fit_a_phone_and_are_accessible(new_page, sign_in, pro_user, dark)
         page.goto(path)
         check_page(page)
     sign_in(page, pro_user)
-    for path in ("/account/", "/account/settings/", "/account/tokens/"):
+    for path in ("/account/", "/account/settings/", "/account/tokens/", "/accounts/password/set/"):
         page.goto(path)
         check_page(page)
 

@@ -21,6 +21,11 @@ def graded(page):
     return page.locator("[data-grade]").get_attribute("data-grade")
 
 
+def lose_the_reply(route):
+    route.fetch()
+    route.abort("connectionreset")
+
+
 def test_a_visitor_tries_a_hand_on_the_front_page(player, new_page):
     page = new_page(phone=True, dark=True)
     page.goto("/")
@@ -100,6 +105,7 @@ def test_a_session_survives_a_reload_a_dropped_connection_and_a_second_tab(playe
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("Your cards are still here")
     page.context.set_offline(False)
+    page.route("**/answers/?html=1", lose_the_reply, times=1)
     page.keyboard.press("Enter")
     assert graded(page) == "best"
 

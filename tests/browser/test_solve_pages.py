@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.helpers import check_page
+from tests.browser.helpers import assert_no_sideways_scroll, check_page
 from trainer.solves.models import Solve
 from trainer.solves.worker import work_until_idle
 
@@ -59,3 +59,18 @@ def test_the_form_follows_the_format(new_page, sign_in, high_roller):
     expect(page.locator(".candidate.leader .card")).to_have_count(7)
     assert Solve.objects.get().request["opponents"] == ["//"] * 5
     check_page(page)
+
+
+def test_seventeen_cards_with_jokers_fit_a_phone(phone, sign_in, high_roller):
+    sign_in(phone, high_roller).goto("/solve/?format=jokers")
+    phone.get_by_label("Cards to place", exact=True).fill("As Ks Qs 9s 4s Ah Jh Jd 10c 8d 8c 7h 6d 2c joker")
+    pick(phone, "Cards to place", "X2 3d")
+    expect(phone.locator('[data-preview="hand"] .card')).to_have_count(17)
+    assert_no_sideways_scroll(phone)
+    phone.get_by_role("radio", name="Quick").check()
+    phone.get_by_role("button", name="Solve", exact=True).tap()
+    expect(phone.get_by_role("progressbar")).to_be_visible()
+    work_until_idle()
+    expect(phone.locator(".candidate.leader .discard .card")).to_have_count(4)
+    expect(phone.locator(".candidate.leader")).to_contain_text("Stays")
+    assert_no_sideways_scroll(phone)

@@ -24,6 +24,7 @@ def test_a_three_handed_hand_through_fantasyland(phone, sign_in, trial_user, mon
             expect(phone.locator("[data-verdict-line]")).to_contain_text("Estimate")
             expect(phone.locator(".opponent .card")).to_have_count(10)
             expect(phone.locator("[data-live] .card")).to_have_count(52 - 15 - 3)
+            expect(phone.locator("[data-live]")).to_be_in_viewport(ratio=0.9)
             check_page(phone)
             phone.reload()
     you = phone.get_by_role("region", name="You", exact=True)

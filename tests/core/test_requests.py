@@ -73,6 +73,31 @@ def test_errors_have_one_shape(api, trial_user, method, path, status, code):
     assert reply.json()["error"]["message"]
 
 
+def test_a_fault_of_ours_has_that_shape_too(api, trial_user, monkeypatch):
+    monkeypatch.setattr("trainer.plans.api.access_for", lambda user: 1 / 0)
+    client = api(trial_user)
+    client.raise_request_exception = False
+    reply = client.get("/api/v1/me/")
+    assert (reply.status_code, reply.json()["error"]["code"]) == (500, "server_error")
+    assert int(reply["Content-Length"]) == len(reply.content)
+
+
+def test_a_body_that_is_not_marked_as_json_is_told_how_to_be(api, trial_user):
+    reply = api(trial_user).post("/api/v1/tokens/", '{"name": "x"}', content_type="application/x-www-form-urlencoded")
+    assert reply.status_code == 415
+    assert "Content-Type: application/json" in reply.json()["error"]["message"]
+
+
+def test_a_post_without_its_last_slash_stays_a_post(api, trial_user):
+    reply = api(trial_user).post("/api/v1/tokens", {"name": "x"})
+    assert (reply.status_code, reply.url) == (308, "/api/v1/tokens/")
+
+
+def test_a_csv_route_answers_a_client_that_accepts_only_csv(api, trial_user):
+    reply = api(trial_user).get("/api/v1/answers/export.csv", HTTP_ACCEPT="text/csv")
+    assert (reply.status_code, reply["Content-Type"]) == (200, "text/csv; charset=utf-8")
+
+
 def test_a_browser_session_needs_a_csrf_token_for_pages_and_the_api(trial_user):
     client = Client(enforce_csrf_checks=True)
     client.force_login(trial_user)

@@ -4,25 +4,18 @@ import os
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 from django.conf import settings
-from django.urls import URLResolver, get_resolver
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.views import APIView
 
+from tests.core.routes import routes
 from trainer.core import ratelimit
 
 ROOT = settings.PACKAGE_DIR.parent
-
-
-def routes(resolver=None, prefix=""):
-    for entry in (resolver or get_resolver()).url_patterns:
-        if isinstance(entry, URLResolver):
-            yield from routes(entry, prefix + str(entry.pattern))
-        else:
-            yield prefix + str(entry.pattern), entry.callback
 
 
 def test_the_production_set_up_passes_the_deploy_checks(tmp_path):
@@ -71,4 +64,17 @@ def test_every_rate_limit_is_used_and_documented():
     )
     limits = {name: limit for name, limit in vars(ratelimit).items() if isinstance(limit, ratelimit.Limit)}
     assert [name for name in limits if name not in source] == []
-    assert [name for name, limit in limits.items() if f"| {limit.what.lower()} | {limit.count:,} " not in manual] == []
+    windows = {60: "a minute", 3600: "an hour", 86400: "a day"}
+    for limit in limits.values():
+        window = windows.get(limit.seconds, f"in {limit.seconds // 60} minutes")
+        assert f"| {limit.what.lower()} | {limit.count:,} {window} |" in manual
+
+
+@pytest.mark.parametrize("app", ["libraries", "coaching"])
+def test_every_limit_on_size_and_count_is_documented(app):
+    manual = (ROOT / "docs" / "limits.md").read_text().lower()
+    section = next(part for part in manual.split("\n## ") if part.startswith(app))
+    for name, most in vars(import_module(f"trainer.{app}.limits")).items():
+        if name.isupper() and name != "MOST_LISTED_ERRORS":
+            figure = f"{most // 10**6} mb" if name.endswith("BYTES") else f"{most:,}"
+            assert re.search(rf" {figure}[ ;]", section), name

@@ -2,11 +2,12 @@ import csv
 import io
 import json
 from datetime import timedelta
+from itertools import cycle, islice
 
 import pytest
 
 from tests.drills.helpers import answer_current
-from trainer.drills import daily, days, progress, questions, sessions
+from trainer.drills import daily, days, progress, questions, sessions, spots
 from trainer.drills.custom import Filters
 from trainer.drills.grades import grade_of
 from trainer.drills.models import Answer, DrillSession, PracticeDay, Review, Routine
@@ -22,13 +23,15 @@ def record(trial_user, library):
     model = answer_current(session)
     Answer.objects.update(is_retry=True)
     PracticeDay.objects.all().delete()
-    common = {field: getattr(model, field) for field in ("user", "spot", "day", "format", "request", "yours", "best")}
+    common = {field: getattr(model, field) for field in ("user", "day", "format", "request", "yours", "best")}
+    others = spots.from_openings(list(library.openings.filter(seat="first")))
 
-    def add(losses, theme="pair", **fields):
-        asked = questions.add(session, [sessions.Item(model.spot)] * len(losses))
+    def add(losses, theme="pair", different_hands=6, **fields):
+        hands = islice(cycle([model.spot, *others][:different_hands]), len(losses))
+        asked = questions.add(session, [sessions.Item(spot) for spot in hands])
         fields = {"is_retry": False, "stage": "opening", "topic": theme, "themes": theme_bits([theme])} | fields
         Answer.objects.bulk_create(
-            Answer(question=question, loss=loss, grade=grade_of({"loss": loss}), **common, **fields)
+            Answer(question=question, spot=question.spot, loss=loss, grade=grade_of({"loss": loss}), **common, **fields)
             for question, loss in zip(asked, losses, strict=True)
         )
 
@@ -84,6 +87,11 @@ def test_leaks_are_ranked_by_cost_split_into_parts_and_lead_to_their_hands(trial
     assert client.get("/api/v1/answers/", leak).json()["count"] == 4
     assert client.post("/api/v1/drills/", leak).json()["title"] == chase["title"]
     assert chase["title"] in pages(trial_user).get("/progress/history/", leak).content.decode()
+
+
+def test_missing_the_same_two_hands_again_and_again_is_no_leak(trial_user, record):
+    record([1.0] * 20, different_hands=2, **CHASE)
+    assert progress.report(trial_user)["leaks"] == []
 
 
 def test_the_chart_pools_thin_days(trial_user):

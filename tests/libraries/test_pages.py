@@ -4,9 +4,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from tests.libraries.helpers import make_library
 from trainer.libraries.models import Library
+from trainer.plans import ledger
 from trainer.plans.access import access_for
 from trainer.solves.models import Solve
 
@@ -86,6 +88,15 @@ def test_two_estimates_of_an_unsolved_opening_are_compared_and_solved(pages, sta
     assert (Solve.objects.get().request["only"], Solve.objects.get().effort) == (sets, "standard")
 
 
+def test_an_opening_rolled_out_further_links_to_that_solve_for_its_owner_alone(pages, starter, trial_user, outsider):
+    path = f"/libraries/pineapple/{HAND}"
+    url = pages(trial_user).post(f"{path}solve/").url
+    assert Solve.objects.get().effort == "standard"
+    Solve.objects.update(status=Solve.Status.DONE, finished_at=timezone.now())
+    assert f'href="{url}"' in pages(trial_user).get("/libraries/pineapple/openings/AdAcKh7s2c/").text
+    assert f'href="{url}"' not in pages(outsider).get(path).text
+
+
 def test_an_unknown_filter_is_named_and_the_rest_apply(pages, starter):
     page = pages().get("/libraries/pineapple/", {"theme": "nope", "seat": "button", "page": "9" * 30, "pattern": "x"})
     assert [opening.seat for opening in page.context["openings"]] == ["button"]
@@ -119,6 +130,13 @@ def test_generate_spends_only_what_was_quoted_and_only_once(pages, high_roller):
             == Library.objects.get().get_absolute_url()
         )
     assert access_for(high_roller).solves_left == 9_998
+
+
+def test_a_quote_beyond_the_solves_left_cannot_be_accepted(pages, high_roller):
+    ledger.spend(user=high_roller, reference="earlier", description="Earlier solves", amount=9_999)
+    page = pages(high_roller).post("/libraries/generate/", ORDER).text
+    assert "more solves than you have left" in page
+    assert 'name="accept"' not in page
 
 
 def test_an_uploaded_list_is_kept_with_its_bad_lines_listed(pages, high_roller):

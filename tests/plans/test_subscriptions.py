@@ -128,6 +128,15 @@ def test_the_admin_grants_ends_and_makes_codes(pages, staff_user, trial_user):
     assert plan_of(trial_user) == "high-roller"
 
 
+def test_an_edit_in_the_admin_keeps_the_months_count(pages, staff_user, pro_user):
+    ledger.spend(user=pro_user, reference="test:1", description="A library", amount=400)
+    subscription = pro_user.subscription
+    start = {"starts_at_0": f"{subscription.starts_at:%Y-%m-%d}", "starts_at_1": f"{subscription.starts_at:%H:%M:%S}"}
+    form = {"user": pro_user.pk, "plan": "high-roller", "interval": "monthly", **start}
+    pages(staff_user).post(reverse("admin:plans_subscription_change", args=[subscription.pk]), form)
+    assert access_for(pro_user).solves_left == 9_600
+
+
 def test_the_pricing_page_follows_the_admins_edits(pages, staff_user, make_user):
     shipped = pages().get(reverse("plans:pricing")).text
     assert all(figure in shipped for figure in ("$49<", "$490", "$99<", "$990", "14 days", "10,000 solves"))

@@ -83,6 +83,26 @@ def test_bad_input_is_named_at_its_field_kept_and_free(browser, trial_user, type
     assert access_for(trial_user).solves_left == 25
 
 
+@pytest.mark.parametrize("untrained", [{"stack": "20"}, {"middle_trips": "0"}, {}])
+def test_play_under_rules_that_the_policy_never_saw_is_called_approximate(browser, untrained):
+    url = browser.post("/solve/", OPENING | untrained).url
+    work_until_idle()
+    assert ("the play is approximate" in browser.get(url).text) == bool(untrained)
+
+
+def test_a_format_outside_the_plan_is_refused_with_the_plan_that_has_it(browser):
+    reply = browser.post("/solve/", OPENING | {"format": "deuce"})
+    assert reply.status_code == 402
+    assert "High Roller" in reply.text
+
+
+def test_a_result_says_what_fantasyland_counts_as_unless_another_engine_made_it(browser):
+    url = browser.post("/solve/", OPENING | {"effort": "instant", "fantasy_14": "7.5"}).url
+    assert "counts as 7.5 for 14 cards" in browser.get(url).text
+    Solve.objects.update(result=Solve.objects.get().result | {"engine": "older"})
+    assert "counts as" not in browser.get(url).text
+
+
 def test_the_26th_solve_is_refused_with_the_reason(browser, trial_user):
     ledger.spend(user=trial_user, reference="all", description="Everything", amount=25)
     reply = browser.post("/solve/", OPENING)

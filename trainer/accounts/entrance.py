@@ -2,22 +2,42 @@
 
 from typing import Any
 
-from allauth.account.forms import LoginForm, SignupForm
+from allauth.account import forms as allauth
+from django.forms import Form
+
+PASSWORD_HELP = "At least 8 characters, and not a common password or only digits."
 
 
-class SignInForm(LoginForm):
+class Reworded(Form):
+    """One of allauth's forms in this site's words, without the placeholders that repeat its labels."""
+
+    labels = {"oldpassword": "Current password", "password1": "New password", "password2": "New password again"}
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["login"].label = "Username or email"
-        self.fields["login"].widget.attrs = {"autocomplete": "username", "autocapitalize": "none", "autofocus": True}
-        self.fields["password"].widget.attrs.pop("placeholder", None)
-        self.fields["password"].help_text = ""
-
-
-class SignUpForm(SignupForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for field in self.fields.values():
+        for name, field in self.fields.items():
+            field.label = self.labels.get(name, field.label)
+            field.help_text = PASSWORD_HELP if name == "password1" else ""
             field.widget.attrs.pop("placeholder", None)
-        self.fields["username"].widget.attrs["autocapitalize"] = "none"
-        self.fields["password1"].help_text = "At least 8 characters, and not a common password or only digits."
+            if name in ("login", "username"):
+                field.widget.attrs |= {"autocomplete": "username", "autocapitalize": "none", "autofocus": True}
+
+
+class SignInForm(Reworded, allauth.LoginForm):
+    labels = {"login": "Username or email"}
+
+
+class SignUpForm(Reworded, allauth.SignupForm):
+    labels = {}
+
+
+class ChangePasswordForm(Reworded, allauth.ChangePasswordForm):
+    pass
+
+
+class SetPasswordForm(Reworded, allauth.SetPasswordForm):
+    pass
+
+
+class ResetPasswordForm(Reworded, allauth.ResetPasswordKeyForm):
+    pass

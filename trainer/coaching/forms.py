@@ -3,7 +3,6 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 
-from solver.game.notation import MOST_CHARACTERS
 from solver.game.rules import parse_rules
 from trainer.accounts.models import User
 from trainer.coaching import selectors, sources
@@ -19,7 +18,7 @@ from trainer.libraries.models import Seat
 from trainer.libraries.selectors import CLOSENESS_CHOICES, usable_libraries
 from trainer.libraries.themes import THEME_CHOICES
 from trainer.plans.access import access_for
-from trainer.solves.forms import CardsInput
+from trainer.solves.forms import cards_field
 from trainer.ui.forms import RulesForm
 
 _ANY = [("", "Any")]
@@ -165,18 +164,8 @@ class LibraryForm(LibraryChoiceForm):
 
 
 class OpeningForm(LibraryChoiceForm):
-    hand = forms.CharField(
-        label="Cards",
-        max_length=MOST_CHARACTERS,
-        widget=CardsInput({"data-cards": "", "placeholder": "As Ah Kd 7c 2s", "autocomplete": "off"}),
-    )
-    opponent = forms.CharField(
-        label="The opponent’s board",
-        required=False,
-        max_length=MOST_CHARACTERS,
-        help_text="Only for a hand on the button.",
-        widget=CardsInput({"data-cards": "board", "placeholder": "Ks / 7d 7h / Jc Tc", "autocomplete": "off"}),
-    )
+    hand = cards_field("Cards", "As Ah Kd 7c 2s")
+    opponent = cards_field("The opponent’s board", "Ks / 7d 7h / Jc Tc", "board", "Only for a hand on the button.")
     note = NoteField("Note", "Optional. Shown after they answer.")
 
     def add_to(self, study_set: StudySet) -> sources.Added:

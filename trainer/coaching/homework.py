@@ -42,7 +42,7 @@ def start(*, homework: Homework, retry: bool = False) -> DrillSession:
     assignment, user = homework.assignment, homework.student.user
     ratelimit.NEW_DRILLS.check(user)
     grades = dict(homework.answers().filter(is_retry=False).values_list("item", "grade"))
-    entries = assignment.entries.select_related("spot").defer("spot__candidates")
+    entries = selectors.bare_entries(assignment)
     wanted = [
         entry for entry in entries if (grades.get(entry.number) in MISSES if retry else entry.number not in grades)
     ]

@@ -7,7 +7,7 @@ from django.db.models.functions import Lower
 from django.shortcuts import get_object_or_404
 
 from trainer.accounts.models import User
-from trainer.coaching.models import Assignment, Classroom, Homework, SetEntry, Student, StudySet
+from trainer.coaching.models import AssignedEntry, Assignment, Classroom, Homework, SetEntry, Student, StudySet
 from trainer.drills.models import Answer
 
 
@@ -45,6 +45,11 @@ def study_set(user: User, pk: int) -> StudySet:
 
 def entries_of(holder: StudySet | Assignment) -> QuerySet[Any]:
     return holder.entries.select_related("spot__opening").defer("spot__opening__estimates")
+
+
+def bare_entries(assignment: Assignment) -> QuerySet[AssignedEntry]:
+    """Without the figures, which are most of their bulk."""
+    return assignment.entries.select_related("spot").defer("spot__candidates")
 
 
 def set_entry(user: User, set_pk: int, pk: int) -> SetEntry:

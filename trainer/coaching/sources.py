@@ -14,7 +14,7 @@ from solver.game.rules import Rules
 from solver.game.suits import SAME_SUITS, SUIT_MAPS, SuitMap
 from trainer.accounts.models import User
 from trainer.coaching.checks import clean_note, lock, require_coach
-from trainer.coaching.limits import MOST_POSITIONS
+from trainer.coaching.limits import MOST_NOTE_CHARACTERS, MOST_POSITIONS
 from trainer.coaching.models import SetEntry, StudySet
 from trainer.core import ratelimit
 from trainer.core.errors import Conflict, Refusal
@@ -77,12 +77,15 @@ def add_list(*, study_set: StudySet, rules: Rules, hands: str) -> Added:
     coach = _admit(study_set)
     handlist.require_list_size(len(hands.encode()))
     listed = handlist.read_hand_list(hands, rules, most=MOST_POSITIONS)
+    for deal, note in zip(listed.deals, listed.notes, strict=True):
+        if len(note) > MOST_NOTE_CHARACTERS:
+            raise Refusal("too_long", f"The note on {deal.hand} is over {MOST_NOTE_CHARACTERS:,} characters.", "hands")
     usable = libraries.usable_libraries(coach).filter(format=rules.format.key)
     trusted = list(usable.exclude(source=Library.Source.IMPORTED))
     game = {"format": rules.format.key, "house": rules.house()}
     found = [
-        _look_up(_position(game | {"hand": deal.hand, "opponents": deal.opponents}), trusted, "")
-        for deal in listed.deals
+        _look_up(_position(game | {"hand": deal.hand, "opponents": deal.opponents}), trusted, note)
+        for deal, note in zip(listed.deals, listed.notes, strict=True)
     ]
     added = _add(study_set, found)
     return Added(added.entries, added.repeats + listed.repeats, listed.skipped)

@@ -63,6 +63,7 @@ class Tally:
     passed: int
     late: int
     loss: float | None
+    provisional: int
 
 
 def standings_of(homework: Iterable[Homework]) -> list[Standing]:
@@ -93,6 +94,7 @@ def tally(standings: Sequence[Standing]) -> Tally:
         passed=sum(standing.status == Status.PASSED for standing in standings),
         late=sum(standing.late for standing in standings),
         loss=sum((standing.loss or 0) * standing.answered for standing in standings) / answered if answered else None,
+        provisional=sum(standing.provisional for standing in standings),
     )
 
 

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from django.db import transaction
 
 from trainer.accounts.models import User
-from trainer.coaching import grid
+from trainer.coaching import selectors
 from trainer.coaching.checks import clean_name, clean_note, just_made, lock, require_coach, require_room
+from trainer.coaching.columns import columns_of, costliest_misses
 from trainer.coaching.limits import MOST_NAME_CHARACTERS, MOST_STUDY_SETS
 from trainer.coaching.models import Assignment, SetEntry, StudySet
 from trainer.core.errors import Conflict
@@ -55,7 +56,7 @@ def follow_up(*, assignment: Assignment) -> StudySet:
     """The positions that anyone missed at the first try, costliest first. Asked for twice, it is made once."""
     coach = assignment.classroom.coach
     require_coach(coach)
-    missed = [column.entry for column in grid.build(assignment).costliest_misses()]
+    missed = [column.entry for column in costliest_misses(columns_of(assignment, selectors.bare_entries(assignment)))]
     if not missed:
         raise Conflict("no_misses", "Nobody has missed a position of this assignment, so there is none to follow up.")
     lock(coach)

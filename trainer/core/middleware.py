@@ -1,7 +1,9 @@
+import json
 from collections.abc import Callable
 from http import HTTPStatus
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
+from django.middleware.common import CommonMiddleware
 from django.shortcuts import render
 
 from trainer.core.api import as_refusal, refusal_headers
@@ -9,6 +11,11 @@ from trainer.core.errors import Refusal, TooLarge
 
 MAX_REQUEST_BYTES = 50_000_000
 FORM_TYPES = ("application/x-www-form-urlencoded", "multipart/form-data")
+# What the API says where Django would send an error page.
+API_ERRORS: dict[int, Refusal] = {
+    HTTPStatus.NOT_FOUND: Refusal("not_found", "The API has no such route. They are listed at /api/v1/docs/."),
+    HTTPStatus.INTERNAL_SERVER_ERROR: Refusal("server_error", "Something went wrong on our side. Try again shortly."),
+}
 
 
 def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
@@ -50,10 +57,22 @@ class RefusalMiddleware:
             raise
         response = self.get_response(request)
         is_page = response.get("Content-Type", "").startswith("text/html")
-        if response.status_code == HTTPStatus.NOT_FOUND and is_page and request.path.startswith("/api/"):
-            return JsonResponse(Refusal("not_found", "The API has no such route.").to_json(), status=404)
+        if response.status_code in API_ERRORS and is_page and request.path.startswith("/api/"):
+            # In place, as Django has marked this response as logged.
+            response["Content-Type"] = "application/json"
+            response.content = json.dumps(API_ERRORS[response.status_code].to_json()).encode()
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         refusal = as_refusal(error)
         return refuse(request, refusal) if refusal else None
+
+
+class SameMethodRedirect(HttpResponsePermanentRedirect):
+    status_code = HTTPStatus.PERMANENT_REDIRECT.value
+
+
+class SlashMiddleware(CommonMiddleware):
+    """Adds a missing last slash by 308. After a 301, clients would send a POST again as a GET."""
+
+    response_redirect_class = SameMethodRedirect

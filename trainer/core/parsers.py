@@ -1,14 +1,17 @@
-"""A JSON parser that refuses at the door what no database or later step could hold."""
+"""Reading an API request, and refusing at the door what no database or later step could hold."""
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
-from rest_framework.exceptions import ParseError
-from rest_framework.parsers import JSONParser
+from rest_framework.exceptions import ParseError, UnsupportedMediaType
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.parsers import BaseParser, JSONParser
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
 
 MAX_DEPTH = 32
 MAX_INTEGER = 2**64
@@ -52,3 +55,18 @@ class StrictJSONParser(JSONParser):
             raise ParseError("The body must be a JSON object.")
         _check(data)
         return data
+
+
+class Negotiation(DefaultContentNegotiation):
+    def select_parser(self, request: Request, parsers: Iterable[BaseParser]) -> BaseParser:
+        if parser := super().select_parser(request, parsers):
+            return parser
+        advice = "Send the body as JSON, with the header Content-Type: application/json."
+        raise UnsupportedMediaType(request.content_type, advice)
+
+    def select_renderer(
+        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
+    ) -> tuple[BaseRenderer, str]:
+        """Each route has one kind of reply. Heeding Accept would refuse a client that asks a CSV route for CSV."""
+        renderer = next(iter(renderers))
+        return renderer, renderer.media_type

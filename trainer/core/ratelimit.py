@@ -34,8 +34,14 @@ class Limit:
         ends_at = cache.get_or_set(key, now + self.seconds, self.seconds) or now
         if _count(f"{key}:{ends_at}", self.seconds) > self.count:
             wait = max(1, math.ceil(ends_at - now))
-            when = f"{math.ceil(wait / MINUTE)} minutes" if wait > 2 * MINUTE else f"{wait} seconds"
-            raise RateLimited("rate_limited", f"Too many {self.what}. Try again in {when}.", retry_after=wait)
+            raise RateLimited("rate_limited", f"Too many {self.what}. Try again in {_roughly(wait)}.", retry_after=wait)
+
+
+def _roughly(seconds: int) -> str:
+    for unit, name in ((HOUR, "hours"), (MINUTE, "minutes")):
+        if seconds > 2 * unit:
+            return f"{math.ceil(seconds / unit)} {name}"
+    return f"{seconds} seconds" if seconds > 1 else "a second"
 
 
 def _count(key: str, seconds: int) -> int:
@@ -66,15 +72,19 @@ def client_address(request: HttpRequest) -> str:
     return str(address)
 
 
-INSTANT_SOLVES = Limit("instant solves", 120)
+# What takes milliseconds has a long window, so that a script's burst passes and only a flood is stopped.
+INSTANT_SOLVES = Limit("instant solves", 1_000, 5 * MINUTE)
+ANSWERS = Limit("answers", 2_000, 5 * MINUTE)
+NEW_DRILLS = Limit("new drills", 500, 5 * MINUTE)
+TRAINER_MOVES = Limit("Trainer moves", 2_000, 5 * MINUTE)
+
 FREE_ROLLOUTS = Limit("free rollouts", 30)
-ANSWERS = Limit("answers", 240)
 VISITOR_ANSWERS = Limit("answers without an account", 30)
-NEW_DRILLS = Limit("new drills", 60)
-TRAINER_MOVES = Limit("Trainer moves", 240)
 IMPORTS = Limit("imports", 20, HOUR)
 EXPORTS = Limit("exports", 60, HOUR)
 CODES = Limit("tries at a code or link", 10, 10 * MINUTE, guards_secret=True)
 LIBRARY_QUOTES = Limit("library quotes", 20)
 SOLVED_SPOTS = Limit("unsolved positions added to drills", 200, 24 * HOUR)
 STOCK_DEALS = Limit("freshly dealt positions", 300, HOUR)
+STUDY_ADDITIONS = Limit("additions to study sets", 30)
+NEW_ASSIGNMENTS = Limit("new assignments", 60, HOUR)

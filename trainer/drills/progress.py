@@ -20,7 +20,7 @@ RECENT = 2000  # first tries behind accuracy and leaks; older play says little a
 HEADLINE = 200
 FEWEST_FOR_HEADLINE = 20
 FEWEST_FOR_GROUP = 10
-FEWEST_FOR_LEAK = 3
+FEWEST_FOR_LEAK = 3  # different hands: one that is missed at every review is no pattern
 MOST_LEAKS = 6
 MOST_WEAK_THEMES = 2
 CHART_DAYS = 365
@@ -29,6 +29,7 @@ Z_95 = 1.96
 
 
 class Decision(NamedTuple):
+    spot_id: int
     loss: float
     grade: str
     format: str
@@ -175,6 +176,6 @@ def _leaks(recent: Sequence[Decision]) -> list[dict[str, Any]]:
             "fantasy_net": -sum(decision.fantasy_loss for decision in found),
         }
         for (habit, topic), found in misses.items()
-        if len(found) >= FEWEST_FOR_LEAK and len(recent) >= FEWEST_FOR_HEADLINE
+        if len({decision.spot_id for decision in found}) >= FEWEST_FOR_LEAK and len(recent) >= FEWEST_FOR_HEADLINE
     ]
     return sorted(leaks, key=lambda leak: -leak["cost"])[:MOST_LEAKS]

@@ -35,6 +35,10 @@ class SubscriptionAdmin(admin.ModelAdmin):
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         return {"starts_at": timezone.now(), **super().get_changeform_initial_data(request)}
 
+    def save_model(self, request: HttpRequest, obj: Subscription, form: Any, change: bool) -> None:
+        """Save only what was edited. The form drops microseconds, and a moved start would be a fresh allowance."""
+        obj.save(update_fields=form.changed_data if change else None)
+
     def has_delete_permission(self, request: HttpRequest, obj: Subscription | None = None) -> bool:
         """Deleting one could bring the trial back. End it instead."""
         return False

@@ -11,7 +11,7 @@ _CORE_FORMATS = ["pineapple", "progressive", "ultimate", "classic"]
 _CORE_FEATURES = [feature for feature in Feature.values if feature != Feature.GENERATE]
 
 DEFAULT_PLANS: list[dict[str, Any]] = [
-    {"slug": FREE, "name": "Free", "summary": "Ten minutes of drills a day, with a grade for every set.", "solves": 0},
+    {"slug": FREE, "name": "Free", "summary": "Drill all you like, with a grade for every set.", "solves": 0},
     {
         "slug": TRIAL,
         "name": "Trial",

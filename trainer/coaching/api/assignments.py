@@ -7,7 +7,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from trainer.coaching import assignments, comments, grid, homework, selectors
+from trainer.coaching import assignments, columns, comments, grid, homework, selectors
 from trainer.coaching.api import replies, requests
 from trainer.coaching.api.base import CoachingAPIView
 from trainer.coaching.models import Assignment
@@ -56,10 +56,12 @@ class OneAssignment(CoachingAPIView):
 
 
 class Grid(CoachingAPIView):
-    @extend_schema(responses=replies.GridSerializer)
+    @extend_schema(responses=replies.GridRowSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
-        """Students by positions, with first tries apart from retries."""
-        return Response(replies.grid_payload(grid.build(selectors.coached_assignment(self.user, pk))))
+        """A row for each student and a cell for each position, with first tries apart from retries."""
+        assignment = selectors.coached_assignment(self.user, pk)
+        rows = grid.rows_of(assignment, standings_of(self.page_of(selectors.given(assignment))))
+        return self.get_paginated_response(replies.grid_rows(assignment, rows))
 
 
 class GridCsv(CoachingAPIView):
@@ -70,11 +72,12 @@ class GridCsv(CoachingAPIView):
 
 
 class Positions(CoachingAPIView):
-    @extend_schema(responses=replies.ColumnSetsSerializer(many=True))
+    @extend_schema(responses=replies.ColumnSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """Each position with the sets that the class chose, and what they cost."""
-        columns = grid.build(selectors.coached_assignment(self.user, pk)).columns
-        return self.reply_page(replies.ColumnSetsSerializer, self.page_of(columns))
+        assignment = selectors.coached_assignment(self.user, pk)
+        page = columns.columns_of(assignment, self.page_of(selectors.entries_of(assignment)))
+        return self.reply_page(replies.ColumnSerializer, columns.with_sets(assignment, page))
 
 
 class AssignedAnswers(CoachingAPIView):

@@ -1,11 +1,12 @@
 """What the coaching routes give back."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from rest_framework import serializers as s
 
 from trainer.coaching.classes import COACH_NEVER_SEES, COACH_SEES, SHARING_ADDS
-from trainer.coaching.grid import Grid, Try
+from trainer.coaching.grid import Row, Try
 from trainer.coaching.models import Assignment, Classroom
 from trainer.coaching.standings import Status
 from trainer.drills.grades import Grade
@@ -98,6 +99,7 @@ class TallySerializer(s.Serializer):
     passed = s.IntegerField()
     late = s.IntegerField()
     loss = s.FloatField(allow_null=True, help_text="Points lost per decision, over the class's first tries.")
+    provisional = s.IntegerField(help_text="First tries that are graded on an estimate for now.")
 
 
 class AssignmentSerializer(AssignmentTermsSerializer):
@@ -164,14 +166,11 @@ class HomeworkDetailSerializer(s.Serializer):
 
 class ChosenSetSerializer(s.Serializer):
     board = s.CharField(help_text="In the position's suits.")
-    students = s.SerializerMethodField()
+    students = s.IntegerField()
     grade = s.ChoiceField(Grade.choices)
     loss = s.FloatField(help_text="Points lost each time.")
     cost = s.FloatField(help_text="Points lost in all.")
     provisional = s.BooleanField()
-
-    def get_students(self, chosen: Any) -> int:
-        return len(chosen.tries)
 
 
 class ColumnSerializer(s.Serializer):
@@ -180,11 +179,9 @@ class ColumnSerializer(s.Serializer):
     note = s.CharField(source="entry.note", allow_blank=True)
     best_board = s.CharField(source="entry.best_board")
     is_estimate = s.BooleanField(source="entry.is_estimate")
+    answered = s.IntegerField()
     misses = s.IntegerField()
     loss = s.FloatField(allow_null=True)
-
-
-class ColumnSetsSerializer(ColumnSerializer):
     sets = ChosenSetSerializer(many=True, help_text="Every set chosen at a first try, the commonest first.")
 
 
@@ -205,18 +202,12 @@ class GridRowSerializer(StandingSerializer):
     cells = s.ListField(child=CellSerializer(allow_null=True), help_text="One for each position; null if unanswered.")
 
 
-class GridSerializer(s.Serializer):
-    assignment = AssignmentSerializer()
-    positions = ColumnSerializer(many=True)
-    rows = GridRowSerializer(many=True)
-
-
 def with_tally(assignment: Assignment, tally: Any) -> dict[str, Any]:
     return AssignmentSerializer(vars(assignment) | {"tally": tally}).data
 
 
-def grid_payload(grid: Grid) -> dict[str, Any]:
-    """As GridSerializer describes it. The cells are built directly, since there may be 20,000."""
+def grid_rows(assignment: Assignment, rows: Sequence[Row]) -> list[dict[str, Any]]:
+    """As GridRowSerializer describes them. The cells are built directly, since there are thousands."""
 
     def one(given: Try) -> dict[str, Any]:
         return {"answer": given.id, "grade": given.grade, "loss": given.loss, "provisional": given.provisional}
@@ -224,14 +215,10 @@ def grid_payload(grid: Grid) -> dict[str, Any]:
     def cell(tries: list[Try] | None) -> dict[str, Any] | None:
         return {"first": one(tries[0]), "retries": [one(each) for each in tries[1:]]} if tries else None
 
-    numbers = [column.entry.number for column in grid.columns]
-    students = StudentSerializer([row.student for row in grid.rows], many=True).data
-    standings = StandingSerializer([row.standing for row in grid.rows], many=True).data
-    return {
-        "assignment": with_tally(grid.assignment, grid.tally),
-        "positions": ColumnSerializer(grid.columns, many=True).data,
-        "rows": [
-            standing | {"student": student, "cells": [cell(row.tries.get(number)) for number in numbers]}
-            for row, student, standing in zip(grid.rows, students, standings, strict=True)
-        ],
-    }
+    numbers = range(1, assignment.size + 1)
+    students = StudentSerializer([row.student for row in rows], many=True).data
+    standings = StandingSerializer([row.standing for row in rows], many=True).data
+    return [
+        standing | {"student": student, "cells": [cell(row.tries.get(number)) for number in numbers]}
+        for row, student, standing in zip(rows, students, standings, strict=True)
+    ]

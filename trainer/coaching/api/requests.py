@@ -68,7 +68,7 @@ class FromTrainerSerializer(StrictSerializer):
 class FromListSerializer(StrictSerializer):
     format = s.ChoiceField(list(FORMATS), default=DEFAULT_FORMAT)
     house = s.DictField(required=False, allow_null=True)
-    hands = s.CharField(trim_whitespace=False, help_text="Text or CSV, one opening to a line.")
+    hands = s.CharField(trim_whitespace=False, help_text="Text or CSV, one opening to a line; a note after #.")
 
 
 class EntryChangeSerializer(StrictSerializer):

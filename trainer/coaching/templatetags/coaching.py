@@ -10,7 +10,8 @@ from django.utils.safestring import SafeString
 
 from trainer.accounts.models import User
 from trainer.coaching import comments, homework
-from trainer.coaching.grid import Grid, Row, Try
+from trainer.coaching.grid import Row, Try
+from trainer.coaching.models import Assignment
 from trainer.coaching.standings import Standing, Status
 from trainer.plans.access import access_for
 from trainer.plans.models import Feature
@@ -46,6 +47,12 @@ def ranks(hand: str) -> str:
     return "".join(card[0] for card in cards) if len(cards) <= MOST_RANKS else f"{len(cards)} cards"
 
 
+@register.filter
+def lost(figures: Any) -> str:
+    """Points lost, marked while any of it rests on an estimate."""
+    return f"{'≈' if figures.provisional else ''}{amount(figures.loss)}"
+
+
 @register.simple_tag
 def chosen_board(board: str, request: dict[str, Any]) -> SafeString:
     """After the opening, the cards that were placed are ringed."""
@@ -61,11 +68,11 @@ def status_chips(standing: Standing) -> SafeString:
 
 
 @register.simple_tag
-def grid_rows(grid: Grid, rows: Sequence[Row], retries: bool) -> SafeString:
-    """Built here, since a template takes seconds over 20,000 cells."""
+def grid_rows(assignment: Assignment, rows: Sequence[Row], retries: bool) -> SafeString:
+    """Built here, since a template is too slow for thousands of cells."""
     answers = reverse("coaching:answer", args=[0]).removesuffix("0/")
-    students = reverse("coaching:work", args=[grid.assignment.pk, 0]).removesuffix("0/")
-    numbers = [column.entry.number for column in grid.columns]
+    students = reverse("coaching:work", args=[assignment.pk, 0]).removesuffix("0/")
+    numbers = range(1, assignment.size + 1)
     least = 2 if retries else 1
 
     def cell(tries: Sequence[Try]) -> str:
@@ -78,14 +85,13 @@ def grid_rows(grid: Grid, rows: Sequence[Row], retries: bool) -> SafeString:
 
     lines = (
         format_html(
-            '<tr><th scope="row"><a href="{}{}/" title="{}">{}</a>{}</th><td class="num">{}{}</td>{}</tr>',
+            '<tr><th scope="row"><a href="{}{}/" title="{}">{}</a>{}</th><td class="num">{}</td>{}</tr>',
             students,
             row.student.pk,
             row.student.full_name,
             row.student.name,
             status_chips(row.standing),
-            "≈" * bool(row.standing.provisional),
-            amount(row.standing.loss),
+            lost(row.standing),
             SafeString("".join([cell(row.tries.get(number, ())) for number in numbers])),
         )
         for row in rows

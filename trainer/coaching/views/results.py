@@ -3,15 +3,15 @@
 from collections.abc import Callable
 
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from trainer.accounts.request import signed_in
-from trainer.coaching import comments, grid, homework, selectors
+from trainer.coaching import columns, comments, grid, homework, selectors
 from trainer.coaching.forms import CommentForm
-from trainer.coaching.standings import Standing, Status, standing_of
+from trainer.coaching.standings import Standing, Status, standing_of, standings_of, tally
 from trainer.coaching.views.pages import page_of, show
 from trainer.core.forms import posted, refusals_as_errors
 
@@ -22,6 +22,7 @@ FILTERS: dict[str, tuple[str, Callable[[Standing], bool]]] = {
     "not-passed": ("Not passed", lambda standing: standing.status == Status.NOT_PASSED),
 }
 POSITIONS_A_PAGE = 10
+CELLS_A_PAGE = 5_000  # a full class fits on one page up to 25 positions
 
 
 @never_cache
@@ -29,16 +30,21 @@ POSITIONS_A_PAGE = 10
 @require_safe
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     assignment = selectors.coached_assignment(signed_in(request), pk)
-    results = grid.build(assignment)
-    groups = {key: [row for row in results.rows if fits(row.standing)] for key, (_, fits) in FILTERS.items()}
+    standings = standings_of(selectors.given(assignment))
+    groups = {key: list(filter(fits, standings)) for key, (_, fits) in FILTERS.items()}
     shown = request.GET.get("show", "") if request.GET.get("show") in FILTERS else ""
+    page = page_of(request, groups[shown], CELLS_A_PAGE // assignment.size)
+    heads = columns.columns_of(assignment, selectors.bare_entries(assignment))
     return show(
         request,
         "grid",
         assignment=assignment,
         tab="grid",
-        grid=results,
-        rows=groups[shown],
+        tally=tally(standings),
+        columns=heads,
+        has_misses=any(column.misses for column in heads),
+        page=page,
+        rows=grid.rows_of(assignment, page),
         shown=shown,
         filters=[(key, label, len(groups[key])) for key, (label, _) in FILTERS.items()],
         retries=request.GET.get("tries") == "retries",
@@ -54,21 +60,20 @@ def export(request: HttpRequest, pk: int) -> HttpResponseBase:
 @login_required
 @require_safe
 def wrong_sets(request: HttpRequest, pk: int) -> HttpResponse:
-    results = grid.build(selectors.coached_assignment(signed_in(request), pk))
-    page = page_of(request, results.costliest_misses(), POSITIONS_A_PAGE)
-    return show(request, "wrong_sets", assignment=results.assignment, tab="wrong-sets", grid=results, page=page)
+    assignment = selectors.coached_assignment(signed_in(request), pk)
+    missed = columns.costliest_misses(columns.columns_of(assignment, selectors.entries_of(assignment)))
+    page = page_of(request, missed, POSITIONS_A_PAGE)
+    context = {"page": page, "columns": columns.with_sets(assignment, page), "has_misses": bool(missed)}
+    return show(request, "wrong_sets", assignment=assignment, tab="wrong-sets", **context)
 
 
 @login_required
 @require_safe
 def position(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     assignment = selectors.coached_assignment(signed_in(request), pk)
-    if not 1 <= number <= assignment.size:
-        raise Http404
-    results = grid.build(assignment, number=number)
-    column, by_user = results.columns[0], {row.student.user_id: row.student for row in results.rows}
-    sets = [(chosen, [(each.id, by_user[each.user]) for each in chosen.tries]) for chosen in column.sets]
-    return show(request, "position", assignment=assignment, column=column, entry=column.entry, sets=sets)
+    entry = get_object_or_404(selectors.entries_of(assignment), number=number)
+    (column,) = columns.with_sets(assignment, [columns.Column(entry)])
+    return show(request, "position", assignment=assignment, entry=entry, sets=columns.who_chose(assignment, column))
 
 
 @login_required

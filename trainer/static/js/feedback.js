@@ -18,7 +18,6 @@ export class Feedback {
 
   show(graded, url) {
     this.#draw(graded);
-    this.#recap.hidden = true;
     scrollTo({ top: 0 });
     this.#watching = graded.provisional ? url : null;
     if (graded.provisional) this.#watch(url);
@@ -27,7 +26,6 @@ export class Feedback {
   clear() {
     this.#watching = null;
     this.#panel.replaceChildren();
-    this.#recap.hidden = false;
     scrollTo({ top: 0 });
   }
 

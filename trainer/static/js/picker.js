@@ -8,7 +8,7 @@ const CARD = /(10|[2-9tjqka])([shdc♠♤♥♡♦♢♣♧])[\uFE0E\uFE0F]?|(?:
 const LABEL = /(top|front|middle|mid|bottom|bot|back)\s*:/gi;
 const LABEL_ROWS = { top: 0, front: 0, middle: 1, mid: 1, bottom: 2, bot: 2, back: 2 };
 
-function readCards(text) {
+export function readCards(text) {
   const cards = [];
   for (const [, rank, suit, joker] of text.replace(LABEL, " ").matchAll(CARD)) {
     if (rank) cards.push((rank === "10" ? "T" : rank.toUpperCase()) + (SYMBOLS[suit] ?? suit.toLowerCase()));
@@ -17,7 +17,7 @@ function readCards(text) {
   return cards;
 }
 
-function readRows(text) {
+export function readRows(text) {
   const rows = [[], [], []];
   let row = -1;
   for (const part of text.split(/[/|\n]/)) {

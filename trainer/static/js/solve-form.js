@@ -1,6 +1,7 @@
-// Shows only the parts of the solve form that the format and the number of opponents call for.
+// Shows only the parts of the solve form that the format and the number of opponents call for, and draws what is typed.
 
-import "./picker.js";
+import { boardNode, cardsNode, element } from "./cards.js";
+import { readCards, readRows } from "./picker.js";
 import { followFormat, offer, show } from "./rules-form.js";
 
 const form = document.querySelector("[data-solve-form]");
@@ -21,5 +22,27 @@ followFormat(form, opponents, (facts) => {
     show(seat.querySelector("[data-cards]").closest(".field"), seated && !hidden.value);
   });
 });
+
+function drawing(box) {
+  const cards = readCards(box.value);
+  if (!cards.length) return [];
+  const rows = readRows(box.value).map((row) => row.join(" "));
+  if (box.dataset.cards === "board") return [boardNode(rows.join(" / "), format.value, { size: "sm" })];
+  const count = `${cards.length} card${cards.length === 1 ? "" : "s"}`;
+  return [cardsNode(cards.join(" "), "sm"), element("span", { class: "muted small" }, count)];
+}
+
+// A phone's text box shows about seven cards of a Fantasyland hand's seventeen.
+for (const box of form.querySelectorAll("[data-cards]")) {
+  const preview = element("div", { class: "cluster", "aria-hidden": "true", "data-preview": box.name });
+  const draw = () => {
+    preview.replaceChildren(...drawing(box));
+    preview.hidden = !preview.childElementCount;
+  };
+  box.parentElement.after(preview);
+  box.addEventListener("input", draw);
+  window.addEventListener("pageshow", draw);
+  draw();
+}
 
 form.querySelector('[aria-invalid="true"]:enabled')?.focus();

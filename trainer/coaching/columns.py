@@ -1,0 +1,87 @@
+"""How a class did on each position of an assignment, at the first try."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from django.db.models import Count, Q, QuerySet, Sum
+
+from solver.game.suits import relabel_text
+from trainer.coaching import selectors
+from trainer.coaching.models import AssignedEntry, Assignment, Student
+from trainer.drills.grades import MISSES
+from trainer.drills.models import Answer
+
+
+@dataclass(frozen=True)
+class ChosenSet:
+    """One way of setting a position, in the coach's suits. Sets that differ only by equivalent suits are one."""
+
+    board: str
+    grade: str
+    students: int
+    cost: float
+    provisional: int
+
+    @property
+    def loss(self) -> float:
+        """The mean, as a library may have been solved again between two students' answers."""
+        return self.cost / self.students
+
+
+@dataclass
+class Column:
+    entry: AssignedEntry
+    answered: int = 0
+    cost: float = 0.0
+    provisional: int = 0
+    misses: int = 0
+    sets: list[ChosenSet] = field(default_factory=list)  # filled by `with_sets`
+
+    @property
+    def loss(self) -> float | None:
+        return self.cost / self.answered if self.answered else None
+
+    @property
+    def wrong_sets(self) -> list[ChosenSet]:
+        return [each for each in self.sets if each.grade in MISSES]
+
+
+def columns_of(assignment: Assignment, entries: Iterable[AssignedEntry]) -> list[Column]:
+    totals = _totals(_first_tries(assignment), "item").annotate(misses=Count("id", filter=Q(grade__in=MISSES)))
+    figures = {number: rest for number, *rest in totals}
+    return [Column(entry, *figures.get(entry.number, ())) for entry in entries]
+
+
+def costliest_misses(columns: Iterable[Column]) -> list[Column]:
+    return sorted((column for column in columns if column.misses), key=lambda column: -column.cost)
+
+
+def with_sets(assignment: Assignment, columns: Sequence[Column]) -> list[Column]:
+    """Gives each column the sets that were chosen, the commonest first."""
+    by_number = {column.entry.number: column for column in columns}
+    totals = _totals(_first_tries(assignment).filter(item__in=by_number), "item", "board", "grade")
+    for number, board, *figures in totals.order_by("-students", "-cost", "board"):
+        column = by_number[number]
+        column.sets.append(ChosenSet(relabel_text(board, column.entry.suits), *figures))
+    return list(columns)
+
+
+def who_chose(assignment: Assignment, column: Column) -> list[tuple[ChosenSet, list[tuple[int, Student]]]]:
+    """Each of the column's sets, with the answer's id and the student for everyone who chose it."""
+    first_tries = _first_tries(assignment).filter(item=column.entry.number)
+    answers = {user: rest for user, *rest in first_tries.values_list("user", "id", "board", "grade")}
+    chose = defaultdict(list)
+    for student in selectors.roster(assignment.classroom).filter(user__in=answers):
+        answer, board, grade = answers[student.user_id]
+        chose[relabel_text(board, column.entry.suits), grade].append((answer, student))
+    return [(chosen, chose[chosen.board, chosen.grade]) for chosen in column.sets]
+
+
+def _first_tries(assignment: Assignment) -> QuerySet[Answer]:
+    return selectors.answers_to(assignment).filter(is_retry=False)
+
+
+def _totals(answers: QuerySet[Answer], *by: str) -> QuerySet:
+    waiting = Count("id", filter=Q(provisional=True))
+    return answers.values_list(*by).annotate(students=Count("id"), cost=Sum("loss"), waiting=waiting)
