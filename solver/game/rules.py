@@ -32,6 +32,13 @@ class Rules:
     def fantasy_value(self, cards: int) -> float:
         return dict(self.fantasy_values)[cards] if cards else 0
 
+    def fantasy_scale(self) -> float:
+        """What an average entry to Fantasyland is worth, as a multiple of its measured value."""
+        measured = measured_fantasyland(self.format.key)
+        entries = [(measured[str(cards)], points) for cards, points in self.fantasy_values]
+        usual = sum(entry["entry_rate"] * entry["value"] for entry, _ in entries)
+        return float(sum(entry["entry_rate"] * points for entry, points in entries) / usual)
+
     def house(self) -> dict[str, Any]:
         """The house rules that differ from the format's default, as a request gives them."""
         default = default_rules(self.format.key)
@@ -63,14 +70,14 @@ class Rules:
 
 @cache
 def measured_fantasyland(format_key: str) -> dict[str, Any]:
-    """By card count, a `value` and its `ci95`; and `rival_bonus`, what a normal hand earns against Fantasyland."""
+    """By card count, a `value`, `ci95` and `entry_rate`; and `rival_bonus`, what a normal hand earns against it."""
     return dict(json.loads(FANTASY_VALUES_FILE.read_text(encoding="utf-8")).get(format_key, {}))
 
 
 @cache
 def default_rules(format_key: str) -> Rules:
     game = FORMATS[format_key]
-    measured = json.loads(FANTASY_VALUES_FILE.read_text(encoding="utf-8")).get(format_key, {})
+    measured = measured_fantasyland(format_key)
     values = tuple((cards, plain_number(measured[str(cards)]["value"])) for cards in game.fantasy_counts)
     return Rules(game, values, game.stay_on_middle_full_house)
 

@@ -40,7 +40,18 @@ def thread_record(dtype: np.dtype[Any] = r.WORK) -> Work:
 @lru_cache(maxsize=8)
 def engine_for(rules: Rules) -> Engine:
     """With the shipped weights. It is shared, so never change it."""
-    return build_engine(rules, shipped_weights(rules.format.key).arrays)
+    return build_engine(rules, _revalued(shipped_weights(rules.format.key).arrays, rules.fantasy_scale()))
+
+
+def _revalued(weights: Arrays, scale: float) -> Arrays:
+    """The network for a Fantasyland worth `scale` times the usual: that part of its EV grows in proportion."""
+    mixer = np.eye(r.HEADS, dtype=np.float32)
+    mixer[[r.EV_HEAD, r.FANTASY_NET_HEAD], r.FANTASY_NET_HEAD] = scale - 1, scale
+    revalued = dict(weights)
+    for name in ("value_out", "value_out_bias", "luck_out", "luck_out_bias"):
+        by_head = weights[name].reshape(*weights[name].shape[:-1], r.HEADS, -1)
+        revalued[name] = (mixer @ by_head).reshape(weights[name].shape)
+    return revalued
 
 
 def build_engine(rules: Rules, weights: Arrays) -> Engine:

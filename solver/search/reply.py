@@ -51,7 +51,7 @@ def write_reply(contest: Contest, rounds: Sequence[Tally], seconds: float) -> di
         "engine": engine_name(position.rules.format.key),
         "kind": position.kind,
         "request": asked.to_json(),
-        "notes": _notes(position),
+        "notes": _notes(position, bool(rounds)),
     }
 
 
@@ -112,14 +112,11 @@ def _rate(corrected: float, seen: float) -> float:
     return _rounded(corrected if 0 < seen < 1 and 0 < corrected < 1 else seen)
 
 
-def _notes(position: Position) -> list[str]:
-    if position.is_last_decision:
+def _notes(position: Position, rolled_out: bool) -> list[str]:
+    changes = (("these house rules", position.rules.house()), ("this stack", position.stack))
+    untrained = " or ".join(name for name, changed in changes if changed)
+    if position.is_last_decision or not untrained:
         return []
-    untrained = [
-        name for name, used in (("these house rules", position.rules.house()), ("this stack", position.stack)) if used
-    ]
-    if not untrained:
-        return []
-    return [
-        f"The scoring is exact, but the play is approximate: the policy was not trained for {' or '.join(untrained)}."
-    ]
+    if rolled_out:
+        return [f"The scoring is exact, but the play is approximate: the policy was not trained for {untrained}."]
+    return [f"These estimates are approximate: the policy was not trained for {untrained}. Rollouts score exactly."]

@@ -20,12 +20,12 @@ class Recipe:
 
 
 RECIPES = {
-    "pineapple": Recipe(420_000, 60_000),
-    "progressive": Recipe(40_000, 10_000, "pineapple", 3e-4),
-    "ultimate": Recipe(40_000, 10_000, "progressive", 3e-4),
-    "jokers": Recipe(80_000, 15_000, "ultimate", 7e-4),
-    "deuce": Recipe(80_000, 15_000, "pineapple", 1e-3),
-    "classic": Recipe(50_000, 10_000, "pineapple", 7e-4),
+    "pineapple": Recipe(800_000, 80_000),
+    "progressive": Recipe(60_000, 15_000, "pineapple", 3e-4),
+    "ultimate": Recipe(60_000, 15_000, "progressive", 3e-4),
+    "jokers": Recipe(120_000, 25_000, "ultimate", 7e-4),
+    "deuce": Recipe(120_000, 25_000, "pineapple", 1e-3),
+    "classic": Recipe(70_000, 15_000, "pineapple", 7e-4),
     "taiwanese": Recipe(4_000_000),
 }
 

@@ -31,6 +31,7 @@ from solver.policy.machine import copy_record, count_bits, store
 from solver.policy.network import load_hidden
 from solver.policy.records import Array, Engine, Finish, Table, Work
 from solver.policy.rows import bonus, pair_net
+from solver.training.stacking import rare_hand, stacked_draw
 
 Studio = Any
 
@@ -68,6 +69,7 @@ STUDIO: Final = np.dtype(
         ("future", "i8", (r.MOST_CARDS,)),
         ("targets", "f8", (r.MOST_SEATS, r.HEADS)),
         ("heat", "f8"),  # the points by which exploration strays
+        ("stacked_share", "f8"),  # of hands, in which one player is fed a rare hand
         ("pool", r.FINISH, (r.MOST_FANTASY_CARDS + 1, POOL)),  # Fantasyland boards, by cards dealt
     ],
     align=True,
@@ -186,12 +188,13 @@ def play_for_values(engine: Engine, work: Work, studio: Studio, tables: Array, s
     for game in range(len(tables)):
         reseed(work, seed, game)
         copy_record(studio.table, tables[game])
-        cards, dealt = engine.deck, 0
-        shuffle(work, cards, studio.deck)
+        cards, fed = engine.deck, random_below(work, studio.table.players)
+        gift = rare_hand(work, cards) if random_fraction(work) < studio.stacked_share else 0
         while next_player(studio.table) != NOBODY:
             player = next_player(studio.table)
-            hand = take(studio.deck, dealt, draw_size(engine, studio.table.seats[player]))
-            cards, dealt = cards & ~hand, dealt + count_bits(hand)
+            size = draw_size(engine, studio.table.seats[player])
+            hand = stacked_draw(work, studio.deck, cards, size, gift, player == fed)
+            cards &= ~hand
             written += _record_turn(engine, work, studio, player, hand, cards, out[written:])
     return written
 

@@ -28,6 +28,8 @@ _ROUNDS_A_REPORT: Final = 60
 _MEASURE_AT: Final = (0.1, 0.3, 0.6)  # the shares of the run after which Fantasyland is measured again
 _HANDS_A_MEASURE: Final = 16_000  # shared by the card counts
 _LUCK_RATE: Final = 3e-3
+_STACKED_FROM: Final = 0.3  # the share of the run that learns the ordinary game first
+_STACKED_SHARE: Final = 0.08
 _MULTIWAY_SHARE: Final = 0.12
 _FANTASY_SHARE: Final = 0.1  # of the seats after the first
 
@@ -106,6 +108,7 @@ class Trainer:
         self._measure_fantasyland(POOL, revalue=False)
         while self.round < rounds:
             rate = self.plan.rate * min((self.round + 1) / 10, 1.01 - self.round / rounds)
+            self.studio["stacked_share"] = _STACKED_SHARE * (self.round >= _STACKED_FROM * rounds)
             losses += self._play_and_learn(play_for_values, EXAMPLES, memory, self.learner.learn_values, rate)
             set_weights(self.engine, self.learner.weights())
             self.round += 1

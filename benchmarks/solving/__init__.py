@@ -1,0 +1,1 @@
+"""Every figure of docs/solver.md: `python -m benchmarks.solving [SECTION...]`."""

@@ -1,0 +1,41 @@
+import argparse
+import platform
+from pathlib import Path
+
+import solver
+from benchmarks.solving import fantasyland, honesty, racing, speed, strength
+
+SECTIONS = {
+    "strength": strength.formats,
+    "speed": speed.estimators,
+    "process": speed.process,
+    "fantasyland": fantasyland.search,
+    "coverage": honesty.coverage,
+    "enumeration": honesty.enumeration,
+    "efforts": racing.efforts,
+    "choices": racing.choices,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description="Prints the solver's figures. All of them take about 40 minutes of one core."
+    )
+    parser.add_argument(
+        "sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; the default is all"
+    )
+    parser.add_argument("--baseline", type=Path, help="the measure.py of a baseline player, to run its match and speed")
+    options = parser.parse_args()
+    if unknown := set(options.sections) - set(SECTIONS):
+        parser.error(f"no such section: {', '.join(unknown)}")
+    solver.warm_up()
+    print(f"{solver.engine_name('pineapple')} on {platform.machine()}, {solver.usable_cores()} cores")
+    for name in options.sections or SECTIONS:
+        print(f"\n## {name}", flush=True)
+        SECTIONS[name]()
+    if options.baseline:
+        print("\n## baseline", flush=True)
+        strength.against_baseline(options.baseline)
+
+
+main()

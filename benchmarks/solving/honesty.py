@@ -1,0 +1,54 @@
+"""Whether the intervals mean what they say."""
+
+import numpy as np
+
+import solver
+from tests.solver.deals import STREET_FORMATS, turns
+from tests.solver.enumeration import last_street_evs
+
+SEEDS = 400
+POSITIONS = {
+    "opening, raced": {"hand": "Qs Kc 7c Ah 8h", "effort": "quick"},
+    "opening, 200 rollouts": {
+        "hand": "As Ah Kd 7c 2s",
+        "only": ["Kd / As Ah 2s / 7c", "Kd / As Ah / 7c 2s"],
+        "rollouts": 200,
+    },
+    "second street, raced": {
+        "hand": "Kh 9c 4d",
+        "board": "Qs / Kc 7c / Ah 8h",
+        "opponents": ["Ad / 3s 3c / Jd Js"],
+        "effort": "quick",
+    },
+}
+
+
+def coverage() -> None:
+    """Over every candidate that was rolled out, however the race treated it, and over the best alone."""
+    print(f"position | ci95 holds | for the best alone | loss_ci95 holds ({SEEDS} seeds)")
+    for name, request in POSITIONS.items():
+        runs = [solver.solve(request | {"seed": seed})["candidates"] for seed in range(1, SEEDS + 1)]
+        runs = [[candidate for candidate in run if candidate["rollouts"]] for run in runs]
+        long_run = request | {"only": [candidate["board"] for candidate in runs[0]], "rollouts": 60_000, "seed": 0}
+        truth = {one["board"]: one["ev"] for one in solver.solve(long_run, threads=solver.usable_cores())["candidates"]}
+        evs = [[abs(one["ev"] - truth[one["board"]]) <= one["ci95"] for one in run] for run in runs]
+        losses = [
+            abs(one["loss"] - (truth[best["board"]] - truth[one["board"]])) <= one["loss_ci95"]
+            for best, *others in runs
+            for one in others
+        ]
+        shares = (np.concatenate(evs), [run[0] for run in evs], losses)
+        print(name, *(f"{np.mean(held):.1%}" for held in shares), sep=" | ", flush=True)
+
+
+def enumeration() -> None:
+    gaps, held = [], []
+    for key in STREET_FORMATS:
+        for seed in range(10):
+            request = list(turns(key, seed))[-2]
+            exact = last_street_evs(request)
+            for candidate in solver.solve(request | {"rollouts": 2000, "seed": seed})["candidates"]:
+                gaps.append(abs(candidate["ev"] - exact[candidate["board"]]))
+                held.append(gaps[-1] <= candidate["ci95"] + 1e-4)
+    print(f"The first player's last street, {len(gaps)} placements:")
+    print(f"mean gap {np.mean(gaps):.3f}, {np.mean(held):.1%} within ci95")

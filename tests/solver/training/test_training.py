@@ -1,0 +1,42 @@
+import pytest
+
+from solver.game.rules import default_rules
+from solver.policy.engine import build_engine, engine_for
+from solver.training.fantasy_values import measure_fantasy_values
+from solver.training.games import play_match, self_play_rates
+from solver.training.taiwanese import train_taiwanese
+from solver.training.train import Plan, Trainer
+
+PINEAPPLE = default_rules("pineapple")
+
+
+def test_the_shipped_policy_earns_royalties_and_reaches_fantasyland():
+    rates = self_play_rates(engine_for(PINEAPPLE.with_fantasy_values({14: 9.5})), 5000, seed=1)
+    assert rates["royalties"] >= 4.4
+    assert rates["fantasy_rate"] >= 0.21
+
+
+def test_a_match_between_equals_is_level():
+    assert play_match(engine_for(PINEAPPLE), engine_for(PINEAPPLE), 200, seed=1) == (0, 0)
+
+
+def test_the_shipped_fantasyland_value_is_what_play_measures():
+    measured = measure_fantasy_values(engine_for(PINEAPPLE), PINEAPPLE, 6000, seed=1)
+    assert measured.values[14] == pytest.approx(PINEAPPLE.fantasy_value(14), abs=2 * measured.ci95[14])
+
+
+def test_a_short_run_learns_from_nothing_and_resumes(tmp_path):
+    plan, checkpoint, said = Plan("pineapple", hands=1000, luck_hands=0, rate=1e-2), tmp_path / "run.checkpoint", []
+    trainer = Trainer(plan, None, said.append)
+    untrained = build_engine(PINEAPPLE, trainer.learner.weights())
+    trained = trainer.train(checkpoint)
+    won, ci95 = play_match(build_engine(PINEAPPLE, trained.arrays), untrained, 1000, seed=1)
+    assert won > ci95
+    assert Trainer(plan, None, said.append).train(checkpoint).checksum == trained.checksum
+    assert "Resuming after 1,000 hands." in said
+
+
+def test_taiwanese_training_repeats_and_learns_that_aces_beat_deuces_on_top():
+    one, again = (train_taiwanese(20_000, 1, print) for _ in range(2))
+    assert one.checksum == again.checksum
+    assert one.arrays["weights"][12] > one.arrays["weights"][0] + 0.3
