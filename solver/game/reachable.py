@@ -43,7 +43,7 @@ def require_reachable(position: "Position") -> None:
         _require_same_street(game, counts)
     else:
         _require_turn_order(game, position.board.count, counts)
-    left, needed = ((deck(game.jokers) & ~position.seen).bit_count(), cards_to_come(position))
+    left, needed = (deck(game.jokers) & ~position.seen).bit_count(), cards_to_come(position)
     if left < needed:
         message = f"Too many dead cards: the deck has {left} left, and this hand still needs {needed}."
         raise IllegalInputError("too_many_dead", message, "dead")

@@ -82,7 +82,7 @@ def take_around(deck: Array, first: int, end: int, offset: int, count: int) -> i
 
 @inline
 def draw_size(engine: Engine, seat: Seat) -> int:
-    return engine.draw_cards if seat.placed else OPENING_CARDS  # type: ignore[no-any-return]
+    return engine.draw_cards if seat.placed else OPENING_CARDS
 
 
 @inline

@@ -28,12 +28,12 @@ def _unseen(engine: Engine, table: Table, player: int) -> int:
     for other in range(table.players):
         rows = table.seats[other].rows
         seen |= rows[TOP] | rows[MIDDLE] | rows[BOTTOM]
-    return engine.deck & ~seen  # type: ignore[no-any-return]
+    return engine.deck & ~seen
 
 
 @inline
 def placed_after(engine: Engine, seat: Seat) -> int:
-    return seat.placed + engine.place_cards if seat.placed else OPENING_CARDS  # type: ignore[no-any-return]
+    return seat.placed + engine.place_cards if seat.placed else OPENING_CARDS
 
 
 @inline
@@ -80,7 +80,7 @@ def _covers(one: Finish, other: Finish) -> bool:
     """Whether a finished board does at least as well as another against anything."""
     ours, theirs = one.strengths, other.strengths
     no_weaker = (ours[TOP] >= theirs[TOP]) & (ours[MIDDLE] >= theirs[MIDDLE]) & (ours[BOTTOM] >= theirs[BOTTOM])
-    return (other.fouled != 0) | (no_weaker & (one.fouled == 0))  # type: ignore[no-any-return]
+    return (other.fouled != 0) | (no_weaker & (one.fouled == 0))
 
 
 @step
@@ -88,7 +88,7 @@ def _finish_moves(engine: Engine, work: Work, count: int, every_move: bool) -> i
     """Settles each last-street move and, unless `every_move`, drops those that another covers."""
     for at in range(count):
         move, options = engine.moves[work.move_set, at], work.options
-        top, middle, bottom = (options[TOP, move[TOP]], options[MIDDLE, move[MIDDLE]], options[BOTTOM, move[BOTTOM]])
+        top, middle, bottom = options[TOP, move[TOP]], options[MIDDLE, move[MIDDLE]], options[BOTTOM, move[BOTTOM]]
         settle(engine, work.finishes[at], top.state, middle.state, bottom.state, 0)
     if every_move:
         return count

@@ -31,7 +31,7 @@ _threads = threading.local()
 
 def thread_record(dtype: np.dtype[Any] = r.WORK) -> Work:
     """This thread's scratch record of the given type."""
-    records = _threads.__dict__
+    records: dict[Any, Any] = _threads.__dict__
     if id(dtype) not in records:
         records[id(dtype)] = new_record(dtype)
     return records[id(dtype)]
@@ -143,7 +143,7 @@ def _set_goals(engine: Engine, rules: Rules) -> None:
         return renumbered(HIGH, strength_of_ranks(ranks, False) - 1)
 
     entry_pair = QUEEN if rules.format.fantasy_entry[0] else KING
-    straight, full_house = (renumbered(HIGH, FIVE_HIGH_STRAIGHT - 1), just_under(0, 0, 0, 1, 1))
+    straight, full_house = renumbered(HIGH, FIVE_HIGH_STRAIGHT - 1), just_under(0, 0, 0, 1, 1)
     engine["goals"][TOP] = just_under(entry_pair, entry_pair), just_under(SIX, SIX)
     engine["goals"][MIDDLE] = just_under(1, 1, 0, 0), straight
     engine["goals"][BOTTOM] = straight, full_house

@@ -31,7 +31,7 @@ def _add(work: Work, at: int, feature: int) -> int:
 @step
 def row_features(engine: Engine, work: Work, at: int, side: int, which: int, row: Row) -> int:
     """One row alone: its made hand, its ranks with their live cards, its draws, and its outs to two goals."""
-    base, held = (r.ROWS_AT + (side * r.ROWS + which) * r.ROW_FEATURES, row_size(which) - row.slots)
+    base, held = r.ROWS_AT + (side * r.ROWS + which) * r.ROW_FEATURES, row_size(which) - row.slots
     at = _add(work, at, base + r.MADE_AT + held * r.CLASSES + engine.shapes.made[row.kind, row.state])
     if row.slots == 0:
         if row.cards & JOKERS:
@@ -75,7 +75,7 @@ def _race(engine: Engine, work: Work, first: Row, second: Row) -> int:
     ahead = first.strength > second.strength
     leader, chaser = (first, second) if ahead else (second, first)
     room = (ahead * 4 + min(chaser.slots, 3)) * 3 + min(leader.slots, 2)
-    return room * r.OUT_CODES + out_code(engine, work, chaser, leader.strength)  # type: ignore[no-any-return]
+    return room * r.OUT_CODES + out_code(engine, work, chaser, leader.strength)
 
 
 @inline
@@ -87,7 +87,7 @@ def rival_feature(engine: Engine, work: Work, at: int, which: int, row: Row) -> 
 @inline
 def _danger(upper: Row, lower: Row) -> int:
     """0 if the rows are in order, 1 if a joker can give way, 2 if not."""
-    return (upper.strength > lower.strength) + (upper.weakest > lower.strength)  # type: ignore[no-any-return]
+    return (upper.strength > lower.strength) + (upper.weakest > lower.strength)
 
 
 @inline

@@ -50,12 +50,12 @@ def _widened(argument: Any) -> Any:
 
 def kernel(function: Function) -> Function:
     """Compiles a function that Python calls, and caches it on disk."""
-    usual = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    numba.config.CACHE_DIR = str(cache_folder())  # type: ignore[attr-defined]
+    usual = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(cache_folder())
     try:
         return _compile(function, cache=True)
     finally:
-        numba.config.CACHE_DIR = usual  # type: ignore[attr-defined]
+        numba.config.CACHE_DIR = usual
 
 
 def step(function: Function) -> Function:

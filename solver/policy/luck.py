@@ -29,7 +29,7 @@ _load_block = loader(_BLOCK)
 
 @inline
 def luck_stage(seat: Seat) -> int:
-    return seat.placed - OPENING_CARDS + 1 if seat.placed else 0  # type: ignore[no-any-return]
+    return seat.placed - OPENING_CARDS + 1 if seat.placed else 0
 
 
 @inline
@@ -52,12 +52,12 @@ def _outs(engine: Engine, row: Row, target: int) -> int:
 
 @inline
 def _pairing(engine: Engine, row: Row) -> int:
-    return engine.shapes.ranks[row.shape] * EVERY_SUIT if row.slots else 0  # type: ignore[no-any-return]
+    return engine.shapes.ranks[row.shape] * EVERY_SUIT if row.slots else 0
 
 
 @inline
 def _leading(engine: Engine, row: Row) -> int:
-    return EVERY_SUIT << engine.shapes.made[row.kind, row.state] % (ACE + 1) if row.slots and row.cards else 0  # type: ignore[no-any-return]
+    return EVERY_SUIT << engine.shapes.made[row.kind, row.state] % (ACE + 1) if row.slots and row.cards else 0
 
 
 @inline
@@ -67,7 +67,7 @@ def _suited(row: Row) -> int:
 
 @inline
 def _connected(engine: Engine, row: Row) -> int:
-    return engine.shapes.straight_ranks[row.shape] * EVERY_SUIT if 0 < row.slots <= 3 else 0  # type: ignore[no-any-return]
+    return engine.shapes.straight_ranks[row.shape] * EVERY_SUIT if 0 < row.slots <= 3 else 0
 
 
 @inline

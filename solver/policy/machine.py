@@ -180,7 +180,7 @@ def active_dwords(context: Any, builder: Any, signature: Any, rectified: Any) ->
 def pair_products(context: Any, builder: Any, signature: Any, weights: Any, inputs: Any, pair: Any) -> Any:
     """Lane i is weights[2i] * inputs[2 pair] + weights[2i + 1] * inputs[2 pair + 1], for a 16-bit array `inputs`."""
     both = builder.load(builder.gep(_address(context, builder, signature.args[1], inputs, _I32), [pair]), align=1)
-    words, dwords = (ir.VectorType(_I16, AVX2_WORDS), ir.VectorType(_I32, AVX2_WORDS // 2))
+    words, dwords = ir.VectorType(_I16, AVX2_WORDS), ir.VectorType(_I32, AVX2_WORDS // 2)
     repeated = builder.bitcast(_splat(builder, both, dwords.count), words)
 
     def multiply(block: Any) -> Any:

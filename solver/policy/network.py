@@ -32,4 +32,4 @@ def second_layer(layers: Layers, hidden: Array) -> Vector:
 
 @inline
 def head_value(layers: Layers, second: Vector, head: int) -> float:
-    return total(to_floats(second) * load_second(layers.heads[head])) + layers.head_bias[head]  # type: ignore[no-any-return]
+    return total(to_floats(second) * load_second(layers.heads[head])) + layers.head_bias[head]

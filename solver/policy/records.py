@@ -8,7 +8,15 @@ from solver.game.cards import JOKER_RANK, RANKS
 from solver.policy.shapes import RANK_LANES, SHAPE_TABLES, STRENGTHS
 
 # Numba records have no Python type; these say which one a kernel takes.
-Engine = Work = Table = Seat = Row = Finish = Layers = Array = Vector = Any
+Engine = Any
+Work = Any
+Table = Any
+Seat = Any
+Row = Any
+Finish = Any
+Layers = Any
+Array = Any
+Vector = Any
 
 ROWS: Final = 3
 MOST_SEATS: Final = 4

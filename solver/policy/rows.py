@@ -54,8 +54,8 @@ def see_live_cards(work: Work, live: int) -> None:
 
 @inline
 def describe_row(engine: Engine, row: Row, which: int, cards: int, shape: int, live: int) -> None:
-    kind, state, slots = (engine.kinds[which], state_of(cards, shape), row_size(which) - count_bits(cards))
-    row.cards, row.shape, row.state, row.slots, row.kind = (cards, shape, state, slots, kind)
+    kind, state, slots = engine.kinds[which], state_of(cards, shape), row_size(which) - count_bits(cards)
+    row.cards, row.shape, row.state, row.slots, row.kind = cards, shape, state, slots, kind
     row.strength = engine.shapes.strength[kind, state]
     row.weakest = engine.shapes.weakest[kind, state]
     drawing = (state & 1) & (which != TOP) & (kind == HIGH)
@@ -72,7 +72,7 @@ def out_code(engine: Engine, work: Work, row: Row, target: int) -> int:
     both = (total(outs * ONE_OUT + helpers) + row.flush_outs * (target < engine.flush_beats)) * (row.slots > 0)
     by_outs = engine.out_code[0, both >> 8 & 127]
     by_helpers = engine.out_code[1, both & 127] * (row.slots > 1)
-    return max(by_outs, by_helpers)  # type: ignore[no-any-return]
+    return max(by_outs, by_helpers)
 
 
 @inline
@@ -84,13 +84,13 @@ def strongest_within(engine: Engine, state: int, limit: int) -> int:
     at = engine.shapes.first_reading[state]
     while engine.shapes.readings[at] > limit:
         at += 1
-    return engine.shapes.readings[at]  # type: ignore[no-any-return]
+    return engine.shapes.readings[at]
 
 
 @inline
 def reward(engine: Engine, finish: Finish, top: int, middle: int, bottom: int, in_fantasy: int) -> None:
     """Fills in what rows of these strengths earn. A strength of zero is a foul."""
-    finish.strengths[TOP], finish.strengths[MIDDLE], finish.strengths[BOTTOM] = (top, middle, bottom)
+    finish.strengths[TOP], finish.strengths[MIDDLE], finish.strengths[BOTTOM] = top, middle, bottom
     legal = (top > 0) & (middle > 0)
     if in_fantasy:
         keeps = engine.keeps[TOP, top] | engine.keeps[MIDDLE, middle] | engine.keeps[BOTTOM, bottom]
@@ -123,7 +123,7 @@ def settle(
 @kernel
 def settle_seat(engine: Engine, seat: Seat) -> None:
     rows, shapes = seat.rows, seat.shapes
-    top, middle = (state_of(rows[TOP], shapes[TOP]), state_of(rows[MIDDLE], shapes[MIDDLE]))
+    top, middle = state_of(rows[TOP], shapes[TOP]), state_of(rows[MIDDLE], shapes[MIDDLE])
     settle(engine, seat.finish, top, middle, state_of(rows[BOTTOM], shapes[BOTTOM]), seat.fantasy)
 
 
@@ -133,12 +133,12 @@ def row_points(own: Finish, other: Finish) -> int:
     for which in range(ROWS):
         won += (own.strengths[which] > other.strengths[which]) - (own.strengths[which] < other.strengths[which])
     both_legal = won + SCOOP_BONUS * ((won == ROWS) - (won == -ROWS))
-    return FOUL_POINTS * (other.fouled - own.fouled) if own.fouled | other.fouled else both_legal  # type: ignore[no-any-return]
+    return FOUL_POINTS * (other.fouled - own.fouled) if own.fouled | other.fouled else both_legal
 
 
 @inline
 def bonus(finish: Finish) -> float:
-    return finish.royalties + finish.fantasy_value  # type: ignore[no-any-return]
+    return finish.royalties + finish.fantasy_value
 
 
 @inline

@@ -58,7 +58,7 @@ def shape_tables() -> NDArray[Any]:
     """One SHAPE_TABLES record. It takes seconds to build, so it is kept beside the kernels."""
     path = cache_folder() / "shapes.npy"
     try:
-        return np.load(path)  # type: ignore[no-any-return]
+        return np.load(path)
     except (OSError, ValueError, EOFError):
         tables = _build()
     with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:

@@ -70,13 +70,13 @@ def _sort_strongest_first(search: Search, entries: Array, count: int) -> None:
 @step
 def _list_rows(engine: Engine, search: Search) -> tuple[int, int, int]:
     """Lists every row that the hand can make, and returns the numbers of threes, fives and qualifying lows."""
-    cards, held, grow, strength = (search.cards, search.held, engine.shapes.next_shape, engine.shapes.strength)
+    cards, held, grow, strength = search.cards, search.held, engine.shapes.next_shape, engine.shapes.strength
     threes = fives = lows = 0
     for a in range(held):
         for b in range(a):
             two = grow[grow[0, rank_of_lowest(cards[a])], rank_of_lowest(cards[b])]
             for c in range(b):
-                three, three_cards = (grow[two, rank_of_lowest(cards[c])], cards[a] | cards[b] | cards[c])
+                three, three_cards = grow[two, rank_of_lowest(cards[c])], cards[a] | cards[b] | cards[c]
                 three_pick = 1 << a | 1 << b | 1 << c
                 search.three_states[three_pick] = 2 * three
                 search.threes[threes] = strength[HIGH, 2 * three] << _PICK_BITS | three_pick
@@ -110,7 +110,7 @@ def setting_worth(
         if table.seats[rival].placed == FULL_BOARD:
             worth += pair_net(trial, table.seats[rival].finish, table.stack)
             continue
-        a, b, c = (engine.beats[TOP, top], engine.beats[MIDDLE, middle], engine.beats[BOTTOM, bottom])
+        a, b, c = engine.beats[TOP, top], engine.beats[MIDDLE, middle], engine.beats[BOTTOM, bottom]
         rows = 2 * (a + b + c) - r.ROWS + SCOOP_BONUS * (a * b * c - (1 - a) * (1 - b) * (1 - c))
         worth += bonus(trial) + engine.legal_share * rows + (1 - engine.legal_share) * FOUL_POINTS
     return worth
@@ -173,7 +173,7 @@ def _offer(engine: Engine, search: Search, worth: float, top: int, middle: int, 
     for at in range(kept, place, -1):
         copy_record(found[at], found[at - 1])
     setting = found[place]
-    setting.rows[TOP], setting.rows[MIDDLE] = (_cards_picked(search, top), _cards_picked(search, middle))
+    setting.rows[TOP], setting.rows[MIDDLE] = _cards_picked(search, top), _cards_picked(search, middle)
     setting.rows[BOTTOM], setting.worth = _cards_picked(search, bottom), worth
     copy_record(setting.finish, search.trial)
     search.count = min(kept + 1, search.wanted)
@@ -188,16 +188,16 @@ def find_settings(
 ) -> int:
     """Fills `search.found` with up to `wanted` settings within `window` points of the best, and returns how many."""
     search.weaker_too = weaker_too
-    search.count, search.held, search.wanted, search.window, search.bar = (0, 0, wanted, window, -np.inf)
+    search.count, search.held, search.wanted, search.window, search.bar = 0, 0, wanted, window, -np.inf
     while hand:
         search.cards[search.held] = hand & -hand
         search.held += 1
         hand &= hand - 1
     threes, fives, lows = _list_rows(engine, search)
-    low, whole_hand, cap = (engine.kinds[MIDDLE] == LOW, (1 << search.held) - 1, engine.shapes.best_top_within)
+    low, whole_hand, cap = engine.kinds[MIDDLE] == LOW, (1 << search.held) - 1, engine.shapes.best_top_within
     middles, middle_count = search.fives[engine.kinds[MIDDLE]], lows if low else fives
     for first in range(fives if middle_count else 0):
-        bottom, bottom_pick = (search.fives[HIGH, first] >> _PICK_BITS, search.fives[HIGH, first] & _PICK)
+        bottom, bottom_pick = search.fives[HIGH, first] >> _PICK_BITS, search.fives[HIGH, first] & _PICK
         best_top = min(search.threes[0] >> _PICK_BITS, cap[bottom])
         if (
             setting_worth(engine, search, table, player, best_top, middles[0] >> _PICK_BITS if low else bottom, bottom)
@@ -222,4 +222,4 @@ def find_settings(
     if search.count == 0:  # a 2-7 hand with no low fouls however it is set
         reward(engine, search.trial, 0, 0, 0, search.held)
         _offer(engine, search, -FOUL_POINTS * 1.0, whole_hand & 0x7, whole_hand & 0xF8, whole_hand & 0x1F00)
-    return search.count  # type: ignore[no-any-return]
+    return search.count

@@ -80,7 +80,7 @@ class StreetJudge:
             seat_board(self.engine, start["seats"][self.player], board)
             start["seats"][self.player]["discards"] |= position.hand & ~board.cards
         rollout = np.zeros(1, rollouts.ROLLOUT)[0]
-        rollout["player"], rollout["unseen"] = (self.player, deck(position.rules.format.jokers) & ~position.seen)
+        rollout["player"], rollout["unseen"] = self.player, deck(position.rules.format.jokers) & ~position.seen
         rollout["discard_counts"][: len(self.seats)] = self._hidden_discards()
         rollout["branches"], rollout["luck"] = method.branches, method.luck
         rollout["most_rotations"] = rollouts.MOST_ROTATIONS if method.sweep else 1

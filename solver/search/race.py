@@ -35,7 +35,7 @@ def first_round(candidates: int, budget: int, effort: Effort) -> Round:
 
 def next_round(rounds: Sequence[Tally], table: Sequence[Standing], budget: int, effort: Effort) -> Round | None:
     racing = [standing for standing in table if standing.candidate in rounds[-1].candidates]
-    leader, left = (racing[0], budget - sum(tally.count * len(tally.candidates) for tally in rounds))
+    leader, left = racing[0], budget - sum(tally.count * len(tally.candidates) for tally in rounds)
     rivals = [
         standing.candidate
         for standing in racing[1:]

@@ -33,7 +33,7 @@ def write_reply(contest: Contest, rounds: Sequence[Tally], seconds: float) -> di
     blank = _UNMEASURED | (_TAIWANESE_UNMEASURED if position.kind == "taiwanese" else {})
     candidates: list[Figures] = []
     for board in ranking[: asked.top]:
-        own = {"method": "estimate", "rollouts": 0} | blank | figures[board]
+        own: Figures = {"method": "estimate", "rollouts": 0} | blank | figures[board]
         own["loss"] = _rounded(best_ev - own["ev"])
         if own["loss_ci95"] is not None:
             own["tied"] = own["loss"] <= own["loss_ci95"]

@@ -26,7 +26,9 @@ from solver.policy.rows import grown_shape, rank_of_lowest, state_of, suit_cards
 from solver.policy.shapes import HIGH, OPEN_SHAPES, SHAPE_TABLES, shape_tables
 from solver.policy.weights import shipped_weights
 
-Game = Deal = Hand = Any
+Game = Any
+Deal = Any
+Hand = Any
 
 HELD: Final = 7
 SETTINGS: Final = 105
@@ -107,7 +109,7 @@ def value_settings(game: Game, hand: Hand, cards: int) -> int:
             features[within] = hand.middle_features[game.fours[at, within]] + _PAIR_CLASSES
         for suit in range(4):
             pattern += count_bits(four >> SUIT_BITS * suit & ONE_SUIT) ** 2
-        features[6], features[7] = (_SUITS_AT + pattern, _SHAPE_AT + grown_shape(game, 0, four))
+        features[6], features[7] = _SUITS_AT + pattern, _SHAPE_AT + grown_shape(game, 0, four)
         for within in range(FOUR_FEATURES):
             value += game.weights[features[within]]
         hand.fours[at], hand.four_values[at] = four, value
@@ -126,12 +128,12 @@ def _lay_community(game: Game, deal: Deal, board: int, cards: int) -> None:
     threes, first, fours = 0, cards, 0
     while first:
         four = cards ^ first & -first
-        deal.fours[board, fours, 0], deal.fours[board, fours, 1] = (four, grown_shape(game, 0, four))
+        deal.fours[board, fours, 0], deal.fours[board, fours, 1] = four, grown_shape(game, 0, four)
         fours += 1
         second = first = first & first - 1
         while second:
             three = four ^ second & -second
-            deal.threes[board, threes, 0], deal.threes[board, threes, 1] = (three, grown_shape(game, 0, three))
+            deal.threes[board, threes, 0], deal.threes[board, threes, 1] = three, grown_shape(game, 0, three)
             threes += 1
             second &= second - 1
     deal.board_plays[board] = game.shapes.strength[HIGH, state_of(cards, grown_shape(game, 0, cards))]
@@ -149,7 +151,7 @@ def _best_with(game: Game, parts: Array, hole: int) -> int:
 
 @step
 def _with_one(game: Game, deal: Deal, board: int, card: int) -> int:
-    return max(deal.board_plays[board], _best_with(game, deal.fours[board], card))  # type: ignore[no-any-return]
+    return max(deal.board_plays[board], _best_with(game, deal.fours[board], card))
 
 
 @step
@@ -224,7 +226,7 @@ def roll_out(
 def build_game(weights: NDArray[Any]) -> Game:
     game = new_record(GAME)
     game["shapes"], game["weights"] = shape_tables(), weights
-    pairs, fours = (list(combinations(range(HELD), 2)), list(combinations(range(HELD), 4)))
+    pairs, fours = (list(combinations(range(HELD), size)) for size in (2, 4))
     game["pairs"] = pairs
     game["fours"] = [[pairs.index(pair) for pair in combinations(four, 2)] for four in fours]
     for number, rows in enumerate(splits(HELD, HELD, (1, 2, 4))):

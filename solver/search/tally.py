@@ -110,7 +110,7 @@ def standings(rounds: Sequence[Tally], parts: int) -> list[Standing]:
         count, means, lead_then, variance, variance_then, covariance = _shared_moments(rounds, candidate, leader, parts)
         slope = covariance / variance_then if variance_then else 0.0
         means[:parts] += slope * (lead_means - lead_then)[:parts]
-        own, borrowed = (max(variance - slope * covariance, 0) / count, lead_variance / lead_count)
+        own, borrowed = max(variance - slope * covariance, 0) / count, lead_variance / lead_count
         gap = float((lead_means - means)[:parts].sum())
         errors = (math.sqrt(own + share**2 * borrowed) for share in (slope, 1 - slope))
         found.append(Standing(candidate, count, means, next(errors), gap, next(errors)))

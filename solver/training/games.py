@@ -69,7 +69,7 @@ def points_won(outcomes: NDArray[Any], with_fantasy: bool = True) -> NDArray[np.
     """By the first seat, hand by hand."""
     finishes = outcomes["finishes"]
     earned = finishes["royalties"] + with_fantasy * finishes["fantasy_value"]
-    return outcomes["row_points"] + earned[:, 0] - earned[:, 1]  # type: ignore[no-any-return]
+    return outcomes["row_points"] + earned[:, 0] - earned[:, 1]
 
 
 def play_match(one: Engine, other: Engine, deals: int, seed: int) -> tuple[float, float]:

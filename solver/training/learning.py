@@ -61,7 +61,7 @@ def _adam(weights: Array, gradients: Array, means: Array, squares: Array, used: 
     for row in range(len(weights)):
         if used[row]:
             used[row] = False
-            weight, gradient, mean, square = (weights[row], gradients[row], means[row], squares[row])
+            weight, gradient, mean, square = weights[row], gradients[row], means[row], squares[row]
             for at in range(len(weight)):
                 mean[at] = _MOMENTUM * mean[at] + (_ONE - _MOMENTUM) * gradient[at] + np.float32(1e-20)
                 square[at] = _MEMORY * square[at] + (_ONE - _MEMORY) * gradient[at] * gradient[at] + np.float32(1e-20)
@@ -101,7 +101,7 @@ class _Layers:
         gradients = (hidden.T @ by_unit, by_unit.sum(axis=0), units.T @ by_output, by_output.sum(axis=0))
         for parameter, gradient in zip(self.parameters.values(), gradients, strict=True):
             parameter.gradients[stage], parameter.used[stage] = gradient, True
-        return by_unit @ second.T  # type: ignore[no-any-return]
+        return by_unit @ second.T
 
     def descend(self, rate: float) -> None:
         for parameter in self.parameters.values():
@@ -132,7 +132,7 @@ class Learner:
         """Returns the mean squared error, in points, of the differences between a position's moves."""
         sums = np.empty((len(examples), GROUP, r.HIDDEN), np.float32)
         _sum_features(self._first.values, examples, sums)
-        hiddens, targets, loss = (np.maximum(sums, 0), examples["targets"] / self.others["units"], 0.0)
+        hiddens, targets, loss = np.maximum(sums, 0), examples["targets"] / self.others["units"], 0.0
         for stage, run in _by_stage(examples["stage"]):
             hidden = hiddens[run].reshape(-1, r.HIDDEN)
             units, outputs = self._value.forward(stage, hidden)
@@ -156,7 +156,7 @@ class Learner:
         targets -= targets.mean(axis=1, keepdims=True)
         left = 0.0
         for stage, run in _by_stage(examples["stage"]):
-            hidden, events = (examples["hidden"][run] / np.float32(FIRST_SCALE), examples["events"][run])
+            hidden, events = examples["hidden"][run] / np.float32(FIRST_SCALE), examples["events"][run]
             events = events - events.mean(axis=1, keepdims=True)
             units, worth = self._luck.forward(stage, hidden)
             errors = events @ worth.reshape(-1, r.HEADS, r.LUCK_EVENTS).swapaxes(1, 2) - targets[run]

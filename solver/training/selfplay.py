@@ -105,7 +105,7 @@ def _add_outlook(engine: Engine, work: Work, studio: Studio, player: int, finish
     for rival in range(table.players):
         if rival == player:
             continue
-        own, seat, targets = (table.seats[player].finish, table.seats[rival], studio.targets[rival])
+        own, seat, targets = table.seats[player].finish, table.seats[rival], studio.targets[rival]
         if finished:
             other = studio.pool[seat.fantasy, random_below(work, POOL)] if seat.fantasy else seat.finish
             _add_own_part(targets, own, 1.0)

@@ -47,7 +47,7 @@ class _Memory:
     """The latest examples, in a ring."""
 
     def __init__(self, dtype: np.dtype[Any], size: int) -> None:
-        self._examples, self._stages, self._added = (np.zeros(size, dtype), np.zeros(size, np.uint8), 0)
+        self._examples, self._stages, self._added = np.zeros(size, dtype), np.zeros(size, np.uint8), 0
         self._bytes = self._examples.view(np.uint8).reshape(size, -1)  # NumPy copies records field by field
 
     def add(self, examples: NDArray[Any]) -> None:
@@ -132,7 +132,7 @@ class Trainer:
     def _play_and_learn(
         self, play: Callable[..., int], dtype: np.dtype[Any], memory: _Memory, learn: Callable[..., float], rate: float
     ) -> list[float]:
-        tables, seed = (_random_tables(self.rules.format, self.random), int(self.random.integers(2**62)))
+        tables, seed = _random_tables(self.rules.format, self.random), int(self.random.integers(2**62))
         examples = np.empty(HANDS_A_ROUND * _MOST_EXAMPLES_A_HAND, dtype)
         count = play(self.engine, thread_record(), self.studio, tables, seed, examples)
         memory.add(examples[:count])
@@ -172,7 +172,7 @@ class Trainer:
         saved = Weights.read(checkpoint).arrays if checkpoint.exists() else {}
         if str(saved.get("plan")) == repr(self.plan):
             values = dict(zip(self.rules.format.fantasy_counts, saved["fantasy_values"].tolist(), strict=True))
-            self.round, self.rules = (int(saved["round"]), self.rules.with_fantasy_values(values))
+            self.round, self.rules = int(saved["round"]), self.rules.with_fantasy_values(values)
             self.random = np.random.default_rng([self.plan.seed, self.round])
             self.learner = Learner(saved)
             self.engine = build_engine(self.rules, saved)
