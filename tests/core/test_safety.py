@@ -21,9 +21,10 @@ ROOT = settings.PACKAGE_DIR.parent
 def test_the_production_set_up_passes_the_deploy_checks(tmp_path):
     """This also builds the OpenAPI schema, and fails on its warnings."""
     (tmp_path / "settings.env").write_text("SETWISE_URL=https://setwise.example\n")
-    environment = {"SETWISE_DATA": str(tmp_path), "DJANGO_SETTINGS_MODULE": "trainer.settings"}
+    environment = os.environ | {"SETWISE_DATA": str(tmp_path), "DJANGO_SETTINGS_MODULE": "trainer.settings"}
+    del environment["DJANGO_ALLOW_ASYNC_UNSAFE"]
     command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
-    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, check=False)
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert (done.returncode, done.stderr) == (0, "")
     assert "no issues (0 silenced)" in done.stdout
 

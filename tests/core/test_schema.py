@@ -30,6 +30,10 @@ def one_connection():
         signal.connect(close_old_connections)
 
 
+def is_number(parameter):
+    return parameter.definition["schema"].get("type") == "integer"
+
+
 def exercise(operation, mode, world, headers, statuses):
     @SEARCH
     @given(operation.as_strategy(generation_mode=mode), st.sampled_from([True, True, True, False]))
@@ -56,8 +60,9 @@ def test_no_request_gives_a_500_or_a_reply_unlike_its_schema(openapi, world, one
     statuses = []
     for result in schema.get_all_operations():
         operation = result.ok()
-        takes_input = operation.body or operation.query or operation.path_parameters
-        if takes_input or mode is schemathesis.GenerationMode.POSITIVE:
+        # Any text is a valid token or name, so a path alone can be wrong only where it has a number.
+        can_be_wrong = operation.body or operation.query or any(map(is_number, operation.path_parameters))
+        if can_be_wrong or mode is schemathesis.GenerationMode.POSITIVE:
             with subtests.test(operation.label):
                 exercise(operation, mode, world, headers, statuses)
     assert sum(status < 300 for status in statuses) > 50, "the requests should get past the door"

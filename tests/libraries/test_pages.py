@@ -4,13 +4,13 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone
 
 from tests.libraries.helpers import make_library
 from trainer.libraries.models import Library
 from trainer.plans import ledger
 from trainer.plans.access import access_for
 from trainer.solves.models import Solve
+from trainer.solves.worker import work_until_idle
 
 HAND = "openings/AsAhKd7c2s/"
 READS = ["", "patterns/", "about/", "progress/", "export.json", "export.csv", HAND, f"{HAND}compare/"]
@@ -92,7 +92,7 @@ def test_an_opening_rolled_out_further_links_to_that_solve_for_its_owner_alone(p
     path = f"/libraries/pineapple/{HAND}"
     url = pages(trial_user).post(f"{path}solve/").url
     assert Solve.objects.get().effort == "standard"
-    Solve.objects.update(status=Solve.Status.DONE, finished_at=timezone.now())
+    work_until_idle()
     assert f'href="{url}"' in pages(trial_user).get("/libraries/pineapple/openings/AdAcKh7s2c/").text
     assert f'href="{url}"' not in pages(outsider).get(path).text
 

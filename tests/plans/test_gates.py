@@ -63,7 +63,7 @@ def on_earlier_work(names):
         ("post", "classes/{id}/link/", {}, PAYING),
         ("post", "classes/{id}/assignments/", terms, PAYING),
         ("post", "study-sets/", {"name": "Mine"}, PAYING),
-        ("post", "study-sets/{id}/from-library/", {}, PAYING),
+        ("post", "study-sets/{id}/from-library/", {"library": names["libraries"]}, PAYING),
         ("post", "study-sets/{id}/from-opening/", {"hand": "Js Jh 9d 6c 2s"}, PAYING),
         ("post", "study-sets/{id}/from-list/", {"hands": "Js Jh 9d 6c 2s"}, PAYING),
         ("post", "study-sets/{id}/from-list/", {"hands": "X1 Jh 9d 6c 2s", "format": "jokers"}, HIGH_ROLLER),

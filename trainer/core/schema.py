@@ -1,4 +1,4 @@
-"""Adds the shared error shape to every route of the OpenAPI schema."""
+"""The OpenAPI schema of a route, with the shared error shape added."""
 
 from typing import Any
 
@@ -17,6 +17,13 @@ class ErrorSerializer(serializers.Serializer):
 
 
 class Schema(AutoSchema):
+    def _map_serializer_field(self, field: Any, *args: Any, **kwargs: Any) -> Any:
+        schema = super()._map_serializer_field(field, *args, **kwargs)
+        # drf-spectacular drops allow_null from a serializer that is a list's child.
+        if isinstance(field, serializers.ListField) and field.child.allow_null and "$ref" in schema["items"]:
+            schema["items"] = self._map_serializer_field(field.child, *args, **kwargs)
+        return schema
+
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
         operation = super().get_operation(*args, **kwargs)
         if operation:
