@@ -70,7 +70,7 @@ def with_sets(assignment: Assignment, columns: Sequence[Column]) -> list[Column]
 def who_chose(assignment: Assignment, column: Column) -> list[tuple[ChosenSet, list[tuple[int, Student]]]]:
     """Each of the column's sets, with the answer's id and the student for everyone who chose it."""
     first_tries = _first_tries(assignment).filter(item=column.entry.number)
-    answers = {user: rest for user, *rest in first_tries.values_list("user", "id", "board", "grade")}
+    answers = {row[0]: row[1:] for row in first_tries.values_list("user", "id", "board", "grade")}
     chose = defaultdict(list)
     for student in selectors.roster(assignment.classroom).filter(user__in=answers):
         answer, board, grade = answers[student.user_id]

@@ -1,5 +1,7 @@
 """A coach's comments on a student's answer."""
 
+from typing import Any
+
 from django.db import transaction
 from django.db.models import Count, QuerySet
 
@@ -28,7 +30,7 @@ def written_by(coach: User) -> QuerySet[Comment]:
     return Comment.objects.filter(assignment__classroom__coach=coach)
 
 
-def with_unread(user: User) -> QuerySet[Assignment]:
+def with_unread(user: User) -> QuerySet[Any]:
     """The student's assignments that have new comments, with their number as `unread`."""
     theirs = Assignment.objects.filter(homework__student__user=user)
     return theirs.filter(comments__is_read=False, comments__answer__user=user).annotate(unread=Count("comments"))

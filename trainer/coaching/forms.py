@@ -11,6 +11,7 @@ from trainer.coaching.classes import SHARING_ADDS
 from trainer.coaching.limits import HIGHEST_PASS_MARK, MOST_NAME_CHARACTERS, MOST_NOTE_CHARACTERS, MOST_POSITIONS
 from trainer.coaching.models import Classroom, SetEntry, StudySet
 from trainer.core.errors import Refusal
+from trainer.core.forms import keep_upload
 from trainer.drills.serializers import LARGEST_ID
 from trainer.libraries.forms import BrowseForm
 from trainer.libraries.handlist import read_hand_file, require_list_size
@@ -25,9 +26,9 @@ _ANY = [("", "Any")]
 
 
 class NoteField(forms.CharField):
-    def __init__(self, label: str, placeholder: str = "", **kwargs: Any) -> None:
+    def __init__(self, label: str, placeholder: str = "", required: bool = False, **kwargs: Any) -> None:
         attrs = {"rows": 2, "maxlength": MOST_NOTE_CHARACTERS, "placeholder": placeholder}
-        super().__init__(label=label, widget=forms.Textarea(attrs), **{"required": False} | kwargs)
+        super().__init__(label=label, widget=forms.Textarea(attrs), required=required, **kwargs)
 
     def clean(self, value: Any) -> str:
         try:
@@ -126,7 +127,8 @@ class ChooseSetForm(forms.Form):
     name = forms.CharField(label="Name of the new set", required=False, max_length=MOST_NAME_CHARACTERS)
 
     def __init__(self, *args: Any, coach: User, **kwargs: Any) -> None:
-        super().__init__(*args, initial={"study_set": coach.study_sets.first()}, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.fields["study_set"].initial = coach.study_sets.first()
         self.fields["study_set"].queryset = coach.study_sets.all()  # type: ignore[attr-defined]
 
 
@@ -210,8 +212,5 @@ class ListForm(SourceForm, RulesForm):
         hands, game = self.cleaned_data["hands"], self.rules()
         if upload := self.cleaned_data["file"]:
             require_list_size(upload.size)
-            hands = read_hand_file(upload.read()).replace("\0", "\ufffd")
-            # A browser does not send the file again, so a refused list comes back in the box, to be mended there.
-            self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["hands"] = hands  # type: ignore[index]
+            hands = keep_upload(self, "hands", read_hand_file(upload.read()))
         return sources.add_list(study_set=study_set, rules=parse_rules(game["format"], game["house"]), hands=hands)

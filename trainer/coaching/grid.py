@@ -64,8 +64,13 @@ def _csv_rows(assignment: Assignment, rows: Iterable[Row]) -> Iterator[list[Any]
     for row in rows:
         standing = row.standing
         finished = standing.finished_at and f"{standing.finished_at.astimezone(zone):%Y-%m-%d %H:%M}"
-        cells = [row.student.name, row.student.user.username, standing.status.label, "yes" if standing.late else "no"]
-        cells += [standing.answered, None if standing.loss is None else round(standing.loss, 2), finished]
+        cells: list[Any] = [row.student.name, row.student.user.username, standing.status.label]
+        cells += [
+            "yes" if standing.late else "no",
+            standing.answered,
+            None if standing.loss is None else round(standing.loss, 2),
+            finished,
+        ]
         for entry in entries:
             if tries := row.tries.get(entry.number):
                 first, *retries = tries

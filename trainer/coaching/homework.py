@@ -76,7 +76,7 @@ def attempts_of(homework: Homework) -> list[Attempts]:
 
 def close_drills(*, assignments: QuerySet[Assignment], users: Sequence[int] | None = None) -> None:
     """Ends the drills of work that is taken away, and their links back to it."""
-    holders = Homework.objects.filter(assignment__in=assignments).values("student__user")
+    holders = Homework.objects.filter(assignment__in=assignments).values_list("student__user", flat=True)
     drills = DrillSession.objects.filter(
         user__in=holders if users is None else users, tag__in=assignments.values("tag")
     )

@@ -35,7 +35,8 @@ def coached_student(user: User, class_pk: int, pk: int) -> Student:
     return get_object_or_404(roster(coached_class(user, class_pk)), pk=pk)
 
 
-def study_sets(user: User) -> QuerySet[StudySet]:
+def study_sets(user: User) -> QuerySet[Any]:
+    """Each with its `size`."""
     return user.study_sets.annotate(size=Count("entries")).order_by("-id")
 
 

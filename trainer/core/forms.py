@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.forms import BaseForm
 from django.http import HttpRequest, QueryDict
@@ -22,3 +23,10 @@ def refusals_as_errors(form: BaseForm) -> Iterator[None]:
         if refusal is None:
             raise
         form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+
+
+def keep_upload(form: Any, field: str, text: str) -> str:
+    """A browser does not send a file again, so its text goes in the box, where a refused one can be mended."""
+    form.data = form.data.copy()
+    form.data[field] = kept = text.replace("\0", "\ufffd")
+    return kept

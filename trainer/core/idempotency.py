@@ -43,11 +43,12 @@ def idempotent(method: Callable[..., Response]) -> Callable[..., Response]:
         if len(key) > MAX_KEY_LENGTH or not is_storable(key):
             raise Refusal("bad_idempotency_key", f"An Idempotency-Key is at most {MAX_KEY_LENGTH} characters of text.")
         fingerprint = _fingerprint(request)
+        user: Any = request.user
         calls = IdempotentCall.objects
         calls.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
         # The key commits with the work or not at all. A twin request waits here on the unique index.
         with transaction.atomic():
-            call, is_new = calls.get_or_create(user=request.user, key=key, defaults={"fingerprint": fingerprint})
+            call, is_new = calls.get_or_create(user=user, key=key, defaults={"fingerprint": fingerprint})
             if call.fingerprint != fingerprint:
                 raise Conflict("idempotency_key_reused", "That Idempotency-Key was used for a different request.")
             if not is_new:

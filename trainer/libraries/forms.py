@@ -5,6 +5,7 @@ from django import forms
 from solver.game.formats import FORMATS
 from solver.game.notation import MOST_CHARACTERS
 from solver.game.rules import parse_rules
+from trainer.core.forms import keep_upload
 from trainer.libraries.browsing import SORT_CHOICES
 from trainer.libraries.files import ROLLED_OUT_EFFORTS
 from trainer.libraries.handlist import read_hand_file, require_list_size
@@ -68,7 +69,7 @@ class CompareForm(forms.Form):
 
 
 class GenerateForm(RulesForm):
-    stack = None  # libraries are solved without one
+    stack = None  # type: ignore[assignment]  # libraries are solved without one
     name = forms.CharField(required=False, max_length=MOST_NAME_CHARACTERS, help_text="Optional.")
     source = forms.ChoiceField(
         label="Hands",
@@ -105,8 +106,7 @@ class GenerateForm(RulesForm):
         if upload := self.cleaned_data["file"]:
             require_list_size(upload.size)
             self.cleaned_data["hands"] = read_hand_file(upload.read())
-            self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["hands"] = self.cleaned_data["hands"].replace("\0", "\ufffd")  # type: ignore[index]
+            keep_upload(self, "hands", self.cleaned_data["hands"])
 
     def clean(self) -> None:
         given = self.cleaned_data

@@ -1,3 +1,5 @@
+from typing import Any, cast
+
 from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiExample, extend_schema
 from rest_framework import mixins, status, viewsets
@@ -35,7 +37,7 @@ class SolveViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Ge
     @idempotent
     def create(self, request: Request) -> Response:
         """Ask for a solve. 202 means queued, for one solve of your plan; 200 means answered at once, for nothing."""
-        solve = services.submit(user=signed_in(request), request=request.data)
+        solve = services.submit(user=signed_in(request), request=cast(dict[str, Any], request.data))
         code = status.HTTP_200_OK if solve.is_finished else status.HTTP_202_ACCEPTED
         return Response(SolveSerializer(solve).data, code)
 

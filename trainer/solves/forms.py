@@ -40,7 +40,7 @@ class SolveForm(RulesForm):
     dead = cards_field("Dead cards", "None", help_text="Your discards, and any other card known to be out.")
     opponents = forms.TypedChoiceField(
         coerce=int,
-        empty_value=1,
+        empty_value=1,  # type: ignore[arg-type]
         required=False,
         choices=[(count, count) for count in range(1, MOST_OPPONENTS + 1)],
     )

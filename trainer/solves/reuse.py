@@ -33,7 +33,8 @@ def known_result(user: User, request: SolveRequest) -> Known | None:
     done = _of_position(user, request).filter(status=Solve.Status.DONE)
     for pk, asked in done.values_list("pk", "request")[:MOST_COMPARED]:
         if _answers(solver.parse_request(asked), request):
-            return Known(_as_asked(done.values_list("result", flat=True).get(pk=pk), request), Solve.Origin.HISTORY)
+            stored: Any = done.values_list("result", flat=True).get(pk=pk)
+            return Known(_as_asked(stored, request), Solve.Origin.HISTORY)
     if (request.only, request.rollouts, request.seed) != (None, None, DEFAULT_SEED):
         return None
     for source in registry.result_sources:

@@ -29,8 +29,8 @@ class ClassSerializer(s.Serializer):
 class InvitationSerializer(s.Serializer):
     name = s.CharField()
     coach = s.CharField(source="coach.username")
-    coach_sees = s.ListField(child=s.CharField(), default=COACH_SEES, read_only=True)
-    coach_never_sees = s.ListField(child=s.CharField(), default=COACH_NEVER_SEES, read_only=True)
+    coach_sees = s.ListField(child=s.CharField(), default=list(COACH_SEES), read_only=True)
+    coach_never_sees = s.ListField(child=s.CharField(), default=list(COACH_NEVER_SEES), read_only=True)
     sharing_progress_adds = s.CharField(default=SHARING_ADDS, read_only=True)
 
 

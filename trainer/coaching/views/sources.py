@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import Prefetch
+from django.db.models import Prefetch, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -67,6 +67,7 @@ def _form_of(source: str) -> type[forms.SourceForm]:
 def _choices(request: HttpRequest, coach: User, source: str) -> dict[str, Any]:
     if source == "library":
         return {"pattern": describe(request.GET.get("pattern", ""))}
+    rows: QuerySet[Any]
     if source == "solves":
         rows, size = sources.finished_solves(coach).defer("result"), SOLVES_A_PAGE
     elif source == "trainer":
