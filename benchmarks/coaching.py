@@ -69,12 +69,12 @@ def run(students: int, sizes: list[int], repeats: int) -> None:
     from django.db import connection
     from django.test import Client
 
-    import solver
     from trainer.coaching import classes, selectors
     from trainer.libraries.services import load_starter_libraries
+    from trainer.ops.serving import warmed_application
     from trainer.plans.services import create_account
 
-    solver.warm_up()
+    warmed_application()
     load_starter_libraries()
     coach = create_account(username="coach", plan="pro")
     classroom = classes.open_class(coach=coach, name="A full class")

@@ -79,19 +79,19 @@ def run(size: int, repeats: int) -> None:
     from django.db import connection
     from django.test import Client
 
-    import solver
     from tests.drills.helpers import board_for
     from tests.tables.helpers import ranked_sets
     from trainer.accounts.models import User
     from trainer.drills import sessions
     from trainer.drills.custom import Filters
     from trainer.libraries.services import load_starter_libraries
+    from trainer.ops.serving import warmed_application
     from trainer.plans.services import create_account
     from trainer.tables import services as tables
 
     if User.objects.exists():
         raise SystemExit("DATABASE_URL must name an empty database.")
-    solver.warm_up()
+    warmed_application()
     load_starter_libraries()
     user = create_account(username="benchmark", plan="pro")
     make_history(user, size)

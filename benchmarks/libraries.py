@@ -1,6 +1,6 @@
 """Server time and queries of the library pages, with all 134,459 Pineapple openings in one library.
 
-    python benchmarks/libraries.py [--data DIR]
+    python -m benchmarks.libraries [--data DIR]
 
 Hands, keys, themes and patterns are real. Solving them all would take days, so each borrows the estimates
 and the two best sets of a starter opening. With --data the library is kept, and a second run skips filling it.
@@ -89,7 +89,9 @@ def measure() -> None:
 
     from trainer.accounts.models import User
     from trainer.libraries.models import Library
+    from trainer.ops.serving import warmed_application
 
+    warmed_application()
     library = Library.objects.get(slug=SLUG)
     starter = Library.objects.get(slug="pineapple").openings.earliest("number").get_absolute_url()
     client = Client(headers={"host": "localhost"})

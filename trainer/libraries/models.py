@@ -123,6 +123,7 @@ class Opening(models.Model):
                 fields=["library", "ev", "number", "seat", "themes", "gap", "patterns"],
                 name="opening_by_ev",
             ),
+            models.Index(fields=["library", "patterns", "seat"], name="opening_by_pattern"),
         )
 
     def __str__(self) -> str:

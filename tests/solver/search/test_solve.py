@@ -125,7 +125,7 @@ def test_house_rules_change_the_scoring():
 
 
 def test_the_policy_chases_fantasyland_as_hard_as_the_house_values_it():
-    request = {"hand": "Qs 9h 7c 4d 2s", "only": ["Qs / 4d 2s / 9h 7c"], "rollouts": 300}
+    request = {"hand": "Jh 9h 7h 4d 2s", "only": ["/ 4d 2s / Jh 9h 7h"], "rollouts": 600}
     rates = [
         solver.solve(request | {"house": {"fantasy_values": {"14": points}}})["candidates"][0]["fantasy_rate"]
         for points in (0, 9, 30)

@@ -22,7 +22,7 @@ FILTERS: dict[str, tuple[str, Callable[[Standing], bool]]] = {
     "not-passed": ("Not passed", lambda standing: standing.status == Status.NOT_PASSED),
 }
 POSITIONS_A_PAGE = 10
-CELLS_A_PAGE = 5_000  # a full class fits on one page up to 25 positions
+CELLS_A_PAGE = 4_000  # a full class fits on one page up to 20 positions
 
 
 @never_cache

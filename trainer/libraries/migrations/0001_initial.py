@@ -213,6 +213,10 @@ class Migration(migrations.Migration):
                 fields=["library", "ev", "number", "seat", "themes", "gap", "patterns"], name="opening_by_ev"
             ),
         ),
+        migrations.AddIndex(
+            model_name="opening",
+            index=models.Index(fields=["library", "patterns", "seat"], name="opening_by_pattern"),
+        ),
         migrations.AddConstraint(
             model_name="opening",
             constraint=models.UniqueConstraint(fields=("key", "library"), name="opening_once_in_a_library"),
