@@ -34,13 +34,12 @@ def submit(*, session: DrillSession, board: str, number: int | None = None, seco
     if question.grade:
         return Graded(question.answer, is_new=False)
     # Judging can call the solver, so it comes before the transaction and holds no lock.
-    spot = Spot.objects.select_related("opening__library").get(pk=question.spot_id)
+    spot = question.spot
     yours, best = judging.judge(spot, _in_spot_suits(question, board))
     with transaction.atomic():
         sessions.lock_player(session.user_id)
         if not Question.objects.filter(pk=question.pk, grade="").update(grade=grade_of(yours)):
             return Graded(Answer.objects.get(question=question), is_new=False)
-        question.spot = spot
         answer = _record(question, yours, best, seconds)
         _bring_back_if_missed(answer)
         if not session.endless and not questions.current(session):
@@ -52,7 +51,7 @@ def submit(*, session: DrillSession, board: str, number: int | None = None, seco
 
 
 def _question_meant(session: DrillSession, board: str, number: int | None) -> Question:
-    current = questions.current(session)
+    current = questions.current(session, with_figures=True)
     if current and number == current.number:
         return current
     answered = session.questions.exclude(grade="").select_related("answer", "spot").defer("spot__candidates")
@@ -121,9 +120,9 @@ def _record(question: Question, yours: Candidate, best: Candidate, seconds: floa
         review.spot = spot
         reviews.schedule(review, answer)
     answer.save()
-    if user:
-        PracticeDay.objects.get_or_create(user=user, day=day)
-        _add_to_day(answer, answers=1, decisions=1, loss=answer.loss)
+    if user and not _add_to_day(answer, answers=1, loss=answer.loss):
+        PracticeDay.objects.create(user=user, day=day)
+        _add_to_day(answer, answers=1, loss=answer.loss)
     return answer
 
 
@@ -138,10 +137,11 @@ def _take_figures(answer: Answer, yours: Candidate, best: Candidate) -> None:
         setattr(answer, name, value)
 
 
-def _add_to_day(answer: Answer, *, answers: int = 0, decisions: int = 0, loss: float = 0.0) -> None:
+def _add_to_day(answer: Answer, *, answers: int = 0, loss: float = 0.0) -> int:
+    """Returns 0 if the day has no row yet."""
     counts = not answer.is_retry
-    PracticeDay.objects.filter(user=answer.user_id or 0, day=answer.day).update(
-        answers=F("answers") + answers, decisions=F("decisions") + decisions * counts, loss=F("loss") + loss * counts
+    return PracticeDay.objects.filter(user=answer.user_id or 0, day=answer.day).update(
+        answers=F("answers") + answers, decisions=F("decisions") + answers * counts, loss=F("loss") + loss * counts
     )
 
 

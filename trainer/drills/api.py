@@ -38,10 +38,12 @@ class DrillsAPIView(GenericAPIView):
         return self.get_paginated_response([payload(row) for row in self.paginate_queryset(rows) or []])
 
     def drill(self, pk: int) -> DrillSession:
-        return get_object_or_404(DrillSession.objects.select_related("user"), pk=pk, user=self.request.user)
+        return get_object_or_404(signed_in(self.request).drill_sessions, pk=pk)
 
     def graded(self, answer: Answer, *, is_new: bool = False) -> Response:
-        session = payloads.session_payload(DrillSession.objects.get(pk=answer.question.session_id))
+        if not is_new:  # a twin request may have finished the drill since this one read it
+            answer.question.session.refresh_from_db()
+        session = payloads.session_payload(answer.question.session)
         reply = payloads.answer_payload(answer) | {"question": session["question"], "session": session}
         if self.request.query_params.get("html") in ("1", "true"):
             reply["html"] = fragments.for_answer(answer)

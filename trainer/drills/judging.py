@@ -50,12 +50,11 @@ def is_waiting(spot: Spot, board: str) -> bool:
     return bool(spot.solve_id) or spot.rollouts.filter(board=board, solve__isnull=False).exists()
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def ask_for_rollout(*, spot: Spot, board: str, owner: Any) -> None:
     """Queues a free rollout of this set beside the best, unless its figures are already on their way."""
-    if is_waiting(spot, board):
-        return
-    if Solve.objects.filter(owner=owner, purpose=PURPOSE).unfinished().count() >= MOST_QUEUED_ROLLOUTS:
+    queued = Solve.objects.filter(owner=owner, purpose=PURPOSE).unfinished()
+    if queued.count() >= MOST_QUEUED_ROLLOUTS or is_waiting(spot, board):
         return
     rollout, created = Rollout.objects.get_or_create(spot=spot, board=board)
     if created:

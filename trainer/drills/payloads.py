@@ -26,16 +26,16 @@ def question_payload(question: Question | None) -> dict[str, Any] | None:
 
 
 def session_payload(session: DrillSession) -> dict[str, Any]:
-    counts = session.questions.aggregate(total=Count("id"), answered=Count("id", filter=~Q(grade="")))
-    marks = session.questions.exclude(grade="").order_by("-number").values_list("grade", flat=True)[:MOST_MARKS]
+    grades = list(session.questions.order_by("number").values_list("grade", flat=True))
+    marks = list(filter(None, grades))
     return {
         "id": session.pk,
         "kind": session.kind,
         "title": session.title,
         "clock": session.clock,
-        "total": None if session.endless else counts["total"],
-        "answered": counts["answered"],
-        "marks": list(marks)[::-1],
+        "total": None if session.endless else len(grades),
+        "answered": len(marks),
+        "marks": marks[-MOST_MARKS:],
         "finished": session.finished_at is not None,
         "question": question_payload(questions.current(session)),
     }

@@ -36,10 +36,12 @@ def repeat_of(question: Question, reason: Question.Reason, why: str) -> Item:
     return Item(question.spot, question.note, question.item, suits, reason, why)
 
 
-def current(session: DrillSession) -> Question | None:
+def current(session: DrillSession, *, with_figures: bool = False) -> Question | None:
     if session.finished_at:
         return None
     unanswered = session.questions.filter(grade="").order_by("number")
+    if with_figures:
+        return unanswered.select_related("spot__opening__library").first()
     return unanswered.select_related("spot").defer("spot__candidates").first()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.http import Http404
 from django.utils import timezone
 
@@ -22,14 +22,15 @@ __all__ = ["Item", "deal_more", "finish", "lock_player", "retry_misses", "start_
 
 Kind = DrillSession.Kind
 
-ENDLESS_BATCH = 5
+ENDLESS_BATCH = 15
 STOCK_AHEAD = 3
 NOT_REPEATED_WITHIN = 200  # hands of an endless drill
 
 
 def lock_player(user_id: int | None) -> None:
     """Takes turns with the player's other tabs, and with the worker, until the transaction ends."""
-    list(User.objects.select_for_update(no_key=True).filter(pk=user_id or 0).values_list("pk"))
+    if connection.features.has_select_for_update:  # SQLite's transactions take turns as it is
+        list(User.objects.select_for_update(no_key=True).filter(pk=user_id or 0).values_list("pk"))
 
 
 def todays_session(user: User) -> DrillSession | None:
@@ -49,7 +50,8 @@ def start_custom(*, user: User, filters: Filters, size: int | None = None, clock
     """Without a size, it deals until the player stops; a drill of their own hands then covers up to MOST_HANDS."""
     ratelimit.NEW_DRILLS.check(user)
     endless = size is None and not filters.from_own_history
-    count = size or (ENDLESS_BATCH if endless else MOST_HANDS)
+    first_batch = STOCK_AHEAD if filters.from_stock else ENDLESS_BATCH
+    count = size or (first_batch if endless else MOST_HANDS)
     # Choosing may play out hands, so it stays outside the transaction.
     items = custom.choose(user=user, filters=filters, count=count, skip=set())
     title = custom.title_of(filters, user)
