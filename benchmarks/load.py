@@ -13,7 +13,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.services.client import Client, any_opening_set
-from tests.services.stack import AtScale, Embedded, Stack
+from tests.services.stack import AtScale, Embedded, Program, Stack
 
 CORES = os.cpu_count() or 1
 
@@ -70,6 +70,7 @@ def main() -> None:
     options.add_argument("--thought", type=float, default=1.0, help="mean seconds between a player's answers")
     options.add_argument("--mode", choices=["embedded", "scale"], help="default: both")
     arguments = options.parse_args()
+    Program.separation = {"process_group": 0}  # one session, as under one supervisor, where workers give way to pages
     print(f"{arguments.players} players for {arguments.seconds:.0f} seconds on {CORES} cores")
     if arguments.mode != "scale":
         with tempfile.TemporaryDirectory() as folder, Embedded(folder, processes=CORES) as embedded:

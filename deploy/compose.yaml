@@ -45,6 +45,7 @@ services:
     <<: *app
     command: [celery, --app, trainer.celery, worker, --loglevel, INFO]
     stop_grace_period: 30s
+    cpu_shares: 128 # of the usual 1024, so that pages stay quick while every core is solving
 
   postgres:
     image: postgres:15

@@ -44,11 +44,14 @@ def kill(processes):
 class Program:
     """A process and its descendants, with their output in a file."""
 
+    # Linux shares the cores equally between sessions, so in its own a worker is not starved by other tests.
+    separation = {"start_new_session": True}
+
     def __init__(self, command, *, env, cwd, log):
         self.log = log
         with open(log, "wb") as output:
             self.process = psutil.Popen(
-                command, env=env, cwd=cwd, stdout=output, stderr=subprocess.STDOUT, start_new_session=True
+                command, env=env, cwd=cwd, stdout=output, stderr=subprocess.STDOUT, **self.separation
             )
 
     @property

@@ -12,7 +12,7 @@ from trainer.drills.models import Rollout, Spot
 from trainer.libraries import figures
 from trainer.libraries import services as libraries
 from trainer.solves import services as solves
-from trainer.solves.models import Solve
+from trainer.solves.models import Queue, Solve
 
 Candidate = dict[str, Any]
 
@@ -59,7 +59,7 @@ def ask_for_rollout(*, spot: Spot, board: str, owner: Any) -> None:
     rollout, created = Rollout.objects.get_or_create(spot=spot, board=board)
     if created:
         request = figures.rollout_request(spot.opening, board) if spot.opening else _pair_request(spot, board)
-        rollout.solve = solves.enqueue(request=request, purpose=PURPOSE, owner=owner)
+        rollout.solve = solves.enqueue(request=request, purpose=PURPOSE, owner=owner, queue=Queue.BULK)
         rollout.save(update_fields=["solve"])
 
 

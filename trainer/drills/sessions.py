@@ -22,7 +22,8 @@ __all__ = ["Item", "deal_more", "finish", "lock_player", "retry_misses", "start_
 
 Kind = DrillSession.Kind
 
-ENDLESS_BATCH = 15
+FIRST_BATCH = 3
+ENDLESS_BATCH = 8
 STOCK_AHEAD = 3
 NOT_REPEATED_WITHIN = 200  # hands of an endless drill
 
@@ -50,8 +51,7 @@ def start_custom(*, user: User, filters: Filters, size: int | None = None, clock
     """Without a size, it deals until the player stops; a drill of their own hands then covers up to MOST_HANDS."""
     ratelimit.NEW_DRILLS.check(user)
     endless = size is None and not filters.from_own_history
-    first_batch = STOCK_AHEAD if filters.from_stock else ENDLESS_BATCH
-    count = size or (first_batch if endless else MOST_HANDS)
+    count = size or (FIRST_BATCH if endless else MOST_HANDS)
     # Choosing may play out hands, so it stays outside the transaction.
     items = custom.choose(user=user, filters=filters, count=count, skip=set())
     title = custom.title_of(filters, user)

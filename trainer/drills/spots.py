@@ -1,9 +1,11 @@
 """Making spots from library openings, solver results and unsolved positions."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from typing import Any
 
 from django.db import transaction
+from django.db.models import prefetch_related_objects
 
 import solver
 from solver.game.position import POSITION_FIELDS, Position
@@ -29,9 +31,9 @@ def from_openings(openings: Sequence[Opening]) -> list[Spot]:
         return {spot.opening_id: spot for spot in spots}
 
     known = stored()
-    missing = [_copy_of(opening) for opening in dict.fromkeys(openings) if opening.pk not in known]
-    if missing:
-        Spot.objects.bulk_create(missing, ignore_conflicts=True)
+    if missing := [copy(opening) for opening in dict.fromkeys(openings) if opening.pk not in known]:
+        prefetch_related_objects(missing, "candidates")  # on copies, or the caller's would keep figures that go stale
+        Spot.objects.bulk_create(map(_copy_of, missing), ignore_conflicts=True)
         known = stored()
     return [known[opening.pk] for opening in openings]
 

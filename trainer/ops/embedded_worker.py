@@ -5,9 +5,6 @@ import signal
 import sys
 import threading
 
-# Pages should stay quick while every core is solving.
-NICENESS = 5
-
 
 def _stop_with_supervisor() -> None:
     """Standard input is a pipe from the supervisor, so it closes even if that is killed."""
@@ -18,8 +15,6 @@ def _stop_with_supervisor() -> None:
 def main(processes: str) -> None:
     from trainer.celery import app
 
-    if hasattr(os, "nice"):
-        os.nice(NICENESS)
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
     app.worker_main(
         [

@@ -16,6 +16,7 @@ from trainer.libraries.services import load_starter_libraries
 from trainer.ops import data_folder, listener, schema
 from trainer.ops.serving import warmed_application
 from trainer.ops.supervisor import SupervisedWorker
+from trainer.ops.turns import taking_turns
 from trainer.plans.services import owner_sign_in_link
 from trainer.solves import broker, chunks
 from trainer.solves.models import Worker
@@ -81,7 +82,7 @@ def _prepare_queues() -> None:
 
 
 def _serve(bound: socket.socket, host: str) -> None:
-    application = warmed_application()
+    application = taking_turns(warmed_application())
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns whenever a request waits for a thread.
     port = bound.getsockname()[1]
     link = owner_sign_in_link()

@@ -9,6 +9,8 @@ from trainer.celery import app
 from trainer.solves import broker, worker
 from trainer.solves.heartbeat import Heartbeat
 
+NICENESS = 10  # pages stay quick while every core is solving, and a chunk still ends well within its lease
+
 
 @app.task(name=broker.WORK_TASK)
 def work(queue: str) -> None:
@@ -23,8 +25,9 @@ def drop_broken_connections(**_: Any) -> None:
 
 @signals.worker_process_init.connect
 def load_kernels(**_: Any) -> None:
-    """Pay for start-up before the first claim, not out of its lease."""
+    """Pay for start-up before the first claim, not out of its lease, and then give way to other work."""
     solver.warm_up()
+    os.nice(NICENESS)
 
 
 @signals.worker_init.connect
