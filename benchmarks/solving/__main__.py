@@ -19,7 +19,7 @@ SECTIONS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(
-        description="Prints the solver's figures. All of them take about 40 minutes of one core."
+        description="Prints the solver's figures. All of them take about 25 minutes of one core."
     )
     parser.add_argument(
         "sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; the default is all"
