@@ -21,6 +21,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.database)
 
 
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings_xdist_suffix():
+    """Each test process has its own database already, and the commands that it starts must find it by its name."""
+
+
 @pytest.fixture(autouse=True)
 def _fresh_rate_limits():
     cache.clear()
