@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 import solver
-from solver.game.position import POSITION_FIELDS, Position
+from solver.game.position import Position
 from solver.game.rules import Rules
 from solver.game.suits import SAME_SUITS, SUIT_MAPS, SuitMap
 from trainer.accounts.models import User
@@ -84,7 +84,7 @@ def add_list(*, study_set: StudySet, rules: Rules, hands: str) -> Added:
     trusted = list(usable.exclude(source=Library.Source.IMPORTED))
     game = {"format": rules.format.key, "house": rules.house()}
     found = [
-        _look_up(_position(game | {"hand": deal.hand, "opponents": deal.opponents}), trusted, note)
+        _look_up(spots.position_of(game | {"hand": deal.hand, "opponents": deal.opponents}), trusted, note)
         for deal, note in zip(listed.deals, listed.notes, strict=True)
     ]
     added = _add(study_set, found)
@@ -94,7 +94,7 @@ def add_list(*, study_set: StudySet, rules: Rules, hands: str) -> Added:
 def add_solves(*, study_set: StudySet, solves: Sequence[int], note: str = "") -> Added:
     own = finished_solves(_admit(study_set))
     chosen = [get_object_or_404(own, pk=pk) for pk in solves]
-    return _add(study_set, [Found(_position(solve.request), note, result=solve.result) for solve in chosen])
+    return _add(study_set, [Found(spots.position_of(solve.request), note, result=solve.result) for solve in chosen])
 
 
 def add_trainer_hand(
@@ -111,7 +111,7 @@ def add_trainer_hand(
 def add_decisions(*, study_set: StudySet, decisions: Sequence[int], note: str = "") -> Added:
     own = Decision.objects.filter(hand__in=finished_hands(_admit(study_set)))
     chosen = [get_object_or_404(own, pk=pk) for pk in decisions]
-    return _add(study_set, [Found(_position(each.request), note, result=each.result) for each in chosen])
+    return _add(study_set, [Found(spots.position_of(each.request), note, result=each.result) for each in chosen])
 
 
 def trainer_hand(user: User, table: int, number: int) -> Hand:
@@ -122,10 +122,6 @@ def _admit(study_set: StudySet) -> User:
     require_coach(study_set.owner)
     ratelimit.STUDY_ADDITIONS.check(study_set.owner)
     return study_set.owner
-
-
-def _position(request: Mapping[str, Any]) -> Position:
-    return solver.parse_request({name: request[name] for name in POSITION_FIELDS if name in request}).position
 
 
 def _look_up(position: Position, sources: Sequence[Library], note: str) -> Found:

@@ -1,7 +1,7 @@
 """Choosing the hands of the daily session: reviews that are due, then new hands that lean to weak themes."""
 
 import random
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from trainer.accounts.models import User
 from trainer.drills import custom, days, progress, reviews, spots
@@ -72,7 +72,7 @@ def _new_hands(user: User, library: Library | None, count: int) -> list[Item]:
     def add(theme: str, wanted: int, why: str) -> None:
         openings = libraries.filter_openings(library.openings.all(), theme=theme)
         chosen = custom.unseen_openings(user, openings, wanted, {item.spot.key for item in items})
-        items.extend(replace(Item(spot), why=why) for spot in spots.from_openings(chosen))
+        items.extend(Item(spot, why=why) for spot in spots.from_openings(chosen))
 
     weak = progress.weak_themes(user)
     for theme in weak:

@@ -54,8 +54,12 @@ def from_result(result: Mapping[str, Any], *, user: User) -> Spot:
 
 
 def from_request(request: Mapping[str, Any], *, user: User) -> Spot:
-    position = solver.parse_request({field: request[field] for field in POSITION_FIELDS if field in request}).position
-    return from_result(solver.solve(position.to_json() | {"effort": "instant"}), user=user)
+    return from_result(solver.solve(position_of(request).to_json() | {"effort": "instant"}), user=user)
+
+
+def position_of(request: Mapping[str, Any]) -> Position:
+    """A solve request's position, whatever its effort, seed or `only`."""
+    return solver.parse_request({field: request[field] for field in POSITION_FIELDS if field in request}).position
 
 
 def candidates(spot: Spot) -> list[dict[str, Any]]:
@@ -66,7 +70,7 @@ def candidates(spot: Spot) -> list[dict[str, Any]]:
 
 
 def unsaved(result: Mapping[str, Any], **fields: Any) -> Spot:
-    position = solver.parse_request({field: result["request"].get(field) for field in POSITION_FIELDS}).position
+    position = position_of(result["request"])
     spot = Spot(
         request=position.to_json(),
         key=position.key(),

@@ -3,7 +3,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -14,6 +13,7 @@ from trainer.accounts.models import User
 from trainer.accounts.request import signed_in
 from trainer.core.api import as_refusal
 from trainer.core.errors import Refusal
+from trainer.core.paging import page_of
 from trainer.drills import (
     answers,
     daily,
@@ -174,7 +174,7 @@ def history_page(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         raise Refusal("invalid_field", "This address names a leak that does not exist.")
     chosen = form.cleaned_data
-    page = Paginator(history.answers_of(signed_in(request), **chosen), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, history.answers_of(signed_in(request), **chosen), PAGE_SIZE)
     leak = chosen["habit"] and habits.leak_title(chosen["habit"], chosen["topic"])
     tab = "misses" if leak or chosen["misses"] else "history"
     return render(request, "drills/history.html", {"page_obj": page, "leak": leak, "tab": tab} | chosen)
@@ -196,9 +196,7 @@ def export_json(request: HttpRequest) -> HttpResponseBase:
 @require_safe
 def saved(request: HttpRequest) -> HttpResponse:
     found = reviews.reviews_of(signed_in(request), saved=True)
-    return render(
-        request, "drills/saved.html", {"page_obj": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))}
-    )
+    return render(request, "drills/saved.html", {"page_obj": page_of(request, found, PAGE_SIZE)})
 
 
 @login_required

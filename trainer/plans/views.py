@@ -1,11 +1,11 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from trainer.accounts.request import signed_in
 from trainer.core.forms import posted, refusals_as_errors
+from trainer.core.paging import page_of
 from trainer.plans import pricing as comparison
 from trainer.plans import services
 from trainer.plans.forms import ActivationForm
@@ -29,5 +29,5 @@ def account(request: HttpRequest) -> HttpResponse:
             subscription = services.redeem(user=user, **form.cleaned_data)
             messages.success(request, f"The code is redeemed. You are on {subscription.plan}.")
             return redirect("plans:account")
-    ledger = Paginator(user.ledger.all(), LEDGER_PAGE).get_page(request.GET.get("page"))
+    ledger = page_of(request, user.ledger.all(), LEDGER_PAGE)
     return render(request, "plans/account.html", {"form": form, "ledger": ledger})

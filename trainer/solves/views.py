@@ -4,7 +4,6 @@ from typing import Any, Final
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -13,6 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from solver import InputError
 from trainer.accounts.request import signed_in
 from trainer.core.errors import Conflict, Refusal
+from trainer.core.paging import page_of
 from trainer.plans.access import access_for
 from trainer.solves import services
 from trainer.solves.forms import SolveForm
@@ -61,7 +61,7 @@ def _linked_request(request: HttpRequest) -> dict[str, Any]:
 @require_safe
 def history(request: HttpRequest) -> HttpResponse:
     solves = Solve.objects.of(request.user).defer("result")
-    return render(request, "solves/list.html", {"page": Paginator(solves, PAGE_SIZE).get_page(request.GET.get("page"))})
+    return render(request, "solves/list.html", {"page": page_of(request, solves, PAGE_SIZE)})
 
 
 @login_required

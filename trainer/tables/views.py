@@ -4,7 +4,6 @@ from typing import Any, Final
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -17,6 +16,8 @@ from solver.game.board import ROW_NAMES
 from solver.game.errors import counted
 from trainer.accounts.request import signed_in
 from trainer.core.errors import Refusal
+from trainer.core.forms import posted
+from trainer.core.paging import page_of
 from trainer.plans.access import access_for
 from trainer.plans.models import Feature
 from trainer.tables import rollouts, services
@@ -42,7 +43,7 @@ def _finished_hand(request: HttpRequest, pk: int, number: int) -> Hand:
 def new(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     access = access_for(user)
-    form = TableForm(request.POST if request.method == "POST" else None, allowed_formats=access.formats)
+    form = TableForm(posted(request), allowed_formats=access.formats)
     refusal, status = None, 400 if form.is_bound else 200
     try:
         access.require(Feature.TRAINER)
@@ -52,7 +53,7 @@ def new(request: HttpRequest) -> HttpResponse:
         form.add_input_error(error)
     except Refusal as error:
         refusal, status = error, error.status if form.is_bound else 200
-    page = Paginator(user.tables.all(), TABLES_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, user.tables.all(), TABLES_A_PAGE)
     return render(request, "tables/new.html", {"form": form, "refusal": refusal, "page": page}, status=status)
 
 
@@ -70,7 +71,7 @@ def play(request: HttpRequest, pk: int) -> HttpResponse:
 def hands(request: HttpRequest, pk: int) -> HttpResponse:
     table = _table(request, pk)
     finished = table.finished_hands().prefetch_related(Prefetch("decisions", Decision.objects.defer("result")))
-    page = Paginator(finished, HANDS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, finished, HANDS_A_PAGE)
     return render(request, "tables/hands.html", {"table": table, "page": page})
 
 

@@ -11,8 +11,9 @@ from trainer.coaching import classes, selectors
 from trainer.coaching.forms import NameForm
 from trainer.coaching.models import Classroom
 from trainer.coaching.standings import tallies_of
-from trainer.coaching.views.pages import page_of, show
+from trainer.coaching.views.pages import show
 from trainer.core.forms import posted, refusals_as_errors
+from trainer.core.paging import page_of
 
 ASSIGNMENTS_A_PAGE = 10
 

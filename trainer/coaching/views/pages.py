@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Page, Paginator
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -16,7 +15,3 @@ def show(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
     status = 400 if isinstance(form, BaseForm) and form.errors else 200
     context["may_coach"] = access_for(request.user).allows(Feature.COACH)
     return render(request, f"coaching/{template}.html", context, status=status)
-
-
-def page_of(request: HttpRequest, rows: Any, size: int) -> Page:
-    return Paginator(rows, size).get_page(request.GET.get("page"))

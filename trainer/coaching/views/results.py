@@ -12,8 +12,9 @@ from trainer.accounts.request import signed_in
 from trainer.coaching import columns, comments, grid, homework, selectors
 from trainer.coaching.forms import CommentForm
 from trainer.coaching.standings import Standing, Status, standing_of, standings_of, tally
-from trainer.coaching.views.pages import page_of, show
+from trainer.coaching.views.pages import show
 from trainer.core.forms import posted, refusals_as_errors
+from trainer.core.paging import page_of
 
 FILTERS: dict[str, tuple[str, Callable[[Standing], bool]]] = {
     "": ("All", lambda standing: True),

@@ -13,8 +13,9 @@ from solver.game.errors import counted
 from trainer.accounts.models import User
 from trainer.accounts.request import signed_in
 from trainer.coaching import forms, selectors, sources, study_sets
-from trainer.coaching.views.pages import page_of, show
+from trainer.coaching.views.pages import show
 from trainer.core.forms import posted, refusals_as_errors
+from trainer.core.paging import page_of
 from trainer.libraries.patterns import describe
 from trainer.tables.models import Decision
 

@@ -11,9 +11,10 @@ from trainer.accounts.request import signed_in
 from trainer.coaching import classes, comments, homework, selectors
 from trainer.coaching.forms import EnrolmentForm
 from trainer.coaching.standings import standing_of, standings_of
-from trainer.coaching.views.pages import page_of, show
+from trainer.coaching.views.pages import show
 from trainer.core.errors import Conflict
 from trainer.core.forms import posted, refusals_as_errors
+from trainer.core.paging import page_of
 
 ASSIGNMENTS_A_PAGE = 20
 _CONSENT = {"sees": classes.COACH_SEES, "never_sees": classes.COACH_NEVER_SEES}

@@ -3,7 +3,6 @@
 from typing import Any, Final
 from urllib.parse import urlencode
 
-from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from solver import InputError
 from solver.game.formats import DEFAULT_FORMAT, FORMATS
+from trainer.core.paging import page_of
 from trainer.libraries import browsing, exports, generation, lookup, selectors
 from trainer.libraries.forms import BrowseForm, FindForm
 from trainer.libraries.links import opening_url
@@ -37,7 +37,7 @@ def _index(request: HttpRequest, find: FindForm, status: int = 200) -> HttpRespo
     starters = sorted(visible.filter(shipped), key=lambda library: list(FORMATS).index(library.format))
     mine = list(visible.filter(own).order_by("-pk"))
     others = visible.exclude(shipped).exclude(own).select_related("owner").order_by("-pk")
-    page = Paginator(others, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, others, PAGE_SIZE)
     progress = generation.progress_of(mine)
 
     def tiles(libraries: Any) -> list[dict[str, Any]]:
@@ -96,7 +96,7 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
     form.is_valid()  # A filter that is not understood is named on the page, and the others still apply.
     filters = form.cleaned_data
     ids = browsing.matching_ids(library, user=request.user, **filters)
-    page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, ids, PAGE_SIZE)
     openings = browsing.openings_of(library, page)
     on_page = Opening.objects.filter(pk__in=[opening.pk for opening in openings]).order_by()
     drill = {
