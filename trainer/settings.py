@@ -47,7 +47,6 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
-    "django_filters",
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -73,7 +72,8 @@ WSGI_APPLICATION = "trainer.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [PACKAGE_DIR / "templates"],
+        # A checkout keeps them at its top level, and a wheel inside the package.
+        "DIRS": [(PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent) / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [

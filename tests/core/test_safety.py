@@ -44,7 +44,7 @@ def test_no_template_holds_what_the_policy_would_block():
         r"""<script(?![^>]*\b(?:src=|type="application/json"))|<style|\s(?:style|on[a-z]+|hx-on\S*)=["']"""
         r"""|javascript:|(?:src|action)=["'](?:https?:)?//"""
     )
-    templates = list((settings.PACKAGE_DIR / "templates").rglob("*.html"))
+    templates = list((settings.PACKAGE_DIR.parent / "templates").rglob("*.html"))
     assert len(templates) > 20
     assert [(path.name, found) for path in templates for found in blocked.findall(path.read_text())] == []
 

@@ -29,10 +29,6 @@ class PlanRefusal(Refusal):
     status = 402
 
 
-class Forbidden(Refusal):
-    status = 403
-
-
 class Conflict(Refusal):
     """The request was sound, but the thing it names has moved on."""
 
