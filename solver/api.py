@@ -4,10 +4,14 @@ import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from solver.game.board import Board
+from solver.game.position import Position
 from solver.request import SolveRequest, parse_request
+from solver.result import Result
 
 _WARM_UPS: list[tuple[str, dict[str, Any]]] = [
     ("Hand tables and the policy", {"hand": "As Ah Kd 7c 2s", "effort": "instant"}),
@@ -21,6 +25,13 @@ def solve(
     request: Mapping[str, Any] | SolveRequest, *, threads: int = 1, on_progress: Callable[[float], None] | None = None
 ) -> dict[str, Any]:
     """Ranks a position's placements. The figures do not depend on `threads`. Raises InputError for a bad request."""
+    return analyse(request, threads=threads, on_progress=on_progress).to_json()
+
+
+def analyse(
+    request: Mapping[str, Any] | SolveRequest, *, threads: int = 1, on_progress: Callable[[float], None] | None = None
+) -> Result:
+    """As `solve`, with the result typed."""
     from solver import jobs
 
     parsed = request if isinstance(request, SolveRequest) else parse_request(request)
@@ -32,8 +43,12 @@ def solve(
             outputs = jobs.merged([*outputs, output])
             if on_progress:
                 on_progress(jobs.progress(parsed, outputs))
-    reply = jobs.result(parsed, outputs)
-    return reply | {"seconds": round(time.perf_counter() - started, 4)}
+    return replace(jobs.result(parsed, outputs), seconds=round(time.perf_counter() - started, 4))
+
+
+def estimate(position: Position, only: Sequence[Board] | None = None, top: int | None = None) -> Result:
+    """The `instant` result."""
+    return analyse(SolveRequest(position, "instant", tuple(dict.fromkeys(only)) if only else None, top=top))
 
 
 def _run_all(run: Callable[[Any], Any], chunks: Sequence[Any], threads: int) -> Iterator[Any]:

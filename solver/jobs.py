@@ -13,6 +13,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Final
 
 from solver.request import SolveRequest
+from solver.result import Result
 from solver.search import race
 from solver.search.efforts import EFFORTS, UNITS_A_SECOND, expected_seconds, rollout_work
 from solver.search.tally import Tally, by_round, standings
@@ -101,9 +102,9 @@ def progress(request: SolveRequest, outputs: Iterable[Json]) -> float:
     return min(done / allowed, 1.0) if allowed else 1.0
 
 
-def result(request: SolveRequest, outputs: Iterable[Json]) -> Json:
-    """The reply. Its `seconds` add up the chunks' times."""
-    from solver.search.reply import write_reply
+def result(request: SolveRequest, outputs: Iterable[Json]) -> Result:
+    """Its `seconds` add up the chunks' times."""
+    from solver.search.reply import write_result
 
     rounds = _rounds(outputs)
-    return write_reply(_contest(request), rounds, sum(tally.seconds for tally in rounds))
+    return write_result(_contest(request), rounds, sum(tally.seconds for tally in rounds))

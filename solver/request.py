@@ -1,13 +1,18 @@
 """The `solve` request."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
 from solver.game.board import Board
-from solver.game.errors import MalformedInputError
-from solver.game.fields import read_choice, read_list, read_object, read_whole
-from solver.game.position import POSITION_FIELDS, Position, parse_position
+from solver.game.errors import MalformedInputError, quoted
+from solver.game.fields import read_choice, read_list, read_object, read_text, read_whole
+from solver.game.formats import DEFAULT_FORMAT
+from solver.game.notation import number_jokers, parse_board, parse_cards, require_distinct
+from solver.game.position import POSITION_FIELDS, Opponent, Position
+from solver.game.reachable import MOST_LISTED_PLAYERS, require_player_count, require_reachable
+from solver.game.rules import Rules, parse_rules, parse_stack
 from solver.game.suits import SuitMap, relabel_board
 
 EFFORTS: Final = ("instant", "quick", "standard", "deep")
@@ -18,6 +23,7 @@ MOST_ONLY: Final = 232
 MOST_TOP: Final = 1_000_000
 MOST_SEED: Final = 2**63 - 1
 _FIELDS = ("op", *POSITION_FIELDS, "effort", "only", "rollouts", "top", "seed")
+_HIDDEN_BOARD = re.compile(r"\s*fantasy(?:land)?\s*:?\s*([0-9]{1,2})\s*", re.IGNORECASE | re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -38,10 +44,16 @@ class SolveRequest:
             "seed": self.seed,
         }
 
-    def canonical(self) -> tuple["SolveRequest", SuitMap]:
-        position, suits = self.position.canonical()
+    def relabel(self, suits: SuitMap) -> "SolveRequest":
         only = self.only and tuple(relabel_board(board, suits) for board in self.only)
-        return replace(self, position=position, only=only), suits
+        return replace(self, position=self.position.relabel(suits), only=only)
+
+    def canonical(self) -> tuple["SolveRequest", SuitMap]:
+        suits = self.position.canonical()[1]
+        return self.relabel(suits), suits
+
+    def with_rules(self, rules: Rules) -> "SolveRequest":
+        return replace(self, position=self.position.with_rules(rules))
 
 
 def parse_request(request: Mapping[str, Any]) -> SolveRequest:
@@ -69,3 +81,42 @@ def _read_only(value: object, position: Position) -> tuple[Board, ...]:
     if not texts:
         raise MalformedInputError("invalid_field", "only lists no boards; leave it out to judge them all.", "only")
     return tuple(dict.fromkeys(position.parse_placement(text, "only") for text in texts))
+
+
+def parse_position(given: Mapping[str, Any]) -> Position:
+    """Reads the POSITION_FIELDS of a request."""
+    rules = parse_rules(given.get("format", DEFAULT_FORMAT), given.get("house"))
+    game = rules.format
+    listed = read_list(given.get("opponents", ["//"]), "opponents", MOST_LISTED_PLAYERS)
+    require_player_count(game, len(listed) + 1, "opponents")
+    texts = [read_text(given.get(field, ""), field) for field in ("hand", "board", "dead")]
+    texts += [read_text(text, "opponents") for text in listed]
+    hand, board, dead, *opponents = number_jokers(texts) if game.jokers else texts
+    position = Position(
+        rules,
+        parse_cards(hand, game.jokers, "hand"),
+        parse_board(board, game, "board"),
+        parse_cards(dead, game.jokers, "dead"),
+        tuple(_parse_opponent(text, rules) for text in opponents),
+        parse_stack(given.get("stack")),
+    )
+    require_distinct(
+        [
+            ("hand", position.hand),
+            ("board", position.board.cards),
+            ("dead", position.dead),
+            *(("opponents", opponent.board.cards) for opponent in position.opponents),
+        ]
+    )
+    require_reachable(position)
+    return position
+
+
+def _parse_opponent(text: str, rules: Rules) -> Opponent:
+    if not text.lstrip().lower().startswith("fantasy"):
+        return Opponent(parse_board(text, rules.format, "opponents"))
+    hidden = _HIDDEN_BOARD.fullmatch(text)
+    if not hidden or not int(hidden[1]):
+        message = f"{quoted(text)} in opponents needs its number of cards, as in fantasy:14."
+        raise MalformedInputError("invalid_board", message, "opponents")
+    return Opponent(fantasy=int(hidden[1]))

@@ -34,7 +34,7 @@ def _deep_race(opening: dict) -> list[dict]:
     request, outputs = solver.parse_request(opening | {"effort": "deep", "seed": 2}), []
     while (chunks := jobs.next_chunks(request, outputs)) and len(chunks[0]["candidates"]) > 1:
         outputs += [jobs.run_chunk(request, chunk) for chunk in chunks]
-    return jobs.result(request, outputs)["candidates"]
+    return jobs.result(request, outputs).to_json()["candidates"]
 
 
 def _judge(seed: int) -> tuple[float, float, bool, float, float]:

@@ -3,6 +3,7 @@
 The two jokers take the spare fourteenth rank of the first two suits.
 """
 
+from collections.abc import Iterable
 from typing import Final
 
 RANKS: Final = "23456789TJQKA"
@@ -50,6 +51,10 @@ def cards_of(mask: int) -> list[int]:
         cards.append(card)
         mask ^= 1 << card
     return sorted(cards, key=_WRITING_PLACE.__getitem__)
+
+
+def mask_of(cards: Iterable[int]) -> int:
+    return sum(1 << card for card in cards)
 
 
 def format_cards(mask: int) -> str:

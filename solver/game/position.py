@@ -2,25 +2,21 @@
 
 import hashlib
 import json
-import re
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import product
 from typing import Any, Final, NamedTuple
 
 from solver.game.board import FULL_BOARD, ROW_NAMES, Board
-from solver.game.cards import JOKER_CARDS, JOKERS, cards_of, format_cards
-from solver.game.errors import IllegalInputError, InputError, MalformedInputError, counted, quoted
-from solver.game.fields import read_list, read_text
-from solver.game.formats import DEFAULT_FORMAT
-from solver.game.notation import number_jokers, parse_board, parse_cards, require_distinct
-from solver.game.reachable import MOST_LISTED_PLAYERS, require_player_count, require_reachable
-from solver.game.rules import Rules, parse_rules, parse_stack
-from solver.game.suits import SuitMap, canonical_suits, relabel_board, relabel_cards, symmetries
+from solver.game.cards import JOKER_CARDS, cards_of, format_cards
+from solver.game.errors import IllegalInputError, InputError, counted
+from solver.game.fields import plain_number, read_text
+from solver.game.notation import number_jokers, parse_board
+from solver.game.rules import Rules
+from solver.game.suits import SuitMap, canonical_suits, compose, invert, relabel_board, relabel_cards, symmetries
 
 POSITION_FIELDS: Final = ("format", "house", "stack", "hand", "board", "dead", "opponents")
-_HIDDEN_BOARD = re.compile(r"\s*fantasy(?:land)?\s*:?\s*([0-9]{1,2})\s*", re.IGNORECASE | re.ASCII)
+KEY_VERSION: Final = 2  # keys are stored: raise this, and migrate them, with any change to what they hash
 
 
 class Opponent(NamedTuple):
@@ -85,7 +81,7 @@ class Position:
         return {
             "format": self.rules.format.key,
             "house": self.rules.house(),
-            "stack": self.stack,
+            "stack": self.stack and plain_number(self.stack),
             "hand": format_cards(self.hand),
             "board": str(self.board),
             "dead": format_cards(self.dead),
@@ -106,16 +102,25 @@ class Position:
         suits = canonical_suits(self._places)
         return self.relabel(suits), suits
 
+    def suits_onto(self, other: "Position") -> SuitMap:
+        """The map that takes this position to the same one in other suits."""
+        return compose(canonical_suits(self._places), invert(canonical_suits(other._places)))
+
     def key(self) -> str:
-        return hashlib.sha256(json.dumps(self.canonical()[0].to_json(), sort_keys=True).encode()).hexdigest()
+        """The same in any suits and at any prices. A field that is empty is left out, so adding one changes no key."""
+        given = {name: value for name, value in self.canonical()[0].to_json().items() if value}
+        return hashlib.sha256(json.dumps([KEY_VERSION, given], sort_keys=True).encode()).hexdigest()
+
+    def with_rules(self, rules: Rules) -> "Position":
+        return replace(self, rules=rules)
+
+    def twins(self, board: Board) -> list[Board]:
+        """A placement, and those that differ from it only by equivalent suits or by which joker."""
+        return [board, *(relabel_board(board, suits) for suits in self._symmetries[1:])]
 
     def representative(self, board: Board) -> Board:
-        """The one board that stands for all placements that differ only by equivalent suits, or by which joker."""
-        if len(self._symmetries) > 1:
-            board = min(relabel_board(board, suits) for suits in self._symmetries)
-        if self.hand & JOKERS == JOKERS:
-            board = min(board, Board(*(row ^ JOKERS if (row & JOKERS).bit_count() == 1 else row for row in board)))
-        return board
+        """The one board that stands for all of a placement's twins."""
+        return min(self.twins(board))
 
     def placements(self) -> list[Board]:
         """Every board that the hand can make. Fantasyland's millions are searched, never listed."""
@@ -169,42 +174,3 @@ def splits(held: int, placed: int, room: tuple[int, ...]) -> list[tuple[int, ...
         for targets in product(range(discard + (held > placed)), repeat=held)
         if targets.count(discard) == held - placed and all(targets.count(row) <= free for row, free in enumerate(room))
     ]
-
-
-def parse_position(given: Mapping[str, Any]) -> Position:
-    """Reads the POSITION_FIELDS of a request."""
-    rules = parse_rules(given.get("format", DEFAULT_FORMAT), given.get("house"))
-    game = rules.format
-    listed = read_list(given.get("opponents", ["//"]), "opponents", MOST_LISTED_PLAYERS)
-    require_player_count(game, len(listed) + 1, "opponents")
-    texts = [read_text(given.get(field, ""), field) for field in ("hand", "board", "dead")]
-    texts += [read_text(text, "opponents") for text in listed]
-    hand, board, dead, *opponents = number_jokers(texts) if game.jokers else texts
-    position = Position(
-        rules,
-        parse_cards(hand, game.jokers, "hand"),
-        parse_board(board, game, "board"),
-        parse_cards(dead, game.jokers, "dead"),
-        tuple(_parse_opponent(text, rules) for text in opponents),
-        parse_stack(given.get("stack")),
-    )
-    require_distinct(
-        [
-            ("hand", position.hand),
-            ("board", position.board.cards),
-            ("dead", position.dead),
-            *(("opponents", opponent.board.cards) for opponent in position.opponents),
-        ]
-    )
-    require_reachable(position)
-    return position
-
-
-def _parse_opponent(text: str, rules: Rules) -> Opponent:
-    if not text.lstrip().lower().startswith("fantasy"):
-        return Opponent(parse_board(text, rules.format, "opponents"))
-    hidden = _HIDDEN_BOARD.fullmatch(text)
-    if not hidden or not int(hidden[1]):
-        message = f"{quoted(text)} in opponents needs its number of cards, as in fantasy:14."
-        raise MalformedInputError("invalid_board", message, "opponents")
-    return Opponent(fantasy=int(hidden[1]))

@@ -1,16 +1,14 @@
 """Checks that some deal could lead to a table."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from solver.game.board import FULL_BOARD
 from solver.game.cards import deck
 from solver.game.errors import IllegalInputError, counted, either
 from solver.game.formats import Format
+from solver.game.position import Position
 from solver.game.taiwanese import COMMUNITY_BOARDS, COMMUNITY_CARDS
-
-if TYPE_CHECKING:
-    from solver.game.position import Position
 
 MOST_LISTED_PLAYERS: Final = 20  # a longer list is refused unread
 
@@ -29,7 +27,7 @@ def require_fantasy_count(game: Format, cards: int, field: str) -> None:
         raise IllegalInputError("wrong_card_count", f"{field} has {cards} cards, but {game.name} {deals}.", field)
 
 
-def require_reachable(position: "Position") -> None:
+def require_reachable(position: Position) -> None:
     game = position.rules.format
     _require_hand_size(game, position.board.count, position.hand.bit_count())
     for opponent in position.opponents:
@@ -92,7 +90,7 @@ def _require_same_street(game: Format, counts: Sequence[int]) -> None:
         raise _unreachable("The opponents' boards are more than one street apart.", "opponents")
 
 
-def cards_to_come(position: "Position") -> int:
+def cards_to_come(position: Position) -> int:
     game = position.rules.format
     if game.is_taiwanese:
         return game.opening_cards * len(position.opponents) + COMMUNITY_BOARDS * COMMUNITY_CARDS

@@ -1,4 +1,7 @@
-"""A format together with its house rules."""
+"""A format with its house rules, as they were declared, and the prices of Fantasyland under them.
+
+What is declared names a game for good. Prices are measured again with each engine, so what used them stores them.
+"""
 
 import json
 from collections.abc import Mapping
@@ -16,18 +19,20 @@ MOST_FANTASY_VALUE: Final = 500
 MOST_STACK: Final = 1_000_000
 # Within these ranges a stronger hand never pays less, which the Fantasyland search relies on.
 ROYALTY_RANGES: Final = {"middle_trips": (0, 4), "top_trips": (9, 100), "wheel": (4, 100)}
-_HOUSE_KEYS = (*ROYALTY_RANGES, "stay_on_middle_full_house", "fantasy_values")
+_RULE_KEYS = (*ROYALTY_RANGES, "stay_on_middle_full_house")
+_HOUSE_KEYS = (*_RULE_KEYS, "fantasy_values")
 _FANTASY_COUNTS = ("13", "14", "15", "16", "17")
 
 
 @dataclass(frozen=True)
 class Rules:
     format: Format
-    fantasy_values: tuple[tuple[int, float], ...]  # (cards, points)
+    fantasy_values: tuple[tuple[int, float], ...]  # the prices in force, as (cards, points)
     stay_on_middle_full_house: bool
     middle_trips: int = 2
     top_trips: int = 10
     wheel: int = 4
+    own_values: tuple[tuple[int, float], ...] = ()  # those that a player declared, even if they equal the measured
 
     def fantasy_value(self, cards: int) -> float:
         return dict(self.fantasy_values)[cards] if cards else 0
@@ -40,13 +45,18 @@ class Rules:
         return float(sum(entry["entry_rate"] * points for entry, points in entries) / usual)
 
     def house(self) -> dict[str, Any]:
-        """The house rules that differ from the format's default, as a request gives them."""
+        """What was declared, as a request gives it: the rules that are not the format's own, and a player's values."""
         default = default_rules(self.format.key)
-        house = {key: getattr(self, key) for key in _HOUSE_KEYS if getattr(self, key) != getattr(default, key)}
-        if "fantasy_values" in house:
-            changed = sorted(set(self.fantasy_values) - set(default.fantasy_values))
-            house["fantasy_values"] = {str(cards): points for cards, points in changed}
-        return house
+        house = {key: getattr(self, key) for key in _RULE_KEYS if getattr(self, key) != getattr(default, key)}
+        return house | ({"fantasy_values": _by_count(self.own_values)} if self.own_values else {})
+
+    def prices(self) -> dict[str, float]:
+        return _by_count(self.fantasy_values)
+
+    @property
+    def is_usual(self) -> bool:
+        """Whether this is the format's own game, at today's prices."""
+        return replace(self, own_values=()) == default_rules(self.format.key)
 
     def describe(self) -> list[str]:
         """The same, in a player's words."""
@@ -66,6 +76,24 @@ class Rules:
     def with_fantasy_values(self, values: Mapping[int, float]) -> "Rules":
         merged = tuple((cards, plain_number(values.get(cards, points))) for cards, points in self.fantasy_values)
         return replace(self, fantasy_values=merged)
+
+    def at_prices(self, prices: Mapping[str, float]) -> "Rules":
+        """The same declared game, at stored `prices()`."""
+        return self.with_fantasy_values({int(cards): points for cards, points in prices.items()})
+
+    def with_own_values(self, values: Mapping[int, float]) -> "Rules":
+        priced = self.with_fantasy_values(values)
+        declared = {*values, *dict(self.own_values)}
+        return replace(priced, own_values=tuple(pair for pair in priced.fantasy_values if pair[0] in declared))
+
+    def pinned(self) -> "Rules":
+        """Declares any price that is not today's, so that it survives being written as a request."""
+        today = parse_rules(self.format.key, self.house()).fantasy_values
+        return self.with_own_values(dict(set(self.fantasy_values) - set(today)))
+
+
+def _by_count(values: tuple[tuple[int, float], ...]) -> dict[str, float]:
+    return {str(cards): points for cards, points in values}
 
 
 @cache
@@ -102,7 +130,7 @@ def parse_rules(format_key: object = DEFAULT_FORMAT, house: object = None) -> Ru
         return rules
     for key in ("middle_trips", "stay_on_middle_full_house") if rules.format.low_middle else ("wheel",):
         changes.pop(key, None)
-    return replace(rules, **changes).with_fantasy_values(values)
+    return replace(rules, **changes).with_own_values(values)
 
 
 def parse_stack(stack: object) -> float | None:

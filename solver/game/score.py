@@ -28,22 +28,27 @@ def score(request: Mapping[str, Any]) -> dict[str, Any]:
     in_fantasy = _read_in_fantasy(given.get("in_fantasy", [0] * len(boards)), rules, len(boards))
     communities = _read_communities(given.get("community", []), rules)
     require_distinct([*(("boards", board.cards) for board in boards), *(("community", cards) for cards in communities)])
+    return {"players": score_boards(rules, boards, in_fantasy, stack, communities)}
+
+
+def score_boards(
+    rules: Rules, boards: Sequence[Board], in_fantasy: Sequence[int], stack: float | None, communities: Sequence[int]
+) -> list[dict[str, Any]]:
+    """The reply's `players`, for finished boards in the order of acting."""
     if rules.format.is_taiwanese:
-        return {"players": _taiwanese_players(boards, communities, stack)}
+        return _taiwanese_players(boards, communities, stack)
     finishes = [finish_board(rules, board, cards) for board, cards in zip(boards, in_fantasy, strict=True)]
-    return {
-        "players": [
-            {
-                "board": str(board),
-                "fouled": finish.fouled,
-                "royalties": finish.royalties,
-                "next_fantasy": finish.next_fantasy,
-                **_net_json(net_against(rules, finish, finishes[:seat] + finishes[seat + 1 :], stack)),
-                "hands": dict(zip(ROW_NAMES, describe_rows(rules, board, finish), strict=True)),
-            }
-            for seat, (board, finish) in enumerate(zip(boards, finishes, strict=True))
-        ]
-    }
+    return [
+        {
+            "board": str(board),
+            "fouled": finish.fouled,
+            "royalties": finish.royalties,
+            "next_fantasy": finish.next_fantasy,
+            **_net_json(net_against(rules, finish, finishes[:seat] + finishes[seat + 1 :], stack)),
+            "hands": dict(zip(ROW_NAMES, describe_rows(rules, board, finish), strict=True)),
+        }
+        for seat, (board, finish) in enumerate(zip(boards, finishes, strict=True))
+    ]
 
 
 def _net_json(net: Net) -> dict[str, float]:

@@ -1,4 +1,7 @@
-"""Suit symmetry. A suit map sends suit `s` to `suits[s]`; jokers have no suit and stay as they are."""
+"""Suit symmetry. A suit map sends suit `s` to `suits[s]`.
+
+The two jokers play alike, so they count as a fifth and a sixth suit that may only swap with each other.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -6,11 +9,15 @@ from itertools import permutations
 from typing import Any, Final
 
 from solver.game.board import Board
-from solver.game.cards import JOKERS, ONE_SUIT, RANKS, SUIT_BITS, SUITS, format_cards
+from solver.game.cards import JOKER_CARDS, JOKERS, ONE_SUIT, RANKS, SUIT_BITS, SUITS, format_cards
 from solver.game.notation import parse_cards
 
 SuitMap = tuple[int, ...]
-SUIT_MAPS: Final[tuple[SuitMap, ...]] = tuple(permutations(range(4)))
+_KEEP_JOKERS, _SWAP_JOKERS = (4, 5), (5, 4)
+# Places in this list are stored, so its order never changes.
+SUIT_MAPS: Final[tuple[SuitMap, ...]] = tuple(
+    suits + jokers for jokers in (_KEEP_JOKERS, _SWAP_JOKERS) for suits in permutations(range(4))
+)
 SAME_SUITS: Final = SUIT_MAPS[0]
 
 _WRITTEN_CARD = rf"(?:[{RANKS}][{SUITS}]|X[12])"
@@ -19,12 +26,18 @@ _CARD_FIELDS = {"hand", "board", "dead", "opponents", "only", "discard", "same_a
 
 
 def invert(suits: SuitMap) -> SuitMap:
-    return tuple(suits.index(suit) for suit in range(4))
+    return tuple(suits.index(suit) for suit in range(len(suits)))
+
+
+def compose(first: SuitMap, then: SuitMap) -> SuitMap:
+    return tuple(then[suit] for suit in first)
 
 
 def relabel_cards(cards: int, suits: SuitMap) -> int:
     moved = cards & JOKERS
-    for target in suits:
+    if moved.bit_count() == 1 and suits[4:] == _SWAP_JOKERS:
+        moved ^= JOKERS
+    for target in suits[:4]:
         moved |= (cards & ONE_SUIT) << SUIT_BITS * target
         cards >>= SUIT_BITS
     return moved
@@ -59,12 +72,19 @@ def _holdings(places: Sequence[int]) -> list[list[int]]:
 
 def canonical_suits(places: Sequence[int]) -> SuitMap:
     """The map that takes these sets of cards, and any relabelling of them, to one and the same form."""
-    return invert(tuple(sorted(range(4), key=_holdings(places).__getitem__)))
+    first, second = ([cards >> joker & 1 for cards in places] for joker in JOKER_CARDS)
+    jokers = _SWAP_JOKERS if second > first else _KEEP_JOKERS  # the first in sight is X1
+    return invert(tuple(sorted(range(4), key=_holdings(places).__getitem__))) + jokers
 
 
 def symmetries(places: Sequence[int]) -> list[SuitMap]:
-    """The maps that leave every one of these sets of cards as it is."""
+    """The maps that leave every one of these sets of cards as it is, without swapping jokers that none holds."""
     holdings = _holdings(places)
-    if all(holdings.count(holding) == 1 for holding in holdings):
+    together = any(cards & JOKERS == JOKERS for cards in places)
+    if not together and all(holdings.count(holding) == 1 for holding in holdings):
         return [SAME_SUITS]
-    return [suits for suits in SUIT_MAPS if [holdings[target] for target in suits] == holdings]
+    return [
+        suits
+        for suits in SUIT_MAPS
+        if (together or suits[4:] == _KEEP_JOKERS) and [holdings[target] for target in suits[:4]] == holdings
+    ]

@@ -19,7 +19,17 @@ from solver.policy.jit import inline, kernel, step
 from solver.policy.machine import copy_record, count_bits, lowest_bit, rectify, store
 from solver.policy.network import feature_sum, head_value, load_hidden, second_layer
 from solver.policy.records import Array, Engine, Finish, Seat, Table, Work
-from solver.policy.rows import bonus, describe_row, grown_shape, pair_net, row_size, see_live_cards, settle
+from solver.policy.rows import (
+    bonus,
+    describe_row,
+    grown_shape,
+    pair_net,
+    row_points,
+    row_size,
+    see_live_cards,
+    settle,
+    settle_seat,
+)
 
 
 @inline
@@ -225,3 +235,46 @@ def assess(engine: Engine, work: Work, table: Table, player: int, rival: int) ->
     for head in range(r.HEADS):
         work.heads[head] = head_value(layers, second, head)
     return count
+
+
+@inline
+def add_own_part(targets: Array, finish: Finish, sign: float) -> None:
+    """The part of each head that a finished board fixes by itself."""
+    targets[r.EV_HEAD] += sign * bonus(finish)
+    targets[r.ROYALTY_HEAD] += sign * finish.royalties
+    targets[r.FANTASY_NET_HEAD] += sign * finish.fantasy_value
+    targets[r.FOUL_HEAD] += sign * finish.fouled
+    targets[r.FANTASY_RATE_HEAD] += sign * (finish.next_fantasy > 0)
+
+
+@kernel
+def appraise(engine: Engine, work: Work, start: Table, table: Table, player: int, boards: Array, out: Array) -> None:
+    """Fills `out` (count, rivals, HEADS) with the network's heads for `boards` (count, 4): rows, then discards.
+
+    `table` is scratch. Against a finished board, a finished one gets its true score before any stack.
+    """
+    for number in range(len(boards)):
+        copy_record(table, start)
+        seat = table.seats[player]
+        seat.placed = placed_after(engine, seat)
+        seat.discards |= boards[number, r.ROWS]
+        for which in range(r.ROWS):
+            seat.shapes[which] = grown_shape(engine, seat.shapes[which], boards[number, which] & ~seat.rows[which])
+            seat.rows[which] = boards[number, which]
+        last = seat.placed == FULL_BOARD
+        if last:
+            settle_seat(engine, seat)
+        for rival in range(table.players):
+            if rival == player:
+                continue
+            heads, other = out[number, rival - (rival > player)], table.seats[rival]
+            if last and other.placed == FULL_BOARD:
+                heads[r.EV_HEAD] = row_points(seat.finish, other.finish) - bonus(other.finish)
+                heads[r.ROYALTY_HEAD], heads[r.FANTASY_NET_HEAD] = -other.finish.royalties, -other.finish.fantasy_value
+            else:
+                assess(engine, work, table, player, rival)
+                for head in range(r.HEADS):
+                    heads[head] = work.heads[head]
+            if last:
+                heads[r.FOUL_HEAD] = heads[r.FANTASY_RATE_HEAD] = 0
+                add_own_part(heads, seat.finish, 1.0)

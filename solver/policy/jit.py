@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import tempfile
 from collections.abc import Callable
 from functools import cache
@@ -18,9 +19,11 @@ _PACKAGE = Path(__file__).parent.parent
 
 @cache
 def cache_folder() -> Path:
-    """A folder named by the kernels' source, as Numba misses a change in a callee in another file."""
-    sources = (path.read_bytes() for path in sorted(_PACKAGE.rglob("*.py")))
-    shaping = [source for source in sources if b"solver.policy.jit" in source or b"Final" in source]
+    """A folder named by the kernels' source and its constants, as Numba misses a change in another file."""
+    sources = {path: path.read_bytes() for path in sorted(_PACKAGE.rglob("*.py"))}
+    kernels = [source for source in sources.values() if b"solver.policy.jit" in source]
+    imported = set(re.findall(r"(\w+) (?:import|as) ", b"".join(kernels).decode()))
+    shaping = kernels + [source for path, source in sources.items() if path.stem in imported and b"Final" in source]
     name = hashlib.sha256(b"".join(shaping)).hexdigest()[:16]
     folder = Path(os.environ.get("SETWISE_CACHE_DIR") or platformdirs.user_cache_dir("setwise")) / "kernels" / name
     try:

@@ -7,12 +7,12 @@ from solver.game.board import Board
 from solver.game.score import TAIWANESE_PARTS
 from solver.game.suits import invert
 from solver.request import SolveRequest
+from solver.result import PARTS
 from solver.search.efforts import EFFORTS
 from solver.search.judges import FantasylandJudge, StreetJudge
 from solver.search.race import screen
 from solver.search.taiwanese import TaiwaneseJudge
 
-PARTS: Final = ("row_points", "royalty_net", "fantasy_net", "stack_adjustment")
 _USUAL_FANTASY_VALUE: Final = 15
 _EXACT_SETTINGS: Final = 6
 
@@ -61,7 +61,7 @@ class Contest:
             1, sum(points for _, points in rules.fantasy_values) / len(rules.fantasy_values) / _USUAL_FANTASY_VALUE
         )
         # The policy was not trained for house rules or a stack, so its screen is trusted less.
-        doubt = 2 if rules.house() or self.position.stack else 1
+        doubt = 1 if rules.is_usual and not self.position.stack else 2
         scale = stakes * doubt * len(self.position.opponents)
         return screen([value for _, value in self.ranked], EFFORTS[self.request.effort], scale)
 

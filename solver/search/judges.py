@@ -14,7 +14,9 @@ from solver.game.cards import deck
 from solver.game.position import Opponent, Position
 from solver.game.reachable import cards_to_come
 from solver.game.rules import default_rules, measured_fantasyland
-from solver.policy.decide import weigh_moves
+from solver.game.showdown import finish_board
+from solver.policy import records as r
+from solver.policy.decide import appraise, weigh_moves
 from solver.policy.engine import engine_for, new_table, seat_board, thread_record
 from solver.policy.records import Table
 from solver.search import rollouts
@@ -71,6 +73,19 @@ class StreetJudge:
         values = dict(zip(map(Board._make, rows.tolist()), work["values"][:count].tolist(), strict=True))
         return values if only is None else {board: values[board] for board in only}
 
+    def breakdowns(self, boards: Sequence[Board]) -> NDArray[np.float64]:
+        """(boards, columns): the policy's opinion of the parts and rates, in the columns of `rollouts`."""
+        placed = np.array([(*board, self.position.hand & ~board.cards) for board in boards])
+        heads = np.zeros((len(boards), len(self.position.opponents), r.HEADS))
+        appraise(self.engine, thread_record(), self.table, thread_record(r.TABLE), self.player, placed, heads)
+        columns = np.zeros((len(boards), rollouts.COLUMNS))
+        columns[:, rollouts.ROYALTY_NET] = heads[..., r.ROYALTY_HEAD].sum(axis=1)
+        columns[:, rollouts.FANTASY_NET] = heads[..., r.FANTASY_NET_HEAD].sum(axis=1)
+        columns[:, rollouts.ROW_POINTS] = heads[..., r.EV_HEAD].sum(axis=1) - columns.sum(axis=1)
+        columns[:, rollouts.FOUL_RATE] = heads[..., r.FOUL_HEAD].mean(axis=1)
+        columns[:, rollouts.FANTASY_RATE] = heads[..., r.FANTASY_RATE_HEAD].mean(axis=1)
+        return columns
+
     def samples(
         self, boards: Sequence[Board], seed: int, first: int, count: int, method: Method = TUNED
     ) -> NDArray[np.float64]:
@@ -123,6 +138,27 @@ class FantasylandJudge(StreetJudge):
         unfinished = [seat for seat in self.position.opponents if seat.board.count < FULL_BOARD]
         theirs = sum(rival_bonus + rules.fantasy_value(seat.fantasy) for seat in unfinished)
         return {board: self._worth(board) - theirs for board in only or self.best_settings()}
+
+    def breakdowns(self, boards: Sequence[Board]) -> NDArray[np.float64]:
+        """A setting's own earnings are known. An unfinished opponent's are those of an average board."""
+        rules, rivals = self.position.rules, self.position.opponents
+        measured = measured_fantasyland(rules.format.key)
+        usual_entry = sum(measured[str(cards)]["entry_rate"] * points for cards, points in rules.fantasy_values)
+        finished = [finish_board(rules, seat.board) for seat in rivals if seat.board.count == FULL_BOARD]
+        unfinished = [seat for seat in rivals if seat.board.count < FULL_BOARD]
+        their_entries = sum(rules.fantasy_value(each.next_fantasy) for each in finished) + usual_entry * len(unfinished)
+        their_royalties = sum(each.royalties for each in finished) + sum(
+            measured["rival_bonus"] - usual_entry + rules.fantasy_value(seat.fantasy) for seat in unfinished
+        )
+        columns = np.zeros((len(boards), rollouts.COLUMNS))
+        values = self.estimates(boards)
+        for row, board in zip(columns, boards, strict=True):
+            own = finish_board(rules, board, self.position.in_fantasy)
+            row[rollouts.ROYALTY_NET] = own.royalties * len(rivals) - their_royalties
+            row[rollouts.FANTASY_NET] = rules.fantasy_value(own.next_fantasy) * len(rivals) - their_entries
+            row[rollouts.ROW_POINTS] = values[board] - row.sum()
+            row[rollouts.FOUL_RATE], row[rollouts.FANTASY_RATE] = own.fouled, own.next_fantasy > 0
+        return columns
 
     def _worth(self, board: Board) -> float:
         seat: Any = self.table["seats"][self.player].copy()

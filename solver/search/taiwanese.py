@@ -34,6 +34,7 @@ HELD: Final = 7
 SETTINGS: Final = 105
 COLUMNS: Final = 6
 TOP_POINTS, MIDDLE_POINTS, BOTTOM_POINTS, SWEEP_POINTS, STACK_ADJUSTMENT, SWEEP_RATE = range(COLUMNS)
+_BREAKDOWN_DEALS: Final = 400
 _PAIRS: Final = 21
 _FOURS: Final = 35
 FOUR_FEATURES: Final = 8
@@ -250,6 +251,13 @@ class TaiwaneseJudge:
 
     def estimates(self, only: Sequence[Board] | None = None) -> dict[Board, float]:
         return {board: self._values[board] for board in only or self._values}
+
+    def breakdowns(self, boards: Sequence[Board]) -> NDArray[np.float64]:
+        """(boards, COLUMNS). The linear policy has no heads, so a few fixed deals share its value among the rows."""
+        columns = self.samples(boards, 0, 0, _BREAKDOWN_DEALS).mean(axis=0)
+        missing = [self._values[board] for board in boards] - columns[:, :STACK_ADJUSTMENT].sum(axis=1)
+        columns[:, : r.ROWS] += np.outer(missing, ROW_VALUES) / sum(ROW_VALUES)
+        return columns
 
     def samples(self, boards: Sequence[Board], seed: int, first: int, count: int) -> NDArray[np.float64]:
         """(rollouts, boards, COLUMNS)."""

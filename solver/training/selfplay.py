@@ -23,13 +23,13 @@ from solver.policy.dealing import (
     take,
     take_around,
 )
-from solver.policy.decide import assess, make_move, placed_after, play, weigh_moves
+from solver.policy.decide import add_own_part, assess, make_move, placed_after, play, weigh_moves
 from solver.policy.features import OPENING_CARDS
 from solver.policy.jit import inline, kernel, step
 from solver.policy.luck import luck_stage, note_events
 from solver.policy.machine import copy_record, count_bits, store
 from solver.policy.network import load_hidden
-from solver.policy.records import Array, Engine, Finish, Table, Work
+from solver.policy.records import Array, Engine, Table, Work
 from solver.policy.rows import bonus, pair_net
 from solver.training.stacking import rare_hand, stacked_draw
 
@@ -88,16 +88,6 @@ def _noisy_best(work: Work, count: int, heat: float, first_out: int, second_out:
     return best
 
 
-@inline
-def _add_own_part(targets: Array, finish: Finish, sign: float) -> None:
-    """The part of each head that a finished board fixes by itself."""
-    targets[r.EV_HEAD] += sign * bonus(finish)
-    targets[r.ROYALTY_HEAD] += sign * finish.royalties
-    targets[r.FANTASY_NET_HEAD] += sign * finish.fantasy_value
-    targets[r.FOUL_HEAD] += sign * finish.fouled
-    targets[r.FANTASY_RATE_HEAD] += sign * (finish.next_fantasy > 0)
-
-
 @step
 def _add_outlook(engine: Engine, work: Work, studio: Studio, player: int, finished: bool) -> None:
     """Adds how `studio.trial` stands for the player, against each opponent, to `studio.targets`."""
@@ -108,7 +98,7 @@ def _add_outlook(engine: Engine, work: Work, studio: Studio, player: int, finish
         own, seat, targets = table.seats[player].finish, table.seats[rival], studio.targets[rival]
         if finished:
             other = studio.pool[seat.fantasy, random_below(work, POOL)] if seat.fantasy else seat.finish
-            _add_own_part(targets, own, 1.0)
+            add_own_part(targets, own, 1.0)
             targets[r.EV_HEAD] += pair_net(own, other, table.stack) - bonus(own)
             targets[r.ROYALTY_HEAD] -= other.royalties
             targets[r.FANTASY_NET_HEAD] -= other.fantasy_value
@@ -144,7 +134,7 @@ def _look_ahead(engine: Engine, work: Work, studio: Studio, start: Table, player
         for head in range(r.HEADS):
             studio.targets[rival, head] /= shuffles * rotations
         if placed == FULL_BOARD:
-            _add_own_part(studio.targets[rival], start.seats[player].finish, -1.0)
+            add_own_part(studio.targets[rival], start.seats[player].finish, -1.0)
 
 
 @step

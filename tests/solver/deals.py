@@ -8,6 +8,8 @@ import solver
 from solver.game.board import Board
 from solver.game.cards import JOKERS, card_name, cards_of, deck
 from solver.game.formats import FORMATS
+from solver.game.record import HandRecord, play_out
+from solver.game.rules import parse_rules
 
 STREET_FORMATS = [key for key, game in FORMATS.items() if not game.is_taiwanese]
 FOULED_BOARD = "2s 2h 2d / 3s 3h 4d 5c 7d / 4s 6h 8d 9c Jc"
@@ -38,20 +40,14 @@ def board_of(cards, sizes=(3, 5, 5)):
     return Board(sum(cards[:top]), sum(cards[top : top + middle]), sum(cards[top + middle : top + middle + bottom]))
 
 
+def played(format_key, seed, players=2):
+    """The record of a hand that the policy plays."""
+    record = HandRecord(parse_rules(format_key), (0,) * players)
+    cards = [card.bit_length() - 1 for card in reversed(shuffled(format_key, seed))]
+    return play_out(record, cards, lambda seat, position: solver.estimate(position, top=1).best.board)
+
+
 def turns(format_key, seed, players=2):
-    """Every request of a hand that the policy plays."""
-    game, cards = FORMATS[format_key], shuffled(format_key, seed)
-    boards, discards = ["//"] * players, [""] * players
-    for placed in game.street_counts[:-1]:
-        for seat in range(players):
-            hand = [cards.pop() for _ in range(game.draw_cards if placed else game.opening_cards)]
-            request = {
-                "format": format_key,
-                "hand": text_of(hand),
-                "board": boards[seat],
-                "dead": discards[seat],
-                "opponents": boards[seat + 1 :] + boards[:seat],
-            }
-            yield request
-            best = solver.solve(request | {"effort": "instant", "top": 1})["candidates"][0]
-            boards[seat], discards[seat] = best["board"], f"{discards[seat]} {best['discard']}"
+    """Every request of such a hand."""
+    for decision in played(format_key, seed, players).decisions():
+        yield {name: value for name, value in decision.position.to_json().items() if name not in ("house", "stack")}

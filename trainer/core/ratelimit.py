@@ -25,14 +25,15 @@ class Limit:
     seconds: int = MINUTE
     guards_secret: bool = False  # such a limit holds on an unlimited install too
 
-    def check(self, who: Any) -> None:
-        """Count one use by a user, or by a request's user or address, and refuse it if it is one too many."""
+    def check(self, who: Any, uses: int = 1) -> None:
+        """Count uses by a user, or by a request's user or address. If they are too many, refuse and count none."""
         if settings.UNLIMITED and not self.guards_secret:
             return
         key = f"rate:{self.what.replace(' ', '-')}:{_identity(who)}"
         now = time.time()
         ends_at = cache.get_or_set(key, now + self.seconds, self.seconds) or now
-        if _count(f"{key}:{ends_at}", self.seconds) > self.count:
+        if _count(f"{key}:{ends_at}", self.seconds, uses) > self.count:
+            _count(f"{key}:{ends_at}", self.seconds, -uses)
             wait = max(1, math.ceil(ends_at - now))
             raise RateLimited("rate_limited", f"Too many {self.what}. Try again in {_roughly(wait)}.", retry_after=wait)
 
@@ -44,13 +45,13 @@ def _roughly(seconds: int) -> str:
     return f"{seconds} seconds" if seconds > 1 else "a second"
 
 
-def _count(key: str, seconds: int) -> int:
-    if cache.add(key, 1, seconds):
-        return 1
+def _count(key: str, seconds: int, uses: int) -> int:
+    if cache.add(key, uses, seconds):
+        return uses
     try:
-        return cache.incr(key)
+        return cache.incr(key, uses)
     except ValueError:  # it expired between the two calls
-        return 1
+        return uses
 
 
 def _identity(who: Any) -> str:

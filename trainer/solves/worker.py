@@ -64,7 +64,7 @@ def run_claimed(chunk: Chunk) -> None:
     elif works := jobs.next_chunks(request, solve.outputs, _sharers(solve.queue)):
         chunks.record_round(chunk=chunk, works=works)
     else:
-        chunks.record_result(chunk=chunk, result=jobs.result(request, solve.outputs))
+        chunks.record_result(chunk=chunk, result=jobs.result(request, solve.outputs).to_json())
 
 
 def _sharers(queue: str) -> int:

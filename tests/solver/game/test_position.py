@@ -1,5 +1,6 @@
 import math
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -86,3 +87,32 @@ def test_a_clean_request_reads_back():
         STREET | {"house": {"top_trips": 11}, "stack": 30, "only": ["Qs / Kc 7c Kh / Ah 8h 9c"]}
     )
     assert solver.parse_request(request.to_json()) == request
+
+
+def key_of(**request):
+    return solver.parse_request({"hand": "As Ah Kd 7c 2s"} | request).position.key()
+
+
+def test_keys_are_pinned():
+    """They are stored. A change here needs a new KEY_VERSION and a migration."""
+    assert key_of() == "022894729131d6cc23293863981925e8cffc7e3c65d3cbf0a52d33dc83bbf6da"
+    assert position(STREET).key() == "9de771cb21af93ef34d9c0ee5da2dc7cdccc1f7365ed6298d5139f58c2dff757"
+    assert key_of(format="jokers", hand="X1 Ah Kd 7c 2s", stack=20, house={"middle_trips": 0}) == (
+        "29204b845b1637132d3dfc9199fc8eb7bfbf6484317b6ec6bc0035b250b2afe5"
+    )
+
+
+def test_either_joker_gives_the_same_key():
+    def facing(mine, theirs):
+        return key_of(format="jokers", hand=f"{mine} Ah Kd 7c 2s", opponents=[f"{theirs} / 7d 7h / Jc Tc"])
+
+    assert facing("X1", "Qs") == facing("X2", "Qs") != facing("X1", "X2") == facing("X2", "X1")
+
+
+def test_a_key_holds_what_was_declared_and_no_price():
+    plain = solver.parse_request({"hand": "As Ah Kd 7c 2s"}).position
+    todays = {"fantasy_values": plain.rules.prices()}
+    assert plain.with_rules(plain.rules.at_prices({"14": 12})).key() == plain.key()
+    assert parse_rules("pineapple", todays).house() == todays
+    assert key_of(house=todays) != plain.key() == key_of(house={"middle_trips": 2, "fantasy_values": {"17": 40}})
+    assert replace(plain, stack=20.0).key() == key_of(stack=20)

@@ -65,5 +65,5 @@ def test_instant_plays_the_policy_of_the_rollouts():
             played = tuple(np.array(table["seats"][judge.player]["rows"]).tolist())
             assert values[played] == pytest.approx(max(values.values()), abs=1e-6)
             assert solver.solve(request | {"effort": "instant"})["candidates"][0]["ev"] == pytest.approx(
-                values[played], abs=1e-5
+                round(values[played], 3), abs=1e-5
             )

@@ -12,7 +12,7 @@ from tests.solver.deals import STREET_FORMATS, turns
 OPENING = {"hand": "As Ah Kd 7c 2s", "effort": "quick"}
 STREET = {"hand": "Kh 9c 4d", "board": "Qs / Kc 7c / Ah 8h", "opponents": ["Ad / 3s 3c / Jd Js"], "effort": "quick"}
 PARTS = ("row_points", "royalty_net", "fantasy_net", "stack_adjustment")
-MEASURED = (*PARTS, "ci95", "foul_rate", "fantasy_rate", "loss_ci95", "tied")
+MEASURED = ("ci95", "loss_ci95", "tied")
 
 
 def figures(reply):
@@ -28,11 +28,11 @@ def assert_well_formed(reply):
     assert reply["rollouts"] == sum(candidate["rollouts"] for candidate in candidates if not candidate["same_as"])
     for candidate in candidates:
         assert candidate["loss"] == pytest.approx(candidates[0]["ev"] - candidate["ev"], abs=1e-9)
+        assert sum(candidate[part] for part in PARTS) == pytest.approx(candidate["ev"], abs=1e-9)
+        assert 0 <= candidate["foul_rate"] <= 1 and 0 <= candidate["fantasy_rate"] <= 1
         if candidate["method"] == "estimate":
             assert [candidate[field] for field in MEASURED] == [None] * len(MEASURED)
         else:
-            assert sum(candidate[part] for part in PARTS) == pytest.approx(candidate["ev"], abs=1e-9)
-            assert 0 <= candidate["foul_rate"] <= 1 and 0 <= candidate["fantasy_rate"] <= 1
             assert candidate["tied"] == (candidate["loss"] <= candidate["loss_ci95"])
     json.dumps(reply, allow_nan=False)
 
@@ -85,7 +85,7 @@ def test_chunks_give_the_same_figures_in_any_order_and_through_json():
         outputs += [json.loads(json.dumps(jobs.run_chunk(request, chunk))) for chunk in json.loads(json.dumps(chunks))]
         random.Random(1).shuffle(outputs)
         shares.append(jobs.progress(request, outputs))
-    assert figures(jobs.result(request, outputs)) == figures(solver.solve(OPENING))
+    assert figures(jobs.result(request, outputs).to_json()) == figures(solver.solve(OPENING))
     assert shares == sorted(shares) and 0 < shares[-1] <= 1
 
 

@@ -1,0 +1,152 @@
+"""The one grader: a set's figures beside the best one's, its grade, and the rollouts that would settle it."""
+
+import math
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any, Final
+
+from solver.api import estimate
+from solver.game.board import Board
+from solver.game.score import TAIWANESE_PARTS
+from solver.game.suits import SuitMap
+from solver.request import DEFAULT_EFFORT, MOST_ROLLOUTS, SolveRequest
+from solver.result import PARTS, RATES, Candidate, Result, rounded
+
+MIXED_ENGINES: Final = "Some sets were rolled out later by another engine, so compare them by points behind, not by EV."
+
+
+class Grade(StrEnum):
+    BEST = "best"
+    GOOD = "good"
+    INACCURACY = "inaccuracy"
+    MISTAKE = "mistake"
+    BLUNDER = "blunder"
+
+
+# A set earns the first grade whose limit its loss is under.
+LIMITS: Final = {Grade.BEST: 0.05, Grade.GOOD: 0.25, Grade.INACCURACY: 0.75, Grade.MISTAKE: 2.0}
+MISSES: Final = (Grade.INACCURACY, Grade.MISTAKE, Grade.BLUNDER)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    yours: Candidate
+    best: Candidate
+
+    @property
+    def loss(self) -> float:
+        return self.yours.loss
+
+    @property
+    def grade(self) -> Grade:
+        if self.yours.tied:
+            return Grade.BEST
+        return next((grade for grade, limit in LIMITS.items() if self.loss < limit), Grade.BLUNDER)
+
+    @property
+    def is_miss(self) -> bool:
+        return self.grade in MISSES
+
+    @property
+    def is_provisional(self) -> bool:
+        """Whether `refinement` has rollouts to offer."""
+        return self.yours.is_estimate
+
+    def relabel(self, suits: SuitMap) -> "Verdict":
+        return Verdict(self.yours.relabel(suits), self.best.relabel(suits))
+
+
+def grade(result: Result, board: Board) -> Verdict:
+    """Any legal set, in the result's suits. Both candidates have their parts and rates."""
+    yours, best = result.candidate_for(board), result.best
+    if yours is None or not (yours.has_parts and best.has_parts):
+        yours, best = _completed(result, board)
+    if result.position.representative(yours.board) == result.position.representative(best.board):
+        best = replace(yours, same_as=None)
+    return Verdict(replace(yours, same_as=None), best)
+
+
+def _completed(result: Result, board: Board) -> tuple[Candidate, Candidate]:
+    """The policy supplies what the result lacks: an unlisted Fantasyland setting, or the parts of an old estimate."""
+    opinion = estimate(result.position, only=[result.best.board, board])
+    mine, leader = opinion.candidate_for(board), opinion.candidate_for(result.best.board)
+    assert mine and leader
+    best = result.best if result.best.has_parts else _with_ev(leader, result.best)
+    if listed := result.candidate_for(board):
+        return listed if listed.has_parts else _with_ev(_anchored(mine, leader, best), listed), best
+    mine = _anchored(mine, leader, best)
+    # The search found no better setting, so an estimate does not overrule it.
+    return _with_ev(mine, replace(mine, ev=min(mine.ev, best.ev), loss=max(rounded(best.ev - mine.ev), 0.0))), best
+
+
+def _anchored(candidate: Candidate, opinion: Candidate, known: Candidate) -> Candidate:
+    """Moves each part by as much as the policy's `opinion` of another set misses what is `known` of it."""
+    names = [name for name in ("ev", *PARTS, *TAIWANESE_PARTS) if getattr(candidate, name) is not None]
+    moved: dict[str, Any] = {
+        name: rounded(getattr(candidate, name) + getattr(known, name) - getattr(opinion, name)) for name in names
+    }
+    return replace(candidate, **moved)
+
+
+def _with_ev(opinion: Candidate, stated: Candidate) -> Candidate:
+    """`stated`, with the parts and rates of `opinion`. The rows take up the difference between their EVs."""
+    figures = {name: getattr(opinion, name) for name in (*PARTS, *RATES, *TAIWANESE_PARTS, "sweep_rate")}
+    for name in ("row_points", "bottom_points"):
+        if figures[name] is not None:
+            figures[name] = rounded(figures[name] + stated.ev - opinion.ev)
+    return replace(stated, **figures)
+
+
+def refinement(
+    result: Result, board: Board, *, effort: str = DEFAULT_EFFORT, trusted: bool = True
+) -> SolveRequest | None:
+    """The solve that takes a set's grade a step further, at the result's own prices; None if the grade is settled.
+
+    Estimates alone call for a whole solve at `effort`, which takes their place. After that a set is rolled out beside
+    the best, for `refined` to add. Figures that are not `trusted` do not decide how much work that is.
+    """
+    if not grade(result, board).is_provisional:
+        return None
+    position = result.position.with_rules(result.position.rules.pinned())
+    if result.best.is_estimate:
+        return SolveRequest(position, effort)
+    pair = SolveRequest(position, only=(result.best.board, position.representative(board)), seed=result.request.seed)
+    # On the very deals that measured the best set.
+    return replace(pair, rollouts=min(result.best.rollouts, MOST_ROLLOUTS)) if trusted else pair
+
+
+def refined(result: Result, *pairs: Result) -> Result:
+    """With the sets that each `refinement` measured beside the best. One that beats it takes the lead."""
+    shape_of = result.position.representative
+    added: dict[Board, Candidate] = {}
+    for pair in (each.shown_as(result.position) for each in pairs):
+        rerun = pair.candidate_for(result.best.board)
+        assert rerun is not None
+        for other in (each for each in pair.measured if not each.is_twin_of(rerun)):
+            margin = other.loss_ci95 or rerun.loss_ci95
+            added[shape_of(other.board)] = replace(other, loss=rounded(other.loss - rerun.loss), loss_ci95=margin)
+    if not added:
+        return result
+    twins = {twin: measured for shape, measured in added.items() for twin in result.position.twins(shape)}
+    candidates = [
+        replace(twins[each.board], board=each.board, discard=each.discard, same_as=each.same_as)
+        if each.board in twins
+        else each
+        for each in result.candidates
+    ]
+    candidates += [each for each in added.values() if not result.candidate_for(each.board)]
+    candidates.sort(key=lambda each: (each.loss, each.is_estimate))
+    if candidates[0].loss < 0:
+        candidates = [_behind(each, candidates[0]) for each in candidates]
+    mixed = [MIXED_ENGINES for pair in pairs if pair.engine != result.engine]
+    notes = tuple(dict.fromkeys([*result.notes, *mixed]))
+    rollouts = result.rollouts + sum(each.rollouts for each in added.values())
+    return replace(result, candidates=tuple(candidates), notes=notes, rollouts=rollouts)
+
+
+def _behind(candidate: Candidate, leader: Candidate) -> Candidate:
+    """Other sets were never compared with a new leader, so their gaps pass through the old best."""
+    margin = candidate.loss_ci95
+    if margin is not None:
+        margin = 0.0 if candidate.is_twin_of(leader) else rounded(math.hypot(margin, leader.loss_ci95 or 0))
+    return replace(candidate, loss=rounded(candidate.loss - leader.loss), loss_ci95=margin)
