@@ -6,12 +6,12 @@ from itertools import cycle, islice
 
 import pytest
 
+from solver.study.themes import theme_bits
 from tests.drills.helpers import answer_current
 from trainer.drills import daily, days, progress, questions, sessions, spots
 from trainer.drills.custom import Filters
 from trainer.drills.grades import grade_of
 from trainer.drills.models import Answer, DrillSession, PracticeDay, Review, Routine
-from trainer.libraries.themes import theme_bits
 
 CHASE = {"habit": "chases-fantasy", "topic": "lone-queen", "row_loss": 2.0, "royalty_loss": 1.5, "fantasy_loss": -2.5}
 

@@ -4,6 +4,7 @@ from django import forms
 from django.db.models import QuerySet
 
 from solver.game.rules import parse_rules
+from solver.study.themes import THEME_CHOICES
 from trainer.accounts.models import User
 from trainer.coaching import selectors, sources
 from trainer.coaching.checks import clean_note
@@ -17,7 +18,6 @@ from trainer.libraries.forms import BrowseForm
 from trainer.libraries.handlist import read_hand_file, require_list_size
 from trainer.libraries.models import Seat
 from trainer.libraries.selectors import CLOSENESS_CHOICES, usable_libraries
-from trainer.libraries.themes import THEME_CHOICES
 from trainer.plans.access import access_for
 from trainer.solves.forms import cards_field
 from trainer.ui.forms import RulesForm

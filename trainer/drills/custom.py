@@ -8,6 +8,7 @@ from django.db.models import F, Q, QuerySet
 
 from solver import InputError
 from solver.game.formats import DEFAULT_FORMAT, FORMATS
+from solver.study.themes import THEMES
 from trainer.accounts.models import User
 from trainer.drills import days, habits, progress, reviews, spots, stock
 from trainer.drills.models import Question, Review
@@ -15,7 +16,6 @@ from trainer.drills.questions import Item
 from trainer.libraries import patterns
 from trainer.libraries import selectors as libraries
 from trainer.libraries.models import Library, Opening
-from trainer.libraries.themes import THEMES
 from trainer.plans.access import access_for
 from trainer.plans.models import Feature
 

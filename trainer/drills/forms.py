@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 
 from solver.game.formats import FORMATS
+from solver.study.themes import THEME_CHOICES
 from trainer.accounts.models import User
 from trainer.drills.custom import KINDS, LONGEST_PATTERN, Filters
 from trainer.drills.habits import HABITS, TOPICS
@@ -10,7 +11,6 @@ from trainer.drills.models import FEWEST_DAILY_HANDS, LONGEST_CLOCK, MOST_HANDS,
 from trainer.libraries import patterns
 from trainer.libraries.models import Library, Seat
 from trainer.libraries.selectors import usable_libraries
-from trainer.libraries.themes import THEME_CHOICES
 from trainer.plans.access import access_for
 
 SIZES = [("10", "10"), ("20", "20"), ("50", "50"), ("", "No limit")]

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from solver.game.formats import FORMATS
+from solver.study.themes import THEMES
 from trainer.drills.models import Spot
-from trainer.libraries.themes import THEMES
 
 # A smaller difference in foul or Fantasyland rate is not what sets two plays apart.
 RATE_GAP = 0.05

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet, Sum
 
 from solver.game.formats import FORMATS
+from solver.study.themes import THEMES, Theme
 from trainer.accounts.models import User
 from trainer.drills import days, habits
 from trainer.drills.grades import MISSES, Grade
 from trainer.drills.models import Answer, PracticeDay, Stage
-from trainer.libraries.themes import THEMES, Theme
 
 RECENT = 2000  # first tries behind accuracy and leaks; older play says little about today's
 HEADLINE = 200

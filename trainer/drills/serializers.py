@@ -5,12 +5,12 @@ from typing import Any
 from rest_framework import serializers as s
 
 from solver.game.formats import FORMATS
+from solver.study.themes import THEMES
 from trainer.drills.custom import KINDS, LONGEST_PATTERN
 from trainer.drills.grades import Grade
 from trainer.drills.habits import HABITS, TOPICS
 from trainer.drills.models import FEWEST_DAILY_HANDS, LONGEST_CLOCK, MOST_HANDS, SHORTEST_CLOCK
 from trainer.libraries.models import Seat
-from trainer.libraries.themes import THEMES
 
 LARGEST_ID = 2**63 - 1
 LARGEST_NUMBER = 2**31 - 1

@@ -9,12 +9,12 @@ from django.db.models import prefetch_related_objects
 
 import solver
 from solver.game.position import POSITION_FIELDS, Position
+from solver.study.themes import theme_bits, themes_of
 from trainer.accounts.models import User
 from trainer.core import ratelimit
 from trainer.drills.models import Spot
 from trainer.libraries import figures
 from trainer.libraries.models import Opening, Seat
-from trainer.libraries.themes import theme_bits, themes_of
 from trainer.solves import services as solves
 from trainer.solves.models import Queue, Solve
 

@@ -12,7 +12,7 @@ from solver.game.openings import all_openings
 from solver.game.position import Position
 from solver.game.rules import Rules
 from solver.game.suits import canonical_suits, relabel_cards
-from trainer.libraries.themes import themes_for, themes_of
+from solver.study.themes import themes_for, themes_of
 
 SEATS: Final = ("both", "first", "button")
 # Every third hand is on the button. Fewer than half, since a first-seat hand is one that players look up.

@@ -7,13 +7,13 @@ from typing import Any
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
+from solver.study.themes import themes_of
 from trainer.core import ratelimit
 from trainer.core.spreadsheet import csv_lines, csv_response
 from trainer.libraries.figures import solved
 from trainer.libraries.files import save_library, write_library
 from trainer.libraries.models import Library
 from trainer.libraries.records import SolvedOpening, figure_names, seat_of
-from trainer.libraries.themes import themes_of
 
 _BATCH = 200
 

@@ -9,10 +9,10 @@ import solver
 from solver.game.formats import FORMATS
 from solver.game.position import Position
 from solver.game.rules import Rules, parse_rules
+from solver.study.themes import Theme, themes_in
 from trainer.libraries.limits import MOST_NAME_CHARACTERS
 from trainer.libraries.links import opening_url
 from trainer.libraries.records import Heading
-from trainer.libraries.themes import Theme, themes_in
 
 FORMAT_CHOICES = [(key, format.name) for key, format in FORMATS.items()]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from solver.game.rules import Rules
+from solver.study.themes import THEMES, themes_for
 from trainer.accounts.models import User
 from trainer.core import ratelimit
 from trainer.core.errors import Refusal
@@ -14,7 +15,6 @@ from trainer.libraries.files import read_label
 from trainer.libraries.handlist import HandList, read_hand_list, require_list_size
 from trainer.libraries.limits import MOST_GENERATED, MOST_GENERATED_TAIWANESE, MOST_NAME_CHARACTERS
 from trainer.libraries.records import Heading
-from trainer.libraries.themes import THEMES, themes_for
 from trainer.plans.access import access_for
 from trainer.plans.models import Feature
 

@@ -12,10 +12,10 @@ from django.shortcuts import get_object_or_404
 from solver.game.formats import DEFAULT_FORMAT, FORMATS
 from solver.game.position import Position
 from solver.game.suits import SuitMap, invert
+from solver.study.themes import THEMES
 from trainer.accounts.models import User
 from trainer.libraries.models import Library, Opening
 from trainer.libraries.patterns import search_text
-from trainer.libraries.themes import THEMES
 from trainer.plans.access import Access, access_for
 
 Viewer = User | AnonymousUser

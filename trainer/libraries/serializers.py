@@ -7,6 +7,7 @@ from rest_framework import serializers
 
 from solver.game.formats import DEFAULT_FORMAT, FORMATS
 from solver.game.rules import parse_rules
+from solver.study.themes import THEME_CHOICES
 from trainer.libraries.browsing import SORT_CHOICES
 from trainer.libraries.deals import SEATS
 from trainer.libraries.figures import result_of
@@ -16,7 +17,6 @@ from trainer.libraries.limits import MOST_GENERATED, MOST_NAME_CHARACTERS
 from trainer.libraries.models import Library, Opening, Seat
 from trainer.libraries.patterns import describe
 from trainer.libraries.selectors import CLOSENESS_CHOICES, owns
-from trainer.libraries.themes import THEME_CHOICES
 from trainer.solves.serializers import ResultField, SolvedCandidateSerializer
 
 

@@ -7,11 +7,11 @@ from typing import Any
 from django.db.models import F
 from django.utils import timezone
 
+from solver.study.themes import theme_bits, themes_of
 from trainer.libraries.figures import pack_estimates
 from trainer.libraries.models import Candidate, Library, Opening
 from trainer.libraries.patterns import tags_of
 from trainer.libraries.records import Heading, SolvedOpening, seat_of
-from trainer.libraries.themes import theme_bits, themes_of
 
 _BATCH = 500
 _REPLACED = [

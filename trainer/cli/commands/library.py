@@ -85,10 +85,10 @@ def generate(
         raise Refusal("bad_options", "--seat goes with --size, and --theme with --size or --all.")
     rules = _rules(format, house)
     setup_django(data, migrate=not dry_run)
+    from solver.study.themes import THEMES
     from trainer.libraries import deals, files, generation, handlist, orders, services
     from trainer.libraries.limits import MOST_NAME_CHARACTERS
     from trainer.libraries.records import Heading
-    from trainer.libraries.themes import THEMES
 
     effort = read_choice(effort, files.ROLLED_OUT_EFFORTS, "effort")
     seat, theme = read_choice(seat, deals.SEATS, "seat"), theme and read_choice(theme, THEMES, "theme")

@@ -9,11 +9,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from solver import InputError
+from solver.study.themes import THEMES, themes_of
 from trainer.accounts.request import signed_in
 from trainer.libraries import lookup, selectors
 from trainer.libraries.forms import CompareForm, FindForm
 from trainer.libraries.links import opening_url
-from trainer.libraries.themes import THEMES, themes_of
 
 
 def _shown(request: HttpRequest, slug: str, hand: str) -> lookup.Shown:
