@@ -64,3 +64,19 @@ def place_anyhow(page):
     while page.locator('.board[data-state="placing"]').count():
         row = page.locator(".row.open").last.get_attribute("data-row")
         page.keyboard.press(str(ROWS.index(row) + 1))
+
+
+def _press(locator):
+    (locator.tap if locator.page.evaluate("navigator.maxTouchPoints") else locator.click)()
+
+
+def aim_at(page, place):
+    """Aims the felt at a place, such as "0.top" or a tray's key."""
+    target = page.locator(f'[data-place="{place}"]')
+    if "aimed" not in target.get_attribute("class"):
+        _press(target)
+
+
+def tap_deck(page, cards):
+    for card in cards.split():
+        _press(page.locator(f'.deck [data-card="{card}"]'))

@@ -1,7 +1,8 @@
 // A card picker for every text box marked data-cards. The text stays the truth; the server has the last word on it.
 // data-cards="board" holds three rows. Boxes in one form share a deck, so a card used in one greys out in the others.
 
-import { DECK, JOKERS, ROWS, cardButton, element, rowSizes } from "./cards.js";
+import { ROWS, element, rowSizes } from "./cards.js";
+import { Deck } from "./deck.js";
 
 const SYMBOLS = { "♠": "s", "♤": "s", "♥": "h", "♡": "h", "♦": "d", "♢": "d", "♣": "c", "♧": "c" };
 const CARD = /(10|[2-9tjqka])([shdc♠♤♥♡♦♢♣♧])[\uFE0E\uFE0F]?|(?:joker|jk|x)([12](?![0shdc♠♤♥♡♦♢♣♧]))?/giu;
@@ -33,7 +34,7 @@ export function readRows(text) {
 class Picker {
   #input = null;
   #row = 0;
-  #cards = [...DECK, ...JOKERS].map(cardButton);
+  #deck = new Deck((card) => this.#toggle(card));
   #rowInputs = ROWS.map(() => element("input", { type: "radio", name: "picker-row", form: "" }));
   #rowChoice = element(
     "div",
@@ -46,12 +47,11 @@ class Picker {
     "div",
     { class: "picker stack tight" },
     this.#rowChoice,
-    element("div", { class: "picker-grid", role: "group", "aria-label": "Pick cards" }, ...this.#cards),
+    this.#deck.node,
     element("div", { class: "actions" }, this.#done, this.#clear),
   );
 
   constructor() {
-    this.#cards.forEach((node) => node.addEventListener("click", () => this.#toggle(node.dataset.card)));
     this.#rowInputs.forEach((radio, row) => radio.addEventListener("change", () => (this.#row = row)));
     this.#clear.addEventListener("click", () => this.#write([[], [], []]));
     this.#done.addEventListener("click", () => this.close());
@@ -113,12 +113,7 @@ class Picker {
     const others = [...(this.#input.form?.querySelectorAll("[data-cards]:enabled") ?? [])];
     const used = others.filter((box) => box !== this.#input).flatMap((box) => readCards(box.value));
     const jokers = this.#input.hasAttribute("data-jokers") || this.#format === "jokers";
-    for (const node of this.#cards) {
-      const { card } = node.dataset;
-      node.setAttribute("aria-pressed", own.includes(card));
-      node.disabled = used.includes(card) && !own.includes(card);
-      node.hidden = JOKERS.includes(card) && !jokers && !own.includes(card);
-    }
+    this.#deck.draw({ used, pressed: own, jokers });
     this.#rowChoice.hidden = !this.#isBoard;
     if (!this.#node.contains(document.activeElement) || document.activeElement.type !== "radio") {
       this.#rowInputs[this.#row].checked = true;
