@@ -1,6 +1,5 @@
 """One JSON request a line in, one reply a line out."""
 
-import codecs
 import io
 import json
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from solver.api import solve
 from solver.game.errors import InputError, MalformedInputError
 from solver.game.fields import read_choice
 from solver.game.score import score
+from solver.text import decode_line, text_stream
 
 MOST_LINE_CHARACTERS: Final = 100_000
 
@@ -26,7 +26,7 @@ def answer(line: str, threads: int = 1) -> dict[str, Any]:
     try:
         if len(line) > MOST_LINE_CHARACTERS:
             raise MalformedInputError("too_long", f"The line is longer than {MOST_LINE_CHARACTERS:,} characters.")
-        request = read_json(line, "The line")
+        request = read_json(decode_line(line), "The line")
         if not isinstance(request, dict):
             raise MalformedInputError("invalid_json", "A request must be a JSON object.")
         op = read_choice(request.get("op") or ("score" if "boards" in request else "solve"), ("solve", "score"), "op")
@@ -36,9 +36,8 @@ def answer(line: str, threads: int = 1) -> dict[str, Any]:
 
 
 def request_lines(source: io.BufferedReader) -> Iterator[str]:
-    """The lines that are not blank, in UTF-8 or, given its mark, UTF-16. Of an overlong one, only the start is kept."""
-    wide = source.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    text = io.TextIOWrapper(source, "utf-16" if wide else "utf-8", errors="replace")
+    """The lines that are not blank. Of an overlong one, only the start is kept."""
+    text = text_stream(source)
     while line := text.readline(MOST_LINE_CHARACTERS + 1):
         rest = line
         while rest and not rest.endswith("\n"):
