@@ -19,9 +19,9 @@ app = Celery("setwise")
 
 
 def _broker_options(visibility_seconds: float) -> dict[str, Any]:
-    if settings.REDIS_URL:
+    if settings.BROKER_URL:
         return {
-            "broker_url": settings.REDIS_URL,
+            "broker_url": settings.BROKER_URL,
             "broker_transport_options": {
                 "visibility_timeout": visibility_seconds,
                 "socket_connect_timeout": 1,

@@ -1,31 +1,36 @@
-"""Settings, read from the environment and then from settings.env in the data folder.
+"""Django's settings. What the operator may set is declared in `trainer/config.py`.
 
 With nothing set, Setwise is embedded: SQLite and an in-process cache. DATABASE_URL and REDIS_URL take it to scale,
 and an https SETWISE_URL turns on everything that a public site needs.
 """
 
+import math
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import environ
 from csp.constants import NONE, SELF
 
-from trainer import datafolder
+from trainer import config, datafolder
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = datafolder.prepare()
 
-env = environ.Env()
-if (DATA_DIR / "settings.env").is_file():
-    env.read_env(DATA_DIR / "settings.env", encoding="utf-8-sig")
+operator = config.load(DATA_DIR)
 
-DEBUG = env.bool("SETWISE_DEBUG", False)
-SECRET_KEY = env.str("SETWISE_SECRET_KEY", "") or datafolder.secret_key(DATA_DIR)
-SITE_URL = env.str("SETWISE_URL", "").rstrip("/")
-REDIS_URL = env.str("REDIS_URL", "")
-UNLIMITED = env.bool("SETWISE_UNLIMITED", False)
-SIGNUP_OPEN = env.bool("SETWISE_SIGNUP", True)
+DEBUG = operator.setwise_debug
+SECRET_KEY = operator.setwise_secret_key or datafolder.secret_key(DATA_DIR)
+SITE_URL = operator.setwise_url
+REDIS_URL = operator.redis_for("redis-py")
+BROKER_URL = operator.redis_for("celery")
+UNLIMITED = operator.setwise_unlimited
+SIGNUP_OPEN = operator.setwise_signup
+
+LEASE_SECONDS = operator.setwise_lease_seconds
+SWEEP_SECONDS = operator.setwise_sweep_seconds
+MAX_ATTEMPTS = math.ceil(operator.setwise_max_attempts)
+MAX_SOLVE_SECONDS = operator.setwise_max_solve_seconds
+ENGINE_WAIT_SECONDS = operator.setwise_engine_wait_seconds
 
 INSTALLED_APPS = [
     "trainer.core",
@@ -93,8 +98,8 @@ USE_I18N = False
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, dict[str, Any]]
-if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}}
+if operator.database_url:
+    DATABASES = {"default": operator.database() | {"CONN_HEALTH_CHECKS": True}}
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "setwise.sqlite3"}}
 DATABASES["default"]["CONN_MAX_AGE"] = 60  # SQLite gains too: a new connection parses the whole schema
@@ -133,10 +138,10 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 
-MAIL_CONFIGURED = bool(env.str("EMAIL_URL", ""))
-vars().update(env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://"))
+MAIL_CONFIGURED = bool(operator.email_url)
+vars().update(operator.mail())
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str("SETWISE_MAIL_FROM", f"Setwise <setwise@{urlsplit(SITE_URL).hostname or 'localhost'}>")
+DEFAULT_FROM_EMAIL = operator.setwise_mail_from or f"Setwise <setwise@{urlsplit(SITE_URL).hostname or 'localhost'}>"
 
 ACCOUNT_ADAPTER = "trainer.accounts.adapter.AccountAdapter"
 ACCOUNT_SIGNUP_FORM_CLASS = "trainer.accounts.forms.SignupExtras"
@@ -158,7 +163,7 @@ ACCOUNT_RATE_LIMITS = {"signup": "20/m/ip,200/h/ip", "login": "60/m/ip", "login_
 
 # Security
 
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("SETWISE_ALLOWED_HOSTS", default=[])]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *operator.setwise_allowed_hosts]
 if SITE_URL:
     ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
@@ -170,7 +175,7 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
 SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
 
 # Forwarded headers are believed only from the number of proxies that the operator names.
-ALLAUTH_TRUSTED_PROXY_COUNT = env.int("SETWISE_PROXIES", 1 if HTTPS else 0)
+ALLAUTH_TRUSTED_PROXY_COUNT = int(HTTPS) if operator.setwise_proxies is None else operator.setwise_proxies
 if ALLAUTH_TRUSTED_PROXY_COUNT:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 
@@ -231,6 +236,6 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": env.str("SETWISE_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["console"], "level": operator.setwise_log_level},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

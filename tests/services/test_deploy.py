@@ -8,6 +8,7 @@ import sys
 import yaml
 
 from tests.services.stack import ROOT, clean_environment
+from trainer.config import Config
 
 DEPLOY = ROOT / "deploy"
 
@@ -27,6 +28,7 @@ def test_the_example_settings_pass_djangos_deployment_checks(tmp_path):
 def test_the_operations_page_lists_every_setting():
     sources = [*ROOT.glob("trainer/**/*.py"), *ROOT.glob("solver/**/*.py")]
     settings = {name for path in sources for name in re.findall(r'"(SETWISE_\w+|\w+_URL)"', path.read_text())}
+    settings |= {name.upper() for name in Config.model_fields}
     assert {"SETWISE_DATA", "REDIS_URL"} <= settings
     page = (ROOT / "docs/operations.md").read_text()
     assert [name for name in settings if f"`{name}`" not in page] == []

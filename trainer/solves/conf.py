@@ -1,27 +1,12 @@
-"""Timings and limits of background work, each overridable from the environment."""
+"""Timings and limits of background work."""
 
-import math
-import os
+from django.conf import settings
 
-from trainer.core.errors import Refusal
-
-
-def _positive(name: str, default: float) -> float:
-    text = os.environ.get(name, "").strip()
-    try:
-        value = float(text or default)
-    except ValueError:
-        value = math.nan
-    if not 0 < value < math.inf:
-        raise Refusal("bad_setting", f"{name} must be a number above zero, not {text!r}.")
-    return value
-
-
-LEASE_SECONDS = _positive("SETWISE_LEASE_SECONDS", 30)
-SWEEP_SECONDS = _positive("SETWISE_SWEEP_SECONDS", 3)
-MAX_ATTEMPTS = math.ceil(_positive("SETWISE_MAX_ATTEMPTS", 4))
-MAX_SOLVE_SECONDS = _positive("SETWISE_MAX_SOLVE_SECONDS", 120)
-ENGINE_WAIT_SECONDS = _positive("SETWISE_ENGINE_WAIT_SECONDS", 300)
+LEASE_SECONDS = settings.LEASE_SECONDS
+SWEEP_SECONDS = settings.SWEEP_SECONDS
+MAX_ATTEMPTS = settings.MAX_ATTEMPTS
+MAX_SOLVE_SECONDS = settings.MAX_SOLVE_SECONDS
+ENGINE_WAIT_SECONDS = settings.ENGINE_WAIT_SECONDS
 
 # Derived, so that shift + one chunk < hard limit < lease < visibility timeout always holds.
 SHIFT_SECONDS = LEASE_SECONDS / 10
