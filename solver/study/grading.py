@@ -66,17 +66,34 @@ def grade(result: Result, board: Board) -> Verdict:
     return Verdict(replace(yours, same_as=None), best)
 
 
+def with_parts(result: Result) -> Result:
+    """The same EVs and losses, with the policy's parts and rates for any estimate that was stored without them."""
+    if all(each.has_parts for each in result.candidates):
+        return result
+    opinion = estimate(result.position, only=[each.board for each in result.candidates])
+    return replace(result, candidates=tuple(_filled(each, result.best, opinion) for each in result.candidates))
+
+
 def _completed(result: Result, board: Board) -> tuple[Candidate, Candidate]:
     """The policy supplies what the result lacks: an unlisted Fantasyland setting, or the parts of an old estimate."""
     opinion = estimate(result.position, only=[result.best.board, board])
-    mine, leader = opinion.candidate_for(board), opinion.candidate_for(result.best.board)
+    best, yours = _filled(result.best, result.best, opinion), result.candidate_for(board)
+    if yours is None:
+        mine, leader = opinion.candidate_for(board), opinion.candidate_for(best.board)
+        assert mine and leader
+        loss = max(
+            rounded(leader.ev - mine.ev), 0.0
+        )  # the search found no better, and an estimate does not overrule it
+        yours = replace(mine, ev=rounded(best.ev - loss), loss=loss, row_points=None)
+    return _filled(yours, best, opinion), best
+
+
+def _filled(stated: Candidate, best: Candidate, opinion: Result) -> Candidate:
+    if stated.has_parts:
+        return stated
+    mine, leader = opinion.candidate_for(stated.board), opinion.candidate_for(best.board)
     assert mine and leader
-    best = result.best if result.best.has_parts else _with_ev(leader, result.best)
-    if listed := result.candidate_for(board):
-        return listed if listed.has_parts else _with_ev(_anchored(mine, leader, best), listed), best
-    mine = _anchored(mine, leader, best)
-    # The search found no better setting, so an estimate does not overrule it.
-    return _with_ev(mine, replace(mine, ev=min(mine.ev, best.ev), loss=max(rounded(best.ev - mine.ev), 0.0))), best
+    return _with_ev(_anchored(mine, leader, best) if best.has_parts else mine, stated)
 
 
 def _anchored(candidate: Candidate, opinion: Candidate, known: Candidate) -> Candidate:
@@ -107,7 +124,7 @@ def refinement(
     """
     if not grade(result, board).is_provisional:
         return None
-    position = result.position.with_rules(result.position.rules.pinned())
+    position = result.position
     if result.best.is_estimate:
         return SolveRequest(position, effort)
     pair = SolveRequest(position, only=(result.best.board, position.representative(board)), seed=result.request.seed)

@@ -5,7 +5,7 @@ import pytest
 import solver
 from solver.game.board import Board
 from solver.result import PARTS, RATES, Candidate
-from solver.study.grading import MIXED_ENGINES, Verdict, grade, refined, refinement
+from solver.study.grading import MIXED_ENGINES, Verdict, grade, refined, refinement, with_parts
 
 OPENING = {"hand": "Qs Qh 9d 5c 3h", "effort": "quick"}
 
@@ -45,7 +45,7 @@ def test_refining_measures_the_set_on_the_deals_of_the_best():
 def test_estimates_alone_are_refined_by_a_whole_solve_at_their_own_prices():
     rules = solver.parse_request(OPENING).position.rules.at_prices({"14": 20})
     result = solver.estimate(solver.parse_request(OPENING).position.with_rules(rules))
-    request = solver.parse_request(refinement(result, result.best.board, effort="quick").to_json())
+    request = refinement(result, result.best.board, effort="quick")
     assert (request.position.rules.prices(), request.effort, request.only) == ({"14": 20}, "quick", None)
 
 
@@ -65,6 +65,7 @@ def test_an_estimate_without_parts_keeps_its_loss_and_gains_them():
     yours = grade(replace(result, candidates=(result.best, bare)), bare.board).yours
     assert (yours.ev, yours.loss, yours.foul_rate) == (-7.0, 9.5, result.candidates[100].foul_rate)
     assert adds_up(yours)
+    assert with_parts(replace(result, candidates=(result.best, bare))).candidates[1].row_points == yours.row_points
 
 
 def test_an_unlisted_fantasyland_setting_is_graded():
