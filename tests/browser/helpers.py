@@ -80,3 +80,9 @@ def aim_at(page, place):
 def tap_deck(page, cards):
     for card in cards.split():
         _press(page.locator(f'.deck [data-card="{card}"]'))
+
+
+def settled(page):
+    """Waits out the moment in which Enter, or a tap at the same place, would count as a double."""
+    expect(page.locator(".tap-shield")).to_have_count(0)
+    return page

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import check_page, place_anyhow, set_board, waiting_cards
+from tests.browser.helpers import check_page, place_anyhow, set_board, settled, waiting_cards
 
 OPENING = {"hand": "Qs Qh 9d 5c 3h", "board": "/ /", "opponents": ["//"]}
 STREET = {"hand": "Kh 9c 4d", "board": "Qs / Kc 7c / Ah 8h", "opponents": ["Ad / 3s 3c / Jd Js", "fantasy:14"]}
@@ -64,7 +64,7 @@ def test_the_keyboard_undoes_chooses_refuses_a_full_row_and_moves_on(page):
     press(page, "Backspace", "ArrowLeft", "2", "3", "2", "Enter", "Enter", "Backspace")
     assert page.evaluate("sent") == [value(page)] == ["Qs Qh / 3h 5c / 9d"]
     page.evaluate("board.offerNext()")
-    press(page, "Enter")
+    press(settled(page), "Enter")
     assert page.evaluate("sent")[1:] == ["next"]
 
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import check_page, place_anyhow, set_board, waiting_cards
+from tests.browser.helpers import check_page, place_anyhow, set_board, settled, waiting_cards
 from tests.drills.helpers import board_for
 from tests.libraries.helpers import make_library
 from trainer.drills import daily, sessions
@@ -18,7 +18,7 @@ def player(transactional_db, trial_user):
 
 def graded(page):
     expect(page.locator(".board")).to_have_attribute("data-state", "next")
-    return page.locator("[data-grade]").get_attribute("data-grade")
+    return settled(page).locator("[data-grade]").get_attribute("data-grade")
 
 
 def lose_the_reply(route):
@@ -104,7 +104,7 @@ def test_a_session_survives_a_reload_a_dropped_connection_and_a_second_tab(playe
     page.context.set_offline(True)
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("Your cards are still here")
-    page.context.set_offline(False)
+    settled(page).context.set_offline(False)
     page.route("**/answers/?html=1", lose_the_reply, times=1)
     page.keyboard.press("Enter")
     assert graded(page) == "best"

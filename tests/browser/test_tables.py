@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.helpers import check_page, place_anyhow, set_board, waiting_cards
+from tests.browser.helpers import check_page, place_anyhow, set_board, settled, waiting_cards
 from tests.tables.helpers import FANTASYLAND_DRAWS, FANTASYLAND_SETS, seed_decks
 from trainer.drills.models import Review
 from trainer.plans.access import access_for
@@ -64,7 +64,7 @@ def test_play_survives_a_dropped_connection_and_a_second_tab(new_page, sign_in, 
     page.context.set_offline(True)
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("could not be reached")
-    page.context.set_offline(False)
+    settled(page).context.set_offline(False)
     page.keyboard.press("Enter")
     draw = waiting_cards(page)
     stale.keyboard.press("Enter")

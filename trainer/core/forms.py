@@ -2,10 +2,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.forms import BaseForm
 from django.http import HttpRequest, QueryDict
 
 from trainer.core.api import as_refusal
+from trainer.core.errors import PlanRefusal
+from trainer.core.wording import NOT_IN_PLAN
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -22,7 +25,8 @@ def refusals_as_errors(form: BaseForm) -> Iterator[None]:
         refusal = as_refusal(error)
         if refusal is None:
             raise
-        form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+        shown = ValidationError(refusal.message, NOT_IN_PLAN if isinstance(refusal, PlanRefusal) else None)
+        form.add_error(refusal.field if refusal.field in form.fields else None, shown)
 
 
 def keep_upload(form: Any, field: str, text: str) -> str:

@@ -1,17 +1,29 @@
 // Requests to our own server, with the CSRF token and one shape of error.
 
-const OFFLINE = "Setwise could not be reached. Check your connection and try again.";
+const SIGN_IN = "/accounts/login/";
+const PLANS = "/pricing/";
+const CODES = { 0: "offline", 401: "not_authenticated" };
+const OWN_WORDS = {
+  offline: "Setwise could not be reached. Check your connection and try again.",
+  not_authenticated: "You have been signed out.",
+};
 const RETRY_PAUSE_MS = 600;
 const PATIENCE_MS = 20000; // a phone that loses its signal may never report the failure
 const PROXY_FAULTS = [502, 503, 504];
 
 export class ApiError extends Error {
-  /** `status` is 0 when no reply came. `message` is always fit to show. */
-  constructor(status, { code = "error", message = `The server answered ${status}. Try again.`, field = null } = {}) {
-    super(message);
-    Object.assign(this, { status, code, field });
+  /** `status` is 0 when no reply came. `message` is always fit to show, and `link` is the way on, if there is one. */
+  constructor(status, { code = CODES[status] ?? "error", message, field = null } = {}) {
+    super(OWN_WORDS[code] ?? message ?? `The server answered ${status}. Try again.`);
+    Object.assign(this, { status, code, field, link: null });
+    const here = encodeURIComponent(location.pathname + location.search);
+    if (code === "not_authenticated") this.link = { text: "Sign in", href: `${SIGN_IN}?next=${here}` };
+    else if (status === 402) this.link = { text: "Compare plans", href: PLANS };
   }
 }
+
+/** Whether a request was redirected to the sign-in page. */
+export const signInWanted = (finalUrl) => Boolean(finalUrl) && new URL(finalUrl).pathname === SIGN_IN;
 
 /** The cookie comes first, as signing in from another tab replaces the token in this page. */
 export function csrfToken() {
@@ -34,9 +46,7 @@ export async function api(url, body, { method, headers = {}, retries = 0, as = "
   }
   const { response, text } = await send(url, request, retries);
   if (!response.ok) throw new ApiError(response.status, errorIn(text));
-  if (response.redirected && new URL(response.url).searchParams.has("next")) {
-    throw new ApiError(401, { code: "not_authenticated", message: "You are signed out. Reload the page to sign in." });
-  }
+  if (signInWanted(response.url)) throw new ApiError(401);
   return as === "text" ? text : text ? JSON.parse(text) : null;
 }
 
@@ -47,7 +57,7 @@ async function send(url, request, retries) {
       const text = await response.text();
       if (attempt >= retries || !PROXY_FAULTS.includes(response.status)) return { response, text };
     } catch {
-      if (attempt >= retries) throw new ApiError(0, { code: "offline", message: OFFLINE });
+      if (attempt >= retries) throw new ApiError(0);
     }
     await new Promise((resolve) => setTimeout(resolve, RETRY_PAUSE_MS * (attempt + 1)));
   }

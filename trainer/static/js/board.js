@@ -2,7 +2,9 @@
 
 import { ROWS, boardNode, cardButton, cardNode, cardWords, cardsNode, element, repeated, showsCards } from "./cards.js";
 import { enableDrag } from "./drag.js";
+import { say } from "./notices.js";
 import { DISCARD, Placement } from "./placement.js";
+import { settle } from "./taps.js";
 
 const ROW_LABELS = ["Top", "Middle", "Bottom"];
 const KEY_PLACES = { 1: 0, 2: 1, 3: 2, 4: DISCARD, d: DISCARD, D: DISCARD };
@@ -67,9 +69,9 @@ export class Board {
     this.#enter("next");
   }
 
-  showError(message) {
-    this.#parts.error.textContent = message;
-    this.#parts.error.hidden = !message;
+  /** Takes text, or an ApiError, whose link it shows. */
+  showError(problem) {
+    say(this.#parts.error, problem);
   }
 
   #enter(stage) {
@@ -118,15 +120,16 @@ export class Board {
     if (waiting.length) this.#choose(waiting.at((waiting.indexOf(this.#current) + by) % waiting.length));
   }
 
-  #click({ target }) {
+  #click({ target, detail: byPointer }) {
     if (target.closest("[data-submit]")) return this.#submit();
     if (this.#stage !== "open") return;
     if (target.closest("[data-undo]")) return this.#undo();
     if (target.closest("[data-sort]")) return this.#sort();
     const card = target.closest(MOVABLE)?.dataset.card;
     const row = ROWS.indexOf(target.closest("[data-row]")?.dataset.row);
-    // With a card picked out, the whole row is its target, the cards in it too.
-    if (row >= 0 && (!card || (this.#chosen && this.#placement.room(row)))) return this.#send(row);
+    // While a row can take a card, all of it is the target: the last card placed may have landed under the finger.
+    const takes = byPointer && this.#current && row >= 0 && this.#placement.room(row);
+    if (row >= 0 && (!card || takes)) return this.#send(row);
     if (card && this.#placement.waiting.includes(card)) return this.#choose(card);
     if (card) this.#change(() => this.#placement.takeBack(card), this.complete && row < 0 ? null : card);
   }
@@ -148,7 +151,7 @@ export class Board {
     if (key === "Enter") {
       const control = target.closest("a, button, summary");
       const ours = this.#root.contains(control) && (this.complete || control.matches("[data-submit]"));
-      if (!control || ours) action = () => event.repeat || this.#submit();
+      if (!control || ours) action = () => event.repeat || (settle(), this.#submit());
     } else if (this.#stage === "open") {
       action =
         key in KEY_PLACES
@@ -288,9 +291,8 @@ function build(root) {
   };
   root.classList.add("board");
   root.replaceChildren(
-    element("div", { class: "felt" }, parts.opponents, ...parts.rows, parts.hand, parts.prompt, parts.dead),
-    parts.error,
-    element("div", { class: "board-actions" }, parts.undo, parts.sort, parts.submit),
+    element("div", { class: "felt" }, parts.opponents, parts.dead, ...parts.rows, parts.hand),
+    element("div", { class: "board-actions" }, parts.error, parts.prompt, parts.undo, parts.sort, parts.submit),
     element(
       "p",
       { class: "board-keys" },

@@ -14,6 +14,7 @@ export const splitCards = (text) => (text ?? "").split(/\s+/).filter(Boolean);
 export const splitRows = (text) => (text || "//").split("/").map(splitCards);
 export const rowSizes = (format) => (format === "taiwanese" ? [1, 2, 4] : [3, 5, 5]);
 export const showsCards = (board) => board.includes("/") && /\w/.test(board);
+export const sameBoard = (a, b) => splitRows(a).every((row, at) => `${row.sort()}` === `${splitRows(b)[at].sort()}`);
 const isJoker = (card) => card[0] === "X";
 
 export function cardWords(card) {

@@ -3,6 +3,7 @@
 
 import { ROWS, cardButton, cardWords, element, repeated, rowSizes, splitCards, splitRows } from "./cards.js";
 import { Deck } from "./deck.js";
+import { say } from "./notices.js";
 
 /** A card that nobody saw. It is drawn face down, and can be put any number of times. */
 export const UNKNOWN = "??";
@@ -108,9 +109,8 @@ export class Felt {
     this.#options.onChange({ kind: "undo" });
   }
 
-  showError(message) {
-    this.#parts.error.textContent = message;
-    this.#parts.error.hidden = !message;
+  showError(problem) {
+    say(this.#parts.error, problem);
   }
 
   #with(move, changes) {

@@ -13,5 +13,9 @@ followFormat(form, null, () => {
   show(seat.closest(".field"), source.value === "deal" && format.value !== "taiwanese");
 });
 
-form.addEventListener("input", () => form.elements.accept?.setAttribute("disabled", ""));
+form.addEventListener("input", () => {
+  const { accept } = form.elements;
+  accept?.replaceChildren("The form changed: see the new cost");
+  accept?.removeAttribute("name");
+});
 form.querySelector('[aria-invalid="true"]:enabled')?.focus();

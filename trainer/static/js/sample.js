@@ -18,7 +18,7 @@ async function check(set) {
     feedback.show(await api(url, { board: set }, { retries: 2 }), url);
   } catch (error) {
     board.unlock();
-    board.showError(error.message);
+    board.showError(error);
     return;
   }
   document.querySelector("[data-after]").hidden = false;

@@ -2,7 +2,7 @@
 
 import { api } from "./api.js";
 import { Board } from "./board.js";
-import { element } from "./cards.js";
+import { element, sameBoard } from "./cards.js";
 import { Feedback } from "./feedback.js";
 
 const MOST_MARKS = 40;
@@ -42,23 +42,21 @@ async function check(set) {
   } catch (error) {
     if (error.status === 409) return location.reload(); // another tab has ended the drill
     board.unlock();
-    board.showError(error.status === 0 ? `${error.message} Your cards are still here.` : error.message);
+    board.showError(error.status === 0 ? `${error.message} Your cards are still here.` : error);
     return;
   }
   clearInterval(ticker);
   feedback.show(graded, `/api/v1/answers/${graded.id}/?html=1`);
   update(graded.session);
-  if (rowsOf(graded.yours.board) !== rowsOf(set)) board.showError("You had already set this hand. That answer stands.");
+  if (!sameBoard(graded.yours.board, set)) {
+    board.showError("You had already set this hand elsewhere. That answer stands, and this is its grade.");
+  }
 }
 
 function update(latest) {
   session = latest;
   drawProgress(false);
   board.offerNext(session.question ? "Next hand" : "See summary");
-}
-
-function rowsOf(set) {
-  return JSON.stringify(set.split("/").map((row) => row.split(" ").filter(Boolean).sort()));
 }
 
 function drawWhy() {

@@ -1,6 +1,8 @@
 // Small behaviours that any page can ask for with a data attribute.
 
 import { csrfToken } from "./api.js";
+import "./notices.js";
+import "./taps.js";
 
 const COPIED_MS = 1500;
 

@@ -2,9 +2,10 @@
 
 import { api } from "./api.js";
 import { Board } from "./board.js";
-import { DECK, JOKERS, boardNode, cardNode, cardsNode, element, showsCards, splitRows } from "./cards.js";
+import { DECK, JOKERS, boardNode, cardNode, cardsNode, element, sameBoard, showsCards, splitRows } from "./cards.js";
 
 const RETRIES = 2;
+const PLAYED_ELSEWHERE = "That turn had been played in another tab, so this set was not used. The table is now up to date.";
 const METHODS = { exact: "Exact", rollouts: "Rolled out" };
 const root = document.querySelector("[data-table]");
 const part = (name) => root.querySelector(`[data-${name}]`);
@@ -27,9 +28,10 @@ async function act(route, body, recover) {
       throw error;
     });
     await show(reply, state);
+    if (body.board && !sameBoard(body.board, reply.verdict?.yours.board)) board.showError(PLAYED_ELSEWHERE);
   } catch (error) {
     recover();
-    board.showError(error.message);
+    board.showError(error);
   }
 }
 
@@ -127,4 +129,4 @@ function drawLiveCards() {
   );
 }
 
-show(state).catch((error) => board.showError(error.message));
+show(state).catch((error) => board.showError(error));

@@ -7,8 +7,10 @@ from django.core.paginator import Page
 from django.template import Context
 from django.urls import NoReverseMatch, reverse
 from django.utils.html import format_html
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.safestring import SafeString
 
+from trainer.core import wording
 from trainer.ui import cards, charts, icons, numbers, results, slots
 
 register = template.Library()
@@ -16,6 +18,8 @@ register = template.Library()
 for _filter in (numbers.points, numbers.amount, numbers.score, numbers.percent, numbers.count, numbers.tone):
     register.filter(_filter)
 register.filter(results.format_name)
+register.filter(wording.plainly)
+register.filter(wording.form_error)
 
 register.simple_tag(cards.draw_cards, name="cards")
 register.simple_tag(cards.draw_board, name="board")
@@ -60,6 +64,15 @@ def pager(context: Context, page: Page) -> dict[str, Any]:
         "previous": link(page.number - 1) if page.has_previous() else "",
         "next": link(page.number + 1) if page.has_next() else "",
     }
+
+
+@register.simple_tag(takes_context=True)
+def came_from(context: Context) -> str:
+    """The page of ours that led here, if any."""
+    request = context["request"]
+    page = request.headers.get("Referer", "")
+    is_ours = url_has_allowed_host_and_scheme(page, {request.headers.get("Host", "")})
+    return page if is_ours else ""
 
 
 @register.simple_tag(takes_context=True)
