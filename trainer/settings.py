@@ -37,6 +37,7 @@ INSTALLED_APPS = [
     "trainer.ui",
     "trainer.accounts",
     "trainer.plans",
+    "trainer.rooms",
     "trainer.solves",
     "trainer.libraries",
     "trainer.drills",
@@ -222,6 +223,7 @@ SPECTACULAR_SETTINGS = {
         {"name": "drills", "description": "Practice, reviews and progress"},
         {"name": "tables", "description": "The Trainer"},
         {"name": "coaching", "description": "Classes, study sets and assignments"},
+        {"name": "rooms", "description": "The games that you play"},
         {"name": "me", "description": "Your account"},
     ],
     # Many apps have a "status" or a "kind"; inline choices need no global names.

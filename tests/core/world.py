@@ -89,6 +89,7 @@ def build_world(api, make_user):
         "enrolments": attended["classes"],
         "homework": attended["assignments"],
         "hands": 1,
+        "rooms": post(client, "rooms/", {"name": MARKUP})["id"],
         "libraries": library.slug,
         "openings": HAND.replace(" ", ""),
         "sample": api().get("/api/v1/sample/").json()["token"],
