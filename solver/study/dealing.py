@@ -1,0 +1,126 @@
+"""Positions to practise on, at any table, reached by the policy's own play."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Final
+
+from solver.api import estimate
+from solver.game.board import Board
+from solver.game.cards import cards_of, mask_of
+from solver.game.errors import IllegalInputError, counted
+from solver.game.position import Opponent, Position
+from solver.game.reachable import require_player_count
+from solver.game.record import HandRecord, next_position, play_out, shuffled_deck
+from solver.game.rules import Rules, measured_fantasyland
+from solver.result import Result
+from solver.study.grading import LIMITS, Grade
+
+SEATS: Final = ("first", "second", "third", "button")
+OBVIOUS_GAP: Final = 3.0  # points for each opponent
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A kind of decision. Seats count the players whose boards are open, since a Fantasyland waits for nobody."""
+
+    rules: Rules
+    players: int = 2
+    stacks: tuple[float, ...] | None = None  # the player's own, then clockwise
+    street: int = 0
+    seat: str = "first"
+    facing_fantasy: bool = False  # one opponent is in Fantasyland
+    in_fantasy: bool = False
+    sees_boards: bool = False  # the player's Fantasyland is set against finished boards, not blind
+
+    def __post_init__(self) -> None:
+        game = self.rules.format
+        require_player_count(game, self.players, "players")
+        if (self.in_fantasy or self.facing_fantasy) and not game.fantasy_counts:
+            raise IllegalInputError("invalid_field", "This game has no Fantasyland.", "kind")
+        if not 0 <= self.street < len(game.street_counts) - 1:
+            later = counted(len(game.street_counts) - 2, "street")
+            raise IllegalInputError("invalid_field", f"{game.name} has {later} after the opening.", "street")
+        if self.seat not in self.seats:
+            raise IllegalInputError("invalid_field", f"This table has no {self.seat} seat.", "seat")
+
+    @property
+    def seats(self) -> tuple[str, ...]:
+        blind = self.in_fantasy or self.rules.format.is_taiwanese
+        return seats_among(1 if blind else self.players - self.facing_fantasy)
+
+
+def seats_among(open_boards: int) -> tuple[str, ...]:
+    return (*SEATS[: open_boards - 1], "button") if open_boards > 1 else SEATS[:1]
+
+
+def seat_of(position: Position) -> str:
+    if position.in_fantasy:
+        return SEATS[0]
+    boards = [opponent.board for opponent in position.opponents if not opponent.fantasy]
+    acted = sum(board.count > position.board.count for board in boards)
+    return "button" if boards and acted == len(boards) else SEATS[acted]
+
+
+def faces_fantasy(position: Position) -> bool:
+    return any(opponent.fantasy for opponent in position.opponents)
+
+
+def table_for(scene: Scene, rng: random.Random) -> HandRecord:
+    """A hand about to be dealt, with the player in seat 0."""
+    fantasy = [0] * scene.players
+    if scene.in_fantasy:
+        fantasy[0] = _fantasy_count(scene.rules, rng)
+    if scene.facing_fantasy:
+        fantasy[rng.randrange(1, scene.players)] = _fantasy_count(scene.rules, rng)
+    record = HandRecord(scene.rules, tuple(fantasy), stack=scene.stacks and min(scene.stacks))
+    tables = [replace(record, button=button) for button in range(scene.players)]
+    acts = scene.seats.index(scene.seat)
+    return rng.choice([each for each in tables if fantasy[0] or _open_before_player(each) == acts])
+
+
+def _open_before_player(record: HandRecord) -> int:
+    return sum(not record.fantasy[seat] for seat in record.order[: record.order.index(0)])
+
+
+def _fantasy_count(rules: Rules, rng: random.Random) -> int:
+    """As often as each is entered."""
+    counts, measured = rules.format.fantasy_counts, measured_fantasyland(rules.format.key)
+    return rng.choices(counts, [measured[str(cards)]["entry_rate"] for cards in counts])[0]
+
+
+def deal(scene: Scene, rng: random.Random) -> Position:
+    """One such decision, however plain its answer."""
+    cards = shuffled_deck(scene.rules, rng)
+
+    def choose(seat: int, position: Position) -> Board | None:
+        if seat == 0 and position.street == scene.street and not scene.sees_boards:
+            return None
+        return _any_setting(position) if position.in_fantasy else estimate(position, top=1).best.board
+
+    record = play_out(table_for(scene, rng), cards, choose)
+    if not scene.sees_boards:
+        return next_position(record, cards)
+    blind = next(record.decisions(0)).position
+    shown = [Opponent(fantasy=held) if held else Opponent(record.boards[at]) for at, held in enumerate(record.fantasy)]
+    return replace(blind, opponents=tuple(shown[1:]))
+
+
+def _any_setting(position: Position) -> Board:
+    """Nobody sees a Fantasyland board before the showdown, so searching for a good one would be wasted."""
+    cards = cards_of(position.hand)
+    return Board(mask_of(cards[:3]), mask_of(cards[3:8]), mask_of(cards[8:13]))
+
+
+def is_worth_asking(result: Result) -> bool:
+    """There is a way to go wrong, and some miss is near enough to the best set to tempt."""
+    if result.position.kind in ("fantasyland", "taiwanese"):
+        return True
+    misses = [candidate.loss for candidate in result.distinct if candidate.loss >= LIMITS[Grade.GOOD]]
+    rivals = len(result.position.opponents)
+    return bool(misses) and misses[0] < OBVIOUS_GAP * rivals and misses[-1] >= LIMITS[Grade.INACCURACY]
+
+
+def worth_asking(scene: Scene, rng: random.Random, deals: int) -> Iterator[Result]:
+    """The policy's estimates for those of so many deals that make a good question."""
+    return filter(is_worth_asking, (estimate(deal(scene, rng)) for _ in range(deals)))
