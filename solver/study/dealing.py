@@ -73,7 +73,7 @@ def table_for(scene: Scene, rng: random.Random) -> HandRecord:
         fantasy[0] = _fantasy_count(scene.rules, rng)
     if scene.facing_fantasy:
         fantasy[rng.randrange(1, scene.players)] = _fantasy_count(scene.rules, rng)
-    record = HandRecord(scene.rules, tuple(fantasy), stack=scene.stacks and min(scene.stacks))
+    record = HandRecord(scene.rules, tuple(fantasy), stack=min(scene.stacks) if scene.stacks else None)
     tables = [replace(record, button=button) for button in range(scene.players)]
     acts = scene.seats.index(scene.seat)
     return rng.choice([each for each in tables if fantasy[0] or _open_before_player(each) == acts])

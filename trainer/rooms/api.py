@@ -56,7 +56,7 @@ class DefaultRoomSerializer(serializers.Serializer):
 
 def _given(request: Request) -> dict[str, Any]:
     given = read_object(request.data, services.FIELDS, "A room")
-    return given | ({"stacks": request.data["stacks"]} if "stacks" in request.data else {})  # null lifts them
+    return ({"stacks": None} if "stacks" in request.data else {}) | given  # null lifts them
 
 
 class RoomViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet):
