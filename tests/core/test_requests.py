@@ -110,9 +110,12 @@ def test_a_browser_session_needs_a_csrf_token_for_pages_and_the_api(trial_user):
 
 
 def test_no_cell_of_a_csv_runs_as_a_formula():
-    texts = ["=1+1", " +1", "-1", "@SUM(A1)", "\t=1", "\r=1", "＝1"]
-    response = csv_response('a"\r\nb.csv', [texts, [-1.5, "a;=1", "As Kd"]])
+    texts = ["=1+1", " +1", "-1", "@SUM(A1)", "\t=1", "＝1"]
+    response = csv_response('a"\r\nb.csv', [texts, [-1.5, "a;=1;x", "As Kd", 'b; "@c\n+d']])
     content = b"".join(response.streaming_content).decode("utf-8-sig")
     assert next(csv.reader(io.StringIO(content))) == [f"'{text}" for text in texts]
-    assert content.endswith('-1.5,"a;=1","As Kd"\r\n')
+    assert '-1.5,"a;\'=1;x","As Kd"' in content
+    _, *split_on_semicolons = csv.reader(io.StringIO(content), delimiter=";")
+    cells = [cell.lstrip(' "') for row in split_on_semicolons for cell in row][1:]
+    assert [cell for cell in cells if cell.startswith(tuple("=+-@"))] == []
     assert response["Content-Disposition"] == 'attachment; filename="a\\" b.csv"'

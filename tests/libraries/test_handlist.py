@@ -1,9 +1,11 @@
 import contextlib
+import json
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import solver
 from solver.game.rules import parse_rules
 from trainer.core.errors import Refusal
 from trainer.libraries.handlist import read_hand_file, read_hand_list
@@ -42,6 +44,12 @@ def refusal_of(text, **options):
         "sep=;\nMy list;;\n;;\nNo.;HAND;Opponent\n1;As Ah Kd 7c 2s;\n2;Qs Qh Td 5c 3h;Ks / 7d 7h / Jc Tc\n;;",
         "#,Hand,Opponent\n1,As Ah Kd 7c 2s,\n2,Qs Qh Td 5c 3h,Ks / 7d 7h / Jc Tc",
         "Card 1\tCard 2\tCard 3\tCard 4\tCard 5\tVillain\nAs\tAh\tKd\t7c\t2s\nQs\tQh\tTd\t5c\t3h\tKs / 7d 7h / Jc Tc",
+        "| # | Hand | Opponent |\n|--:|---|---|\n| 1 | `As Ah Kd 7c 2s` | |\n| 2 | Qs Qh Td 5c 3h | `Ks/7d7h/JcTc` |",
+        "- `As Ah Kd 7c 2s`\n- **Qs Qh Td 5c 3h** vs Ks-7d7h-JcTc",
+        "Hand: As Ah Kd 7c 2s\nHand #2: Qs Qh Td 5c 3h Opponent: T=Ks M=7d 7h B=Jc Tc",
+        "id,T0_Hand,T0_Opponent,T1_Hand\n1,As Ah Kd 7c 2s,,9s 9h 4d\n2,Qs Qh Td 5c 3h,Ks / 7d 7h / Jc Tc,",
+        "Рука;Соперник\nAs Ah Kd 7c 2s;\nQs Qh Td 5c 3h;верх Ks середина 7d 7h низ Jc Tc",
+        "Ａｓ　Ａｈ　Ｋｄ　７ｃ　２ｓ\nＱｓ、Ｑｈ、Ｔｄ、５ｃ、３ｈ　ｖｓ　Ｋｓ／７ｄ７ｈ／ＪｃＴｃ",
         'note,opponent,hand\n"Aces, with Kd\nagain",,"As,Ah,Kd,7c,2s"\n,"Ks\n7d 7h\nJc Tc",Qs Qh Td 5c 3h',
     ],
 )
@@ -61,6 +69,7 @@ def test_any_encoding_reads_the_same(encoding):
         ("#1 As Ah Kd 7c 2s # first\n#2 Qs Qh Td 5c 3h #2 of the set;;", ["first", "2 of the set"]),
         ('"As Ah Kd 7c 2s # a ""trap"", really",,\nQs Qh Td 5c 3h', ['a "trap", really', ""]),
         ('Hand;Date;Notes\nAs Ah Kd 7c 2s;3/4;"Two\nlines"\nQs Qh Td 5c 3h;;Rule #1', ["Two\nlines", "Rule #1"]),
+        ("Ａｓ Ah Kd 7c 2s ＃エース！\nQs Qh Td 5c 3h", ["エース！", ""]),
         ("hand,comment\nAs,Ah,Kd,7c,2s,aces\nQs Qh Td 5c 3h", ["aces", ""]),
     ],
 )
@@ -123,6 +132,38 @@ def test_empty_lists_long_lists_and_workbooks_are_refused_by_name():
     assert "up to 1 different" in refusal_of(CLEAN, most=1).message
     with pytest.raises(Refusal, match="Save the sheet as CSV"):
         read_hand_file(b"PK\x03\x04rest")
+
+
+@pytest.mark.parametrize("first", ["993JJ", "9 9 3 J J", "1. AAKxx", "Hand: AKQJTs"])
+def test_a_first_hand_without_suits_is_no_title(first):
+    [line] = refusal_of(f"{first}\nAs Ah Kd 7c 2s").details["lines"]
+    assert line["line"] == 1
+    assert "needs a suit" in line["message"]
+
+
+@pytest.mark.parametrize(
+    ("document", "place"),
+    [
+        ({"stakes": 100, "handData": {"1": [{"rows": "Ks0/Ah0 Ac0/8c0 9h0"}]}}, "under Hands"),
+        ({"hand": 3, "seats": ["a", "b"]}, "under Hands"),
+        ({"kind": "setwise-library", "version": 1}, "Import"),
+    ],
+)
+def test_another_kind_of_file_is_sent_where_it_belongs(document, place):
+    refusal = refusal_of(json.dumps(document, indent=2))
+    assert place in refusal.message
+    assert "lines" not in refusal.details
+
+
+def test_a_players_list_is_limited_in_bytes_and_in_lines():
+    assert "1 MB" in refusal_of("As Ah Kd 7c 2s # " + "я" * 500_000, most=10).message
+    assert "5,000 lines" in refusal_of("AsAhKd7c2s\n" * 5_001, most=10).message
+
+
+def test_a_repeated_line_is_read_once(monkeypatch):
+    requests, parse = [], solver.parse_request
+    monkeypatch.setattr(solver, "parse_request", lambda request: requests.append(request) or parse(request))
+    assert (read("AsAhKd7c2s\n" * 50).repeats, len(requests)) == (49, 1)
 
 
 @given(st.lists(st.sampled_from(["As", "Kd 7c", "2h 3h", "X", "hand", "vs", *',;"\t\n\r/|#\0 1.:']), max_size=25))

@@ -1,0 +1,36 @@
+"""Tells a player who has put a file in the wrong box where it belongs."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from trainer.core.errors import Refusal
+
+_TELLING_CHARACTERS = 2_000
+
+
+class Kind(NamedTuple):
+    mark: re.Pattern[str]  # found near the start of such a file
+    advice: str
+
+
+HAND_HISTORY = Kind(
+    re.compile(r'"handData"\s*:|\{\s*"hand"\s*:\s*[0-9]+\s*,\s*"(?:seats|ev)"'),
+    "This is a hand history. Add it under Hands, which reviews played hands.",
+)
+LIBRARY_FILE = Kind(
+    re.compile(r'"kind"\s*:\s*"setwise-library"'),
+    "This is a library file. Open it with Import, on the Library page.",
+)
+LIBRARY_SHEET = Kind(
+    re.compile(r"hand\W+opponent\W+seat\W+themes\W+rank\W+set"),
+    "This is a library's CSV, which is for spreadsheets. Import that library's JSON file, "
+    "or give this one to Generate as a list of hands.",
+)
+KINDS = (HAND_HISTORY, LIBRARY_FILE, LIBRARY_SHEET)
+
+
+def refuse_misplaced(text: str, code: str, field: str | None, *, welcome: Collection[Kind]) -> None:
+    for kind in KINDS:
+        if kind not in welcome and kind.mark.search(text, 0, _TELLING_CHARACTERS):
+            raise Refusal(code, kind.advice, field)
