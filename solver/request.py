@@ -12,7 +12,7 @@ from solver.game.formats import DEFAULT_FORMAT
 from solver.game.notation import number_jokers, parse_board, parse_cards, require_distinct
 from solver.game.position import POSITION_FIELDS, Opponent, Position
 from solver.game.reachable import MOST_LISTED_PLAYERS, require_player_count, require_reachable
-from solver.game.rules import Rules, parse_rules, parse_stack
+from solver.game.rules import Rules, parse_rules, parse_stack, parse_stacks
 from solver.game.suits import SuitMap, relabel_board
 
 EFFORTS: Final = ("instant", "quick", "standard", "deep")
@@ -99,6 +99,7 @@ def parse_position(given: Mapping[str, Any]) -> Position:
         parse_cards(dead, game.jokers, "dead"),
         tuple(_parse_opponent(text, rules) for text in opponents),
         parse_stack(given.get("stack")),
+        parse_stacks(given, len(listed) + 1),
     )
     require_distinct(
         [

@@ -1,5 +1,6 @@
 """Typed reading of a request's JSON fields."""
 
+import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -37,6 +38,12 @@ def read_choice(value: object, choices: Collection[str], field: str) -> str:
     return choice
 
 
+def read_flag(value: object, name: str, field: str | None = None) -> bool:
+    if not isinstance(value, bool):
+        raise MalformedInputError("invalid_field", f"{name} must be true or false.", field or name)
+    return value
+
+
 def read_number(value: object, name: str, low: float, high: float, field: str | None = None) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
         raise MalformedInputError("invalid_field", f"{name} must be a number from {low:,} to {high:,}.", field or name)
@@ -48,6 +55,15 @@ def read_whole(value: object, name: str, low: int, high: int, field: str | None 
         message = f"{name} must be a whole number from {low:,} to {high:,}."
         raise MalformedInputError("invalid_field", message, field or name)
     return int(value)
+
+
+def parse_numbers(text: str, name: str, field: str | None = None) -> list[float]:
+    """As a person types a list: "20 5 10", "20, 5, 10", "20/5/10" or "[20, 5, 10]"."""
+    try:
+        return [plain_number(float(word)) for word in re.findall(r"[^\s,;/\[\]]+", text)]
+    except (ValueError, OverflowError) as error:
+        message = f"{name} must be numbers with spaces or commas between them, not {quoted(text)}."
+        raise MalformedInputError("invalid_field", message, field or name) from error
 
 
 def plain_number(value: float) -> float:

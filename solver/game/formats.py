@@ -1,8 +1,11 @@
-"""The seven formats, as data."""
+"""The seven formats, as data, and the variants that a room's deck and Fantasyland make of them."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Final
+
+FANTASY_CARDS: Final = (13, 14, 15, 16, 17)
+ENTRY_HANDS: Final = ("QQ", "KK", "AA", "trips")
 
 
 @dataclass(frozen=True)
@@ -16,7 +19,7 @@ class Format:
     place_cards: int = 2
     jokers: bool = False
     low_middle: bool = False
-    fantasy_entry: tuple[int, int, int, int] = (14, 14, 14, 14)  # cards for QQ, KK, AA and trips on top; 0 for none
+    fantasy_entry: tuple[int, ...] = (14, 14, 14, 14)  # the cards for each of ENTRY_HANDS on top; 0 for none
     fantasy_stay: int | None = 14  # cards that a stay deals; None deals the same count again
     stay_on_middle_full_house: bool = False
     is_taiwanese: bool = False
@@ -26,7 +29,9 @@ class Format:
         """Every number of cards that Fantasyland can deal."""
         counts = set(self.fantasy_entry) - {0}
         if self.low_middle:
-            counts.add(max(counts) + 1)  # for kings and the wheel together
+            counts |= {cards + 1 for cards in counts}  # for the top and the wheel together
+        if counts and self.fantasy_stay:
+            counts.add(self.fantasy_stay)
         return tuple(sorted(counts))
 
     @cached_property
@@ -70,3 +75,22 @@ FORMATS: Final = {
     )
 }
 DEFAULT_FORMAT: Final = "pineapple"
+
+
+def variant(game: Format, jokers: bool, ladder: tuple[int, ...], stay: int | None) -> Format:
+    """A format with a room's deck and Fantasyland. Its key, which picks the weights, is that of the nearest format."""
+    if game.is_taiwanese:
+        return game
+    entries = replace(game, fantasy_entry=ladder, fantasy_stay=None).fantasy_counts
+    stays_alike = {None, *entries} if len(entries) == 1 else {stay} if entries else {None, *FANTASY_CARDS}
+    name = game.name
+    if game.draw_cards > 1 and not game.low_middle:
+        repeats = stay is None or entries == (stay,)
+        plain = FORMATS["pineapple" if len(set(ladder)) == 1 else "ultimate" if repeats else "progressive"]
+        game, name = FORMATS["jokers"] if jokers else plain, plain.name
+    if stay in stays_alike:
+        stay = game.fantasy_stay if game.fantasy_stay in stays_alike else min(stays_alike, key=bool)
+    name += " with jokers" * jokers
+    changed = replace(game, name=name, jokers=jokers, fantasy_entry=ladder, fantasy_stay=stay)
+    seats = (52 + 2 * jokers) // max(changed.fantasy_counts, default=1)
+    return replace(changed, max_players=min(game.max_players, seats))

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import product
@@ -15,7 +16,7 @@ from solver.game.notation import number_jokers, parse_board
 from solver.game.rules import Rules
 from solver.game.suits import SuitMap, canonical_suits, compose, invert, relabel_board, relabel_cards, symmetries
 
-POSITION_FIELDS: Final = ("format", "house", "stack", "hand", "board", "dead", "opponents")
+POSITION_FIELDS: Final = ("format", "house", "stack", "stacks", "hand", "board", "dead", "opponents")
 KEY_VERSION: Final = 2  # keys are stored: raise this, and migrate them, with any change to what they hash
 
 
@@ -36,7 +37,30 @@ class Position:
     board: Board = Board()  # noqa: RUF009  # a tuple, so safe to share
     dead: int = 0
     opponents: tuple[Opponent, ...] = (Opponent(),)
-    stack: float | None = None
+    stack: float | None = None  # clips each pair by itself
+    stacks: tuple[float, ...] | None = None  # table stakes: the player's own, then the opponents' as listed
+
+    def __post_init__(self) -> None:
+        if self.stacks and len(self.stacks) == 2:  # the same game as a `stack`, so it gets the same key
+            object.__setattr__(self, "stack", min(self.stacks))
+            object.__setattr__(self, "stacks", None)
+
+    @property
+    def acting_order(self) -> list[int]:
+        """The seats, first to act first: 0 is the player, and 1 the first opponent listed.
+
+        Play starts at the first opponent listed who has acted on this street or, if there is none, at the player.
+        """
+        seats = list(range(len(self.opponents) + 1))
+        first = next((seat for seat in seats[1:] if self.opponents[seat - 1].board.count > self.board.count), 0)
+        return seats[first:] + seats[:first]
+
+    @property
+    def most_at_stake(self) -> float:
+        """The most that the player can win or lose in this hand."""
+        if self.stacks:
+            return min(self.stacks[0], sum(self.stacks[1:]))
+        return (self.stack or math.inf) * len(self.opponents)
 
     @property
     def kind(self) -> str:
@@ -82,6 +106,7 @@ class Position:
             "format": self.rules.format.key,
             "house": self.rules.house(),
             "stack": self.stack and plain_number(self.stack),
+            **({"stacks": [plain_number(stack) for stack in self.stacks]} if self.stacks else {}),
             "hand": format_cards(self.hand),
             "board": str(self.board),
             "dead": format_cards(self.dead),

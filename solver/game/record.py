@@ -41,6 +41,7 @@ class HandRecord:
     stack: float | None = None
     turns: tuple[Turn, ...] = ()
     community: tuple[int, ...] = ()  # Taiwanese's two boards
+    stacks: tuple[float, ...] | None = None  # table stakes, by seat, in place of `stack`
 
     @property
     def order(self) -> list[int]:
@@ -70,7 +71,8 @@ class HandRecord:
             for other in self._seats_after(seat)[:-1]
         )
         dead = sum(turn.discards for turn in self.turns if turn.seat == seat)
-        return Position(self.rules, hand, self.boards[seat], dead, opponents, self.stack)
+        stacks = self._stacks_of(self._seats_after(seat - 1))
+        return Position(self.rules, hand, self.boards[seat], dead, opponents, self.stack, stacks)
 
     def after(self, turn: Turn) -> "HandRecord":
         """The record with one more turn. Raises InputError if the rules do not allow it."""
@@ -105,7 +107,7 @@ class HandRecord:
         if self.to_act is not None:
             raise IllegalInputError("board_unfinished", "The hand is not finished.")
         boards, fantasy = [self.boards[seat] for seat in self.order], [self.fantasy[seat] for seat in self.order]
-        players = score_boards(self.rules, boards, fantasy, self.stack, self.community)
+        players = score_boards(self.rules, boards, fantasy, self.stack, self.community, self._stacks_of(self.order))
         return [players[self.order.index(seat)] for seat in range(len(players))]
 
     def points(self) -> list[float]:
@@ -115,6 +117,9 @@ class HandRecord:
 
     def _seats_after(self, seat: int) -> list[int]:
         return [(seat + step) % len(self.fantasy) for step in range(1, len(self.fantasy) + 1)]
+
+    def _stacks_of(self, seats: Sequence[int]) -> tuple[float, ...] | None:
+        return tuple(self.stacks[seat] for seat in seats) if self.stacks else None
 
     def _unfinished(self) -> list[int]:
         return [seat for seat in self.order if self.boards[seat].count < sum(self.rules.format.row_sizes)]

@@ -4,11 +4,9 @@ from solver.game.board import BOTTOM, MIDDLE, TOP
 from solver.game.cards import ACE, EIGHT, NINE, QUEEN, SEVEN, SIX
 from solver.game.rules import Rules
 from solver.game.strength import (
-    FLUSH,
     FULL_HOUSE,
     PAIR,
     QUADS,
-    STRAIGHT,
     STRAIGHT_FLUSH,
     TRIPS,
     WHEEL,
@@ -17,8 +15,6 @@ from solver.game.strength import (
     rank_at,
 )
 
-_BOTTOM_PAYS = {STRAIGHT: 2, FLUSH: 4, FULL_HOUSE: 6, QUADS: 10, STRAIGHT_FLUSH: 15}
-_BOTTOM_ROYAL_FLUSH = 25
 _LOW_PAYS = {NINE: 1, EIGHT: 2, SEVEN: 4}
 
 
@@ -30,10 +26,10 @@ def royalty(rules: Rules, row: int, strength: int) -> int:
         if category == TRIPS:
             return rules.top_trips + rank
         return rank - SIX + 1 if category == PAIR and rank >= SIX else 0
-    if row == MIDDLE and category == TRIPS:
-        return rules.middle_trips
-    on_bottom = _BOTTOM_ROYAL_FLUSH if (category, rank) == (STRAIGHT_FLUSH, ACE) else _BOTTOM_PAYS.get(category, 0)
-    return on_bottom if row == BOTTOM else 2 * on_bottom
+    if category < TRIPS:
+        return 0
+    chart = rules.bottom_royalties if row == BOTTOM else rules.middle_royalties
+    return chart[category - TRIPS + ((category, rank) == (STRAIGHT_FLUSH, ACE))]
 
 
 def entry_cards(rules: Rules, row: int, strength: int) -> int:

@@ -6,48 +6,82 @@ What is declared names a game for good. Prices are measured again with each engi
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Final
 
-from solver.game.errors import MalformedInputError
-from solver.game.fields import plain_number, read_choice, read_number, read_object, read_whole
-from solver.game.formats import DEFAULT_FORMAT, FORMATS, Format
+from solver.game.errors import IllegalInputError, MalformedInputError
+from solver.game.fields import plain_number, read_choice, read_flag, read_number, read_object, read_whole
+from solver.game.formats import DEFAULT_FORMAT, ENTRY_HANDS, FANTASY_CARDS, FORMATS, Format, variant
 
 FANTASY_VALUES_FILE: Final = Path(__file__).with_name("fantasy_values.json")
 MOST_FANTASY_VALUE: Final = 500
 MOST_STACK: Final = 1_000_000
+MOST_ROYALTY: Final = 100
+MOST_SCOOP: Final = 100
 # Within these ranges a stronger hand never pays less, which the Fantasyland search relies on.
-ROYALTY_RANGES: Final = {"middle_trips": (0, 4), "top_trips": (9, 100), "wheel": (4, 100)}
-_RULE_KEYS = (*ROYALTY_RANGES, "stay_on_middle_full_house")
-_HOUSE_KEYS = (*_RULE_KEYS, "fantasy_values")
-_FANTASY_COUNTS = ("13", "14", "15", "16", "17")
+ROYALTY_RANGES: Final = {"middle_trips": (0, 4), "top_trips": (9, MOST_ROYALTY), "wheel": (4, MOST_ROYALTY)}
+CHART_HANDS: Final = ("trips", "straight", "flush", "full house", "quads", "straight flush", "royal flush")
+CHARTS: Final = ("middle_royalties", "bottom_royalties")
+SAME_STAY: Final = "same"
+HOUSE_KEYS: Final = (
+    *ROYALTY_RANGES,
+    "stay_on_middle_full_house",
+    "fantasy_values",
+    "fantasy_entry",
+    "fantasy_stay",
+    "jokers",
+    "scoop",
+    *CHARTS,
+)
 
 
 @dataclass(frozen=True)
 class Rules:
-    format: Format
+    format: Format  # with the room's own deck, ladder and stay, so it may differ from FORMATS[format.key]
     fantasy_values: tuple[tuple[int, float], ...]  # the prices in force, as (cards, points)
     stay_on_middle_full_house: bool
-    middle_trips: int = 2
+    middle_royalties: tuple[int, ...] = (2, 4, 8, 12, 20, 30, 50)  # for CHART_HANDS
+    bottom_royalties: tuple[int, ...] = (0, 2, 4, 6, 10, 15, 25)
     top_trips: int = 10
     wheel: int = 4
+    scoop: int = 3
     own_values: tuple[tuple[int, float], ...] = ()  # those that a player declared, even if they equal the measured
+
+    @property
+    def middle_trips(self) -> int:
+        return self.middle_royalties[0]
+
+    @property
+    def plan_format(self) -> str:
+        """The format that a plan must include for this game: jokers count as `jokers`, however they came in."""
+        return "jokers" if self.format.jokers else self.format.key
 
     def fantasy_value(self, cards: int) -> float:
         return dict(self.fantasy_values)[cards] if cards else 0
 
-    def fantasy_scale(self) -> float:
-        """What an average entry to Fantasyland is worth, as a multiple of its measured value."""
-        measured = measured_fantasyland(self.format.key)
-        entries = [(measured[str(cards)], points) for cards, points in self.fantasy_values]
-        usual = sum(entry["entry_rate"] * entry["value"] for entry, _ in entries)
-        return float(sum(entry["entry_rate"] * points for entry, points in entries) / usual)
+    def settings(self) -> dict[str, Any]:
+        """Every house rule in force but the prices, as a request gives it."""
+        return {
+            "middle_trips": self.middle_trips,
+            "top_trips": self.top_trips,
+            "wheel": self.wheel,
+            "stay_on_middle_full_house": self.stay_on_middle_full_house,
+            "fantasy_entry": list(self.format.fantasy_entry),
+            "fantasy_stay": self.format.fantasy_stay or SAME_STAY,
+            "jokers": self.format.jokers,
+            "scoop": self.scoop,
+            "middle_royalties": list(self.middle_royalties),
+            "bottom_royalties": list(self.bottom_royalties),
+        }
 
     def house(self) -> dict[str, Any]:
         """What was declared, as a request gives it: the rules that are not the format's own, and a player's values."""
         default = default_rules(self.format.key)
-        house = {key: getattr(self, key) for key in _RULE_KEYS if getattr(self, key) != getattr(default, key)}
+        usual = default.settings()
+        house = {key: value for key, value in self.settings().items() if value != usual[key]}
+        only_trips = self.middle_royalties[1:] == default.middle_royalties[1:]
+        house.pop("middle_royalties" if only_trips else "middle_trips", None)
         return house | ({"fantasy_values": _by_count(self.own_values)} if self.own_values else {})
 
     def prices(self) -> dict[str, float]:
@@ -60,9 +94,15 @@ class Rules:
 
     def describe(self) -> list[str]:
         """The same, in a player's words."""
-        house = self.house()
+        house, game = self.house(), self.format
         stays = "stays" if self.stay_on_middle_full_house else "does not stay"
         phrases = {
+            "jokers": "Two jokers",
+            "fantasy_entry": _ladder_in_words(game.fantasy_entry),
+            "fantasy_stay": f"A stay deals {game.fantasy_stay or 'the same number of'} cards",
+            "scoop": f"A scoop adds {self.scoop}",
+            "middle_royalties": _chart_in_words("middle", self.middle_royalties),
+            "bottom_royalties": _chart_in_words("bottom", self.bottom_royalties),
             "middle_trips": f"Trips in the middle pay {self.middle_trips}",
             "top_trips": f"222 on top pays {self.top_trips}",
             "wheel": f"The wheel pays {self.wheel}",
@@ -96,6 +136,19 @@ def _by_count(values: tuple[tuple[int, float], ...]) -> dict[str, float]:
     return {str(cards): points for cards, points in values}
 
 
+def _ladder_in_words(ladder: tuple[int, ...]) -> str:
+    rungs = [(hand, cards) for hand, cards in zip(ENTRY_HANDS, ladder, strict=True) if cards]
+    if not rungs:
+        return "No Fantasyland"
+    if rungs[0][1] == rungs[-1][1]:
+        return f"Fantasyland: {rungs[0][0]} or better deals {rungs[0][1]}"
+    return "Fantasyland: " + ", ".join(f"{hand} {cards}" for hand, cards in rungs)
+
+
+def _chart_in_words(row: str, chart: tuple[int, ...]) -> str:
+    return f"The {row} pays {'-'.join(map(str, chart))}, from trips up"
+
+
 @cache
 def measured_fantasyland(format_key: str) -> dict[str, Any]:
     """By card count, a `value`, `ci95` and `entry_rate`; and `rival_bonus`, what a normal hand earns against it."""
@@ -111,30 +164,101 @@ def default_rules(format_key: str) -> Rules:
 
 
 def parse_rules(format_key: object = DEFAULT_FORMAT, house: object = None) -> Rules:
-    """Rules that cannot matter in the format are checked and then dropped, so that equal games compare equal."""
-    rules = default_rules(read_choice(format_key, FORMATS, "format"))
+    """Equal games compare equal: the format becomes the one nearest the game, and rules that cannot matter go."""
+    asked = default_rules(read_choice(format_key, FORMATS, "format"))
     if house is None:
-        return rules
-    given = read_object(house, _HOUSE_KEYS, "house", "house")
+        return asked
+    given = read_object(house, HOUSE_KEYS, "house", "house")
+    game, changes = _read_format(given, asked.format), _read_scoring(given, asked)
+    values = _read_fantasy_values(given.get("fantasy_values", {}))
+    if game.is_taiwanese:
+        return asked
+    idle = ["middle_royalties", "stay_on_middle_full_house"] if game.low_middle else ["wheel"]
+    for key in idle if game.fantasy_counts else [*idle, "stay_on_middle_full_house"]:
+        changes.pop(key, None)
+    return _priced(replace(default_rules(game.key), format=game, **changes)).with_own_values(values)
+
+
+@lru_cache(maxsize=256)
+def _priced(rules: Rules) -> Rules:
+    """A count that the format never deals takes its price from the nearest that it does."""
+    usual = dict(rules.fantasy_values)
+    nearest = {cards: min(usual, key=lambda known: abs(known - cards)) for cards in rules.format.fantasy_counts}
+    values = ((cards, round(max(usual[known] + 5.5 * (cards - known), 0), 1)) for cards, known in nearest.items())
+    return replace(rules, fantasy_values=tuple((cards, plain_number(points)) for cards, points in values))
+
+
+def _refusal(message: str) -> IllegalInputError:
+    return IllegalInputError("invalid_field", message, "house")
+
+
+def _read_format(given: Mapping[str, Any], game: Format) -> Format:
+    jokers = read_flag(given.get("jokers", game.jokers), "jokers", "house")
+    if jokers and (game.low_middle or game.is_taiwanese):
+        raise _refusal(f"{game.name} is played without jokers.")
+    ladder = game.fantasy_entry
+    if "fantasy_entry" in given:
+        ladder = _read_rising(given["fantasy_entry"], "fantasy_entry", ENTRY_HANDS, FANTASY_CARDS[-1])
+        if any(cards and cards not in FANTASY_CARDS for cards in ladder):
+            raise _refusal("fantasy_entry must deal 13 to 17 cards for each hand, or 0 for no Fantasyland.")
+        if game.low_middle and max(ladder) == FANTASY_CARDS[-1]:
+            raise _refusal(f"fantasy_entry deals at most 16 cards in {game.name}, as the wheel adds one.")
+    stay = given.get("fantasy_stay", game.fantasy_stay or SAME_STAY)
+    if isinstance(stay, str) and stay.strip().lower() == SAME_STAY:
+        return variant(game, jokers, ladder, None)
+    if stay not in FANTASY_CARDS:
+        raise MalformedInputError("invalid_field", 'fantasy_stay must be 13 to 17 cards, or "same".', "house")
+    return variant(game, jokers, ladder, int(stay))
+
+
+def _read_scoring(given: Mapping[str, Any], usual: Rules) -> dict[str, Any]:
+    """By the fields of Rules."""
     changes: dict[str, Any] = {
         key: read_whole(given[key], key, low, high, "house")
-        for key, (low, high) in ROYALTY_RANGES.items()
+        for key, (low, high) in (ROYALTY_RANGES | {"scoop": (0, MOST_SCOOP)}).items()
         if key in given
     }
+    changes |= {key: _read_rising(given[key], key, CHART_HANDS, MOST_ROYALTY) for key in CHARTS if key in given}
     if "stay_on_middle_full_house" in given:
-        if not isinstance(given["stay_on_middle_full_house"], bool):
-            raise MalformedInputError("invalid_field", "stay_on_middle_full_house must be true or false.", "house")
-        changes["stay_on_middle_full_house"] = given["stay_on_middle_full_house"]
-    values = _read_fantasy_values(given.get("fantasy_values", {}))
-    if rules.format.is_taiwanese:
-        return rules
-    for key in ("middle_trips", "stay_on_middle_full_house") if rules.format.low_middle else ("wheel",):
-        changes.pop(key, None)
-    return replace(rules, **changes).with_own_values(values)
+        key = "stay_on_middle_full_house"
+        changes[key] = read_flag(given[key], key, "house")
+    if (trips := changes.pop("middle_trips", None)) is not None:
+        chart = changes.setdefault("middle_royalties", (trips, *usual.middle_royalties[1:]))
+        if chart[0] != trips:
+            raise _refusal(f"middle_trips is {trips}, but middle_royalties pays {chart[0]} for trips. Give only one.")
+    return changes
+
+
+def _read_rising(value: object, name: str, hands: tuple[str, ...], most: int) -> tuple[int, ...]:
+    """A number for each of `hands`, weakest first."""
+    if not isinstance(value, list | tuple) or len(value) != len(hands):
+        message = f"{name} must list {len(hands)} numbers, for {', '.join(hands[:-1])} and {hands[-1]}."
+        raise MalformedInputError("invalid_field", message, "house")
+    numbers = tuple(
+        read_whole(item, f"{name} for {hand}", 0, most, "house") for hand, item in zip(hands, value, strict=True)
+    )
+    for at in range(1, len(hands)):
+        if numbers[at] < numbers[at - 1]:
+            weaker, stronger = (f"{numbers[place]} for {hands[place]}" for place in (at - 1, at))
+            raise _refusal(f"{name} gives {weaker} but {stronger}; a stronger hand never earns less.")
+    return numbers
 
 
 def parse_stack(stack: object) -> float | None:
     return None if stack is None else read_number(stack, "stack", 1, MOST_STACK)
+
+
+def parse_stacks(given: Mapping[str, Any], players: int) -> tuple[float, ...] | None:
+    """A request's `stacks`, which rule out its `stack`."""
+    stacks = given.get("stacks")
+    if stacks is None:
+        return None
+    if given.get("stack") is not None:
+        raise IllegalInputError("invalid_field", "Give stack or stacks, not both.", "stacks")
+    if not isinstance(stacks, list | tuple) or len(stacks) != players:
+        message = f"stacks must list {players} numbers, one for each player."
+        raise MalformedInputError("invalid_field", message, "stacks")
+    return tuple(read_number(stack, "Each of stacks", 1, MOST_STACK, "stacks") for stack in stacks)
 
 
 def _read_fantasy_values(values: object) -> dict[int, float]:
@@ -142,5 +266,5 @@ def _read_fantasy_values(values: object) -> dict[int, float]:
         values = {str(cards): points for cards, points in values.items()}
     return {
         int(cards): read_number(points, f"fantasy_values[{cards}]", 0, MOST_FANTASY_VALUE, "house")
-        for cards, points in read_object(values, _FANTASY_COUNTS, "fantasy_values", "house").items()
+        for cards, points in read_object(values, list(map(str, FANTASY_CARDS)), "fantasy_values", "house").items()
     }

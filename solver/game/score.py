@@ -10,12 +10,12 @@ from solver.game.fields import plain_number, read_choice, read_list, read_object
 from solver.game.formats import DEFAULT_FORMAT
 from solver.game.notation import number_jokers, parse_board, parse_cards, require_distinct
 from solver.game.reachable import MOST_LISTED_PLAYERS, require_fantasy_count, require_player_count
-from solver.game.rules import Rules, parse_rules, parse_stack
-from solver.game.showdown import Net, clip, describe_rows, finish_board, net_against
+from solver.game.rules import Rules, parse_rules, parse_stack, parse_stacks
+from solver.game.showdown import Net, describe_rows, finish_board, settle, table_nets
 from solver.game.strength import describe_high
 
 TAIWANESE_PARTS: Final = ("top_points", "middle_points", "bottom_points", "sweep_bonus")
-_FIELDS = ("op", "format", "boards", "in_fantasy", "stack", "house", "community")
+_FIELDS = ("op", "format", "boards", "in_fantasy", "stack", "stacks", "house", "community")
 
 
 def score(request: Mapping[str, Any]) -> dict[str, Any]:
@@ -25,18 +25,24 @@ def score(request: Mapping[str, Any]) -> dict[str, Any]:
     rules = parse_rules(given.get("format", DEFAULT_FORMAT), given.get("house"))
     stack = parse_stack(given.get("stack"))
     boards = _read_boards(given.get("boards", []), rules)
+    stacks = parse_stacks(given, len(boards))
     in_fantasy = _read_in_fantasy(given.get("in_fantasy", [0] * len(boards)), rules, len(boards))
     communities = _read_communities(given.get("community", []), rules)
     require_distinct([*(("boards", board.cards) for board in boards), *(("community", cards) for cards in communities)])
-    return {"players": score_boards(rules, boards, in_fantasy, stack, communities)}
+    return {"players": score_boards(rules, boards, in_fantasy, stack, communities, stacks)}
 
 
 def score_boards(
-    rules: Rules, boards: Sequence[Board], in_fantasy: Sequence[int], stack: float | None, communities: Sequence[int]
+    rules: Rules,
+    boards: Sequence[Board],
+    in_fantasy: Sequence[int],
+    stack: float | None,
+    communities: Sequence[int],
+    stacks: Sequence[float] | None = None,
 ) -> list[dict[str, Any]]:
     """The reply's `players`, for finished boards in the order of acting."""
     if rules.format.is_taiwanese:
-        return _taiwanese_players(boards, communities, stack)
+        return _taiwanese_players(boards, communities, stack, stacks)
     finishes = [finish_board(rules, board, cards) for board, cards in zip(boards, in_fantasy, strict=True)]
     return [
         {
@@ -44,10 +50,10 @@ def score_boards(
             "fouled": finish.fouled,
             "royalties": finish.royalties,
             "next_fantasy": finish.next_fantasy,
-            **_net_json(net_against(rules, finish, finishes[:seat] + finishes[seat + 1 :], stack)),
+            **_net_json(net),
             "hands": dict(zip(ROW_NAMES, describe_rows(rules, board, finish), strict=True)),
         }
-        for seat, (board, finish) in enumerate(zip(boards, finishes, strict=True))
+        for board, finish, net in zip(boards, finishes, table_nets(rules, finishes, stack, stacks), strict=True)
     ]
 
 
@@ -57,13 +63,14 @@ def _net_json(net: Net) -> dict[str, float]:
 
 
 def _taiwanese_players(
-    boards: Sequence[Board], communities: Sequence[int], stack: float | None
+    boards: Sequence[Board], communities: Sequence[int], stack: float | None, stacks: Sequence[float] | None
 ) -> list[dict[str, Any]]:
     strengths = [taiwanese.strengths_on(board, communities) for board in boards]
+    pairs = [[taiwanese.pair_points(own, other) for other in strengths] for own in strengths]
+    totals = settle([[sum(pair) for pair in own] for own in pairs], stack, stacks)
     players = []
     for seat, own in enumerate(strengths):
-        pairs = [taiwanese.pair_points(own, other) for other in strengths[:seat] + strengths[seat + 1 :]]
-        parts = [sum(part) for part in zip(*pairs, strict=True)]
+        parts = [sum(part) for part in zip(*pairs[seat], strict=True)]
         hands = {name: "; ".join(describe_high(rows[row]) for rows in own) for row, name in enumerate(ROW_NAMES)}
         players.append(
             {
@@ -71,7 +78,7 @@ def _taiwanese_players(
                 "fouled": False,
                 "royalties": 0,
                 "next_fantasy": 0,
-                **_net_json(Net(sum(parts), 0, 0, sum(clip(sum(pair), stack) for pair in pairs))),
+                **_net_json(Net(sum(parts), 0, 0, totals[seat])),
                 **dict(zip(TAIWANESE_PARTS, parts, strict=True)),
                 "hands": hands,
             }

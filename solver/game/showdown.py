@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Final
+from itertools import combinations
 
 from solver.game.board import Board
 from solver.game.royalties import next_fantasy, royalty
 from solver.game.rules import Rules
 from solver.game.strength import NO_LOW, describe_high, describe_low, high_strength, low_strength, readings
-
-SCOOP_BONUS: Final = 3
-FOUL_POINTS: Final = 6
 
 
 @dataclass(frozen=True)
@@ -59,25 +56,49 @@ def describe_rows(rules: Rules, board: Board, finish: Finish) -> tuple[str, str,
     return describe_high(top), middle_words, describe_high(bottom)
 
 
-def row_points(own: Finish, other: Finish) -> int:
+def row_points(rules: Rules, own: Finish, other: Finish) -> int:
     if own.fouled or other.fouled:
-        return FOUL_POINTS * (other.fouled - own.fouled)
+        return (3 + rules.scoop) * (other.fouled - own.fouled)
     won = sum((mine > theirs) - (mine < theirs) for mine, theirs in zip(own.strengths, other.strengths, strict=True))
-    return won + SCOOP_BONUS * ((won == 3) - (won == -3))
+    return won + rules.scoop * ((won == 3) - (won == -3))
 
 
 def clip(net: float, stack: float | None) -> float:
     return net if stack is None else max(-stack, min(stack, net))
 
 
-def net_against(rules: Rules, own: Finish, others: Sequence[Finish], stack: float | None = None) -> Net:
-    own_value = rules.fantasy_value(own.next_fantasy)
-    pairs = [
-        (row_points(own, other), own.royalties - other.royalties, own_value - rules.fantasy_value(other.next_fantasy))
-        for other in others
+def settle(owed: Sequence[Sequence[float]], stack: float | None, stacks: Sequence[float] | None) -> list[float]:
+    """What each player ends up with, if `owed[one][other]` is one's net from the other. Seats are in acting order."""
+    totals: list[float] = [0] * len(owed)
+    for one, other in combinations(range(len(owed)), 2):
+        paid = clip(owed[one][other], stack)
+        if stacks:
+            paid = min(paid, stacks[one] - totals[one], stacks[other] + totals[other])
+            paid = max(paid, -stacks[one] - totals[one], totals[other] - stacks[other])
+        totals[one] += paid
+        totals[other] -= paid
+    return totals
+
+
+def table_nets(
+    rules: Rules, finishes: Sequence[Finish], stack: float | None = None, stacks: Sequence[float] | None = None
+) -> list[Net]:
+    """Each player's result, in the order of acting."""
+
+    def parts(own: Finish, other: Finish) -> tuple[int, int, float]:
+        fantasy = rules.fantasy_value(own.next_fantasy) - rules.fantasy_value(other.next_fantasy)
+        return row_points(rules, own, other), own.royalties - other.royalties, fantasy
+
+    pairs = [[parts(own, other) for other in finishes] for own in finishes]
+    totals = settle([[sum(pair) for pair in own] for own in pairs], stack, stacks)
+    sums = (tuple(map(sum, zip(*own, strict=True))) for own in pairs)
+    return [
+        Net(rows, royalties, fantasy, total) for (rows, royalties, fantasy), total in zip(sums, totals, strict=True)
     ]
-    rows, royalties, fantasy = map(sum, zip(*pairs, strict=True))
-    return Net(rows, royalties, fantasy, sum(clip(sum(pair), stack) for pair in pairs))
+
+
+def net_against(rules: Rules, own: Finish, others: Sequence[Finish], stack: float | None = None) -> Net:
+    return table_nets(rules, [own, *others], stack)[0]
 
 
 def _strongest_within(row: int, limit: int) -> int:

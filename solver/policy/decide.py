@@ -23,12 +23,16 @@ from solver.policy.rows import (
     bonus,
     describe_row,
     grown_shape,
+    has_stakes,
+    others_finished,
     pair_net,
+    pair_stack,
     row_points,
     row_size,
     see_live_cards,
     settle,
     settle_seat,
+    staked_net,
 )
 
 
@@ -166,6 +170,10 @@ def weigh_moves(engine: Engine, work: Work, table: Table, player: int, hand: int
         if count == 1 and not every_move:
             return count
         _want_rows(engine, work, count)
+        if has_stakes(table) and others_finished(table, player):
+            for at in range(count):
+                work.values[at] = staked_net(engine, table, player, work.finishes[work.listed[at]])
+            return count
     for at in range(count):
         work.values[at] = 0
     layers = engine.value[placed - OPENING_CARDS]
@@ -173,8 +181,9 @@ def weigh_moves(engine: Engine, work: Work, table: Table, player: int, hand: int
         if rival == player:
             continue
         if last and table.seats[rival].placed == FULL_BOARD:
+            theirs, stack = table.seats[rival].finish, pair_stack(table, player, rival)
             for at in range(count):
-                work.values[at] += pair_net(work.finishes[work.listed[at]], table.seats[rival].finish, table.stack)
+                work.values[at] += pair_net(engine, work.finishes[work.listed[at]], theirs, stack)
             continue
         see_live_cards(work, live)
         _sum_rows(engine, work, table, rival, placed)
@@ -269,7 +278,7 @@ def appraise(engine: Engine, work: Work, start: Table, table: Table, player: int
                 continue
             heads, other = out[number, rival - (rival > player)], table.seats[rival]
             if last and other.placed == FULL_BOARD:
-                heads[r.EV_HEAD] = row_points(seat.finish, other.finish) - bonus(other.finish)
+                heads[r.EV_HEAD] = row_points(engine, seat.finish, other.finish) - bonus(other.finish)
                 heads[r.ROYALTY_HEAD], heads[r.FANTASY_NET_HEAD] = -other.finish.royalties, -other.finish.fantasy_value
             else:
                 assess(engine, work, table, player, rival)

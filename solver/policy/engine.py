@@ -12,11 +12,13 @@ from numpy.typing import NDArray
 
 from solver.game.board import BOTTOM, FULL_BOARD, MIDDLE, TOP, Board
 from solver.game.cards import KING, NINE, QUEEN, SIX, cards_of, deck, rank_of
+from solver.game.formats import FORMATS
 from solver.game.position import splits
 from solver.game.royalties import entry_cards, keeps_fantasy, royalty, stay_cards
 from solver.game.rules import Rules
 from solver.game.strength import FIVE_HIGH_STRAIGHT, KICKER_BITS, NO_LOW, low_strength_of_ranks, strength_of_ranks
 from solver.policy import records as r
+from solver.policy.adapting import adapted
 from solver.policy.records import Engine, Seat, Table, Work, new_record
 from solver.policy.rows import settle_seat
 from solver.policy.shapes import HIGH, LOW, renumbered, shape_tables
@@ -40,18 +42,7 @@ def thread_record(dtype: np.dtype[Any] = r.WORK) -> Work:
 @lru_cache(maxsize=8)
 def engine_for(rules: Rules) -> Engine:
     """With the shipped weights. It is shared, so never change it."""
-    return build_engine(rules, _revalued(shipped_weights(rules.format.key).arrays, rules.fantasy_scale()))
-
-
-def _revalued(weights: Arrays, scale: float) -> Arrays:
-    """The network for a Fantasyland worth `scale` times the usual: that part of its EV grows in proportion."""
-    mixer = np.eye(r.HEADS, dtype=np.float32)
-    mixer[[r.EV_HEAD, r.FANTASY_NET_HEAD], r.FANTASY_NET_HEAD] = scale - 1, scale
-    revalued = dict(weights)
-    for name in ("value_out", "value_out_bias", "luck_out", "luck_out_bias"):
-        by_head = weights[name].reshape(*weights[name].shape[:-1], r.HEADS, -1)
-        revalued[name] = (mixer @ by_head).reshape(weights[name].shape)
-    return revalued
+    return build_engine(rules, adapted(shipped_weights(rules.format.key).arrays, rules))
 
 
 def build_engine(rules: Rules, weights: Arrays) -> Engine:
@@ -87,6 +78,7 @@ def set_rewards(engine: Engine, rules: Rules) -> None:
         for name, earned in earnings.items():
             by_example = np.array([earned(rules, which, int(known[example])) for example in examples])
             engine[name][which, 1 : len(known) + 1] = by_example[example_of]
+    engine["scoop"] = rules.scoop
     for cards in rules.format.fantasy_counts:
         engine["fantasy_value"][cards] = rules.fantasy_value(cards)
         engine["stay_cards"][cards] = stay_cards(rules, cards)
@@ -112,6 +104,7 @@ def set_weights(engine: Engine, weights: Arrays) -> None:
 def new_table(players: int, stack: float | None = None) -> Table:
     table = np.zeros(1, r.TABLE)[0]
     table["players"], table["stack"] = players, math.inf if stack is None else stack
+    table["stakes"] = math.inf
     return table
 
 
@@ -142,7 +135,7 @@ def _set_goals(engine: Engine, rules: Rules) -> None:
     def just_under(*ranks: int) -> int:
         return renumbered(HIGH, strength_of_ranks(ranks, False) - 1)
 
-    entry_pair = QUEEN if rules.format.fantasy_entry[0] else KING
+    entry_pair = QUEEN if FORMATS[rules.format.key].fantasy_entry[0] else KING  # as the weights learnt it
     straight, full_house = renumbered(HIGH, FIVE_HIGH_STRAIGHT - 1), just_under(0, 0, 0, 1, 1)
     engine["goals"][TOP] = just_under(entry_pair, entry_pair), just_under(SIX, SIX)
     engine["goals"][MIDDLE] = just_under(1, 1, 0, 0), straight

@@ -118,6 +118,6 @@ def shared_features(engine: Engine, work: Work, table: Table, rival: int, placed
         at = order_features(engine, work, at, THEIRS, theirs[TOP], theirs[MIDDLE], theirs[BOTTOM])
     for rank in range(JOKER_RANK + (engine.deck & JOKERS != 0)):
         at = _add(work, at, r.LIVE_AT + rank * 5 + work.live_ranks[rank])
-    standing = seat.fantasy - 11 if seat.fantasy else int(seat.placed >= placed)
+    standing = seat.fantasy - r.FANTASY_STANDING if seat.fantasy else int(seat.placed >= placed)
     turn = ((placed - OPENING_CARDS) * 7 + standing) * (r.MOST_SEATS - 1) + table.players - 2
     return _add(work, at, r.TURN_AT + turn)

@@ -44,6 +44,7 @@ def _starts(*sizes: int) -> list[int]:
 CLASSES: Final = 9 * len(RANKS)
 OUT_CODES: Final = 21
 RACE_FEATURES: Final = 2 * 4 * 3 * OUT_CODES
+FANTASY_STANDING: Final = 11  # an opponent is to act (0), has acted (1), or is in Fantasyland (its cards less this)
 TURN_FEATURES: Final = 7 * (MOST_SEATS - 1)
 (MADE_AT, DETAIL_AT, RANK_AT, FLUSH_AT, STRAIGHT_AT, STRAIGHT_FLUSH_AT, GOAL_AT, ROW_FEATURES) = _starts(
     6 * CLASSES, CLASSES, (JOKER_RANK + 1) * 3 * 4, 5 * 14, 5 * 3 * 10, 5 * 5 * 2, 2 * 4 * OUT_CODES
@@ -83,6 +84,7 @@ ENGINE: Final = _record(
     ("keeps", "i1", (ROWS, STRENGTHS)),
     ("fantasy_value", "f8", (MOST_FANTASY_CARDS + 1,)),
     ("stay_cards", "i8", (MOST_FANTASY_CARDS + 1,)),
+    ("scoop", "i8"),
     ("goals", "i8", (ROWS, 2)),  # two strengths that each row is measured against
     ("flush_beats", "i8"),  # a made flush beats strengths under this
     ("kinds", "i8", (ROWS,)),
@@ -111,7 +113,13 @@ SEAT: Final = _record(
     ("finish", FINISH),
 )
 # Seats are in the order that they act on each street.
-TABLE: Final = _record(("seats", SEAT, (MOST_SEATS,)), ("players", "i8"), ("stack", "f8"))
+TABLE: Final = _record(
+    ("seats", SEAT, (MOST_SEATS,)),
+    ("players", "i8"),
+    ("stack", "f8"),  # clips each pair by itself
+    ("stakes", "f8", (MOST_SEATS,)),  # each seat's own stack; infinite for all, or for none
+    ("settling", "i1", (MOST_SEATS,)),  # the seats in the order that they settle table stakes
+)
 
 # One thread's scratch space.
 WORK: Final = _record(

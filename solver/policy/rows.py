@@ -1,13 +1,13 @@
 """Rows in kernels: their strength, their outs, and the score of finished boards."""
 
+import math
 from typing import Final
 
-from solver.game.board import BOTTOM, MIDDLE, TOP
+from solver.game.board import BOTTOM, FULL_BOARD, MIDDLE, TOP
 from solver.game.cards import EVERY_SUIT, JOKER_RANK, JOKERS, NATURALS, ONE_SUIT, SUIT_BITS
-from solver.game.showdown import FOUL_POINTS, SCOOP_BONUS
 from solver.policy.jit import inline, kernel, step
 from solver.policy.machine import count_bits, loader, lowest_bit, total, where_above
-from solver.policy.records import ROWS, Engine, Finish, Row, Seat, Work
+from solver.policy.records import ROWS, Engine, Finish, Row, Seat, Table, Work
 from solver.policy.shapes import HIGH, LOW, OPEN_SHAPES, RANK_LANES
 
 ONE_OUT: Final = 256  # outs and helpers share one number: outs * ONE_OUT + helpers
@@ -128,12 +128,12 @@ def settle_seat(engine: Engine, seat: Seat) -> None:
 
 
 @inline
-def row_points(own: Finish, other: Finish) -> int:
+def row_points(engine: Engine, own: Finish, other: Finish) -> int:
     won = 0
     for which in range(ROWS):
         won += (own.strengths[which] > other.strengths[which]) - (own.strengths[which] < other.strengths[which])
-    both_legal = won + SCOOP_BONUS * ((won == ROWS) - (won == -ROWS))
-    return FOUL_POINTS * (other.fouled - own.fouled) if own.fouled | other.fouled else both_legal
+    both_legal = won + engine.scoop * ((won == ROWS) - (won == -ROWS))
+    return (ROWS + engine.scoop) * (other.fouled - own.fouled) if own.fouled | other.fouled else both_legal
 
 
 @inline
@@ -142,5 +142,45 @@ def bonus(finish: Finish) -> float:
 
 
 @inline
-def pair_net(own: Finish, other: Finish, stack: float) -> float:
-    return max(-stack, min(stack, row_points(own, other) + bonus(own) - bonus(other)))
+def pair_net(engine: Engine, own: Finish, other: Finish, stack: float) -> float:
+    return max(-stack, min(stack, row_points(engine, own, other) + bonus(own) - bonus(other)))
+
+
+@inline
+def pair_stack(table: Table, one: int, other: int) -> float:
+    """The most that two players can win from each other, if the rest of the table is left aside."""
+    return min(table.stack, table.stakes[one], table.stakes[other])
+
+
+@inline
+def has_stakes(table: Table) -> bool:
+    return table.stakes[0] < math.inf
+
+
+@inline
+def others_finished(table: Table, player: int) -> bool:
+    finished = True
+    for seat in range(table.players):
+        finished &= (seat == player) | (table.seats[seat].placed == FULL_BOARD)
+    return finished
+
+
+@step
+def staked_net(engine: Engine, table: Table, player: int, own: Finish) -> float:
+    """What the player ends up with for `own` under table stakes, as `showdown.settle` gives it."""
+    totals = (0.0, 0.0, 0.0, 0.0)
+    for earlier in range(table.players):
+        for later in range(earlier + 1, table.players):
+            one, other = table.settling[earlier], table.settling[later]
+            first = own if one == player else table.seats[one].finish
+            second = own if other == player else table.seats[other].finish
+            most = min(table.stakes[one] - totals[one], table.stakes[other] + totals[other])
+            least = max(-table.stakes[one] - totals[one], totals[other] - table.stakes[other])
+            paid = max(least, min(most, pair_net(engine, first, second, math.inf)))
+            totals = (
+                totals[0] + paid * ((one == 0) - (other == 0)),
+                totals[1] + paid * ((one == 1) - (other == 1)),
+                totals[2] + paid * ((one == 2) - (other == 2)),
+                totals[3] + paid * ((one == 3) - (other == 3)),
+            )
+    return totals[player]

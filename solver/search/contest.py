@@ -1,5 +1,6 @@
 """One request's placements, as the search sees them: in canonical suits, with suit twins counted once."""
 
+import math
 from functools import cached_property, lru_cache
 from typing import Final
 
@@ -58,10 +59,13 @@ class Contest:
             return len(self.ranked)
         rules = self.position.rules
         stakes = max(
-            1, sum(points for _, points in rules.fantasy_values) / len(rules.fantasy_values) / _USUAL_FANTASY_VALUE
+            1,
+            sum(points for _, points in rules.fantasy_values)
+            / max(len(rules.fantasy_values), 1)
+            / _USUAL_FANTASY_VALUE,
         )
         # The policy was not trained for house rules or a stack, so its screen is trusted less.
-        doubt = 1 if rules.is_usual and not self.position.stack else 2
+        doubt = 1 if rules.is_usual and math.isinf(self.position.most_at_stake) else 2
         scale = stakes * doubt * len(self.position.opponents)
         return screen([value for _, value in self.ranked], EFFORTS[self.request.effort], scale)
 

@@ -9,13 +9,23 @@ from typing import Any, Final
 import numpy as np
 
 from solver.game.board import BOTTOM, FULL_BOARD, MIDDLE, TOP
-from solver.game.showdown import FOUL_POINTS, SCOOP_BONUS
 from solver.game.strength import KICKER_BITS
 from solver.policy import records as r
 from solver.policy.jit import inline, kernel, step
 from solver.policy.machine import copy_record, lowest_bit
 from solver.policy.records import Array, Engine, Table
-from solver.policy.rows import bonus, pair_net, rank_of_lowest, reward, state_of, strongest_within
+from solver.policy.rows import (
+    bonus,
+    has_stakes,
+    others_finished,
+    pair_net,
+    pair_stack,
+    rank_of_lowest,
+    reward,
+    staked_net,
+    state_of,
+    strongest_within,
+)
 from solver.policy.shapes import HIGH, LOW
 
 Search = Any
@@ -104,15 +114,17 @@ def setting_worth(
     """Exact against finished boards. Against others, row points are judged from the boards that the policy makes."""
     trial, worth = search.trial, 0.0
     reward(engine, trial, top, middle, bottom, search.held)
+    if has_stakes(table) and others_finished(table, player):
+        return staked_net(engine, table, player, trial)
     for rival in range(table.players):
         if rival == player:
             continue
         if table.seats[rival].placed == FULL_BOARD:
-            worth += pair_net(trial, table.seats[rival].finish, table.stack)
+            worth += pair_net(engine, trial, table.seats[rival].finish, pair_stack(table, player, rival))
             continue
         a, b, c = engine.beats[TOP, top], engine.beats[MIDDLE, middle], engine.beats[BOTTOM, bottom]
-        rows = 2 * (a + b + c) - r.ROWS + SCOOP_BONUS * (a * b * c - (1 - a) * (1 - b) * (1 - c))
-        worth += bonus(trial) + engine.legal_share * rows + (1 - engine.legal_share) * FOUL_POINTS
+        rows = 2 * (a + b + c) - r.ROWS + engine.scoop * (a * b * c - (1 - a) * (1 - b) * (1 - c))
+        worth += bonus(trial) + engine.legal_share * rows + (1 - engine.legal_share) * (r.ROWS + engine.scoop)
     return worth
 
 
@@ -221,5 +233,5 @@ def find_settings(
                 _offer(engine, search, worth, top_pick, middle_pick, bottom_pick)
     if search.count == 0:  # a 2-7 hand with no low fouls however it is set
         reward(engine, search.trial, 0, 0, 0, search.held)
-        _offer(engine, search, -FOUL_POINTS * 1.0, whole_hand & 0x7, whole_hand & 0xF8, whole_hand & 0x1F00)
+        _offer(engine, search, -1.0 * (r.ROWS + engine.scoop), whole_hand & 0x7, whole_hand & 0xF8, whole_hand & 0x1F00)
     return search.count

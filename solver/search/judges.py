@@ -13,9 +13,10 @@ from solver.game.board import FULL_BOARD, Board
 from solver.game.cards import deck
 from solver.game.position import Opponent, Position
 from solver.game.reachable import cards_to_come
-from solver.game.rules import default_rules, measured_fantasyland
+from solver.game.rules import measured_fantasyland
 from solver.game.showdown import finish_board
 from solver.policy import records as r
+from solver.policy.adapting import entry_prices
 from solver.policy.decide import appraise, weigh_moves
 from solver.policy.engine import engine_for, new_table, seat_board, thread_record
 from solver.policy.records import Table
@@ -47,16 +48,20 @@ class StreetJudge:
     def __init__(self, position: Position) -> None:
         self.position = position
         self.engine = engine_for(position.rules)
+        listed = [Opponent(position.board, position.in_fantasy), *position.opponents]
         # Those who have already acted on this street sit before the player.
-        ahead = [seat for seat in position.opponents if seat.board.count > position.board.count]
-        behind = [seat for seat in position.opponents if seat.board.count <= position.board.count]
-        ahead.sort(key=lambda seat: -seat.board.count)
+        ahead = [seat for seat, (board, _) in enumerate(listed) if board.count > position.board.count]
+        ahead.sort(key=lambda seat: -listed[seat].board.count)
         self.player = len(ahead)
-        self.seats = [*ahead, Opponent(position.board, position.in_fantasy), *behind]
+        self.listed_as = ahead + [seat for seat in range(len(listed)) if seat not in ahead]
+        self.seats = [listed[seat] for seat in self.listed_as]
 
     @cached_property
     def table(self) -> Table:
         table = new_table(len(self.seats), self.position.stack)
+        if stacks := self.position.stacks:
+            table["stakes"][: len(stacks)] = [stacks[seat] for seat in self.listed_as]
+            table["settling"][: len(stacks)] = [self.listed_as.index(seat) for seat in self.position.acting_order]
         seats = table["seats"]
         for number, (board, fantasy) in enumerate(self.seats):
             seats[number]["fantasy"] = fantasy
@@ -99,7 +104,7 @@ class StreetJudge:
         rollout["discard_counts"][: len(self.seats)] = self._hidden_discards()
         rollout["branches"], rollout["luck"] = method.branches, method.luck
         rollout["most_rotations"] = rollouts.MOST_ROTATIONS if method.sweep else 1
-        rollout["luck_kept"] = 1 - 0.5 ** ((position.stack or math.inf) / _STACK_THAT_HALVES_LUCK)
+        rollout["luck_kept"] = 1 - 0.5 ** (position.most_at_stake / len(position.opponents) / _STACK_THAT_HALVES_LUCK)
         samples = np.zeros((count, len(boards), rollouts.COLUMNS))
         rollouts.roll_out(self.engine, thread_record(), thread_record(SEARCH), rollout, starts, seed, first, samples)
         return samples
@@ -133,7 +138,7 @@ class FantasylandJudge(StreetJudge):
 
     def estimates(self, only: Sequence[Board] | None = None) -> dict[Board, float]:
         """A setting's worth, less what the unfinished opponents earn on average."""
-        rules = default_rules(self.position.rules.format.key)
+        rules = self.position.rules
         rival_bonus = measured_fantasyland(rules.format.key)["rival_bonus"]
         unfinished = [seat for seat in self.position.opponents if seat.board.count < FULL_BOARD]
         theirs = sum(rival_bonus + rules.fantasy_value(seat.fantasy) for seat in unfinished)
@@ -143,7 +148,7 @@ class FantasylandJudge(StreetJudge):
         """A setting's own earnings are known. An unfinished opponent's are those of an average board."""
         rules, rivals = self.position.rules, self.position.opponents
         measured = measured_fantasyland(rules.format.key)
-        usual_entry = sum(measured[str(cards)]["entry_rate"] * points for cards, points in rules.fantasy_values)
+        usual_entry = sum(rate * points for rate, _, points in entry_prices(rules))
         finished = [finish_board(rules, seat.board) for seat in rivals if seat.board.count == FULL_BOARD]
         unfinished = [seat for seat in rivals if seat.board.count < FULL_BOARD]
         their_entries = sum(rules.fantasy_value(each.next_fantasy) for each in finished) + usual_entry * len(unfinished)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from solver.game.board import Board
 from solver.game.position import Position
-from solver.game.showdown import finish_board, net_against
+from solver.game.showdown import finish_board, table_nets
 from solver.game.suits import relabel_board
 from solver.policy.weights import engine_name
 from solver.result import DECIMALS, ESTIMATE_DECIMALS, PARTS, RATES, Candidate, Result, rounded
@@ -64,10 +64,13 @@ def _named(contest: Contest, values: Sequence[float], decimals: int = DECIMALS) 
 def _exact(contest: Contest) -> dict[Board, Figures]:
     position = contest.position
     others = [finish_board(position.rules, opponent.board) for opponent in position.opponents]
+    order = position.acting_order
+    stacks = position.stacks and [position.stacks[seat] for seat in order]
     figures = {}
     for board in map(position.representative, contest.placements):
         own = finish_board(position.rules, board, position.in_fantasy)
-        net = net_against(position.rules, own, others, position.stack)
+        finishes = [[own, *others][seat] for seat in order]
+        net = table_nets(position.rules, finishes, position.stack, stacks)[order.index(0)]
         values = [*(getattr(net, part) for part in PARTS), own.fouled, own.next_fantasy > 0]
         figures[board] = {"method": "exact", "ci95": 0.0, "loss_ci95": 0.0, **_named(contest, values)}
     return figures
@@ -96,7 +99,7 @@ def _estimates(contest: Contest, estimated: list[tuple[Board, float]], table: li
         measured = next(standing.means for standing in table if standing.candidate == 0)
         columns[:, :parts] += measured[:parts] - columns[0, :parts]
         values += table[0].means[:parts].sum() - favourite_value - 10**-ESTIMATE_DECIMALS
-    columns, most = columns[1:].round(ESTIMATE_DECIMALS), (position.stack or math.inf) * len(position.opponents)
+    columns, most = columns[1:].round(ESTIMATE_DECIMALS), position.most_at_stake
     columns[:, parts - 1] = (values.clip(-most, most) - values).round(ESTIMATE_DECIMALS)
     columns[:, 0] += values.clip(-most, most).round(ESTIMATE_DECIMALS) - columns[:, :parts].sum(axis=1)
     columns[:, parts:] = columns[:, parts:].clip(0, 1)
@@ -126,7 +129,11 @@ def _rate(corrected: float, seen: float) -> float:
 
 
 def _notes(position: Position, rolled_out: bool) -> list[str]:
-    changes = (("these house rules", not position.rules.is_usual), ("this stack", position.stack))
+    changes = (
+        ("these house rules", not position.rules.is_usual),
+        ("this stack", position.stack),
+        ("these stacks", position.stacks),
+    )
     untrained = " or ".join(name for name, changed in changes if changed)
     if position.is_last_decision or not untrained:
         return []

@@ -17,7 +17,7 @@ from solver.policy.jit import inline, kernel, step
 from solver.policy.luck import measure_luck
 from solver.policy.machine import copy_record, count_bits
 from solver.policy.records import Array, Engine, Table, Work
-from solver.policy.rows import bonus, pair_net, row_points
+from solver.policy.rows import bonus, has_stakes, pair_net, row_points, staked_net
 from solver.search.fantasyland import Search, find_settings
 
 Rollout = Any
@@ -53,7 +53,8 @@ def _deal_hidden(engine: Engine, work: Work, search: Search, rollout: Rollout, s
     """Deals the opponents' past discards and Fantasyland hands, and returns how many cards that took."""
     shuffle(work, rollout.unseen, rollout.deck)
     hidden, dealt = rollout.hidden, 0
-    hidden.players, hidden.stack = (start.players, start.stack)  # its boards stay empty, so Fantasyland is set blind
+    hidden.players, hidden.stack = start.players, start.stack  # its boards stay empty, so Fantasyland is set blind
+    hidden.stakes[:] = np.inf
     for other in range(start.players):
         count = 0 if other == rollout.player else start.seats[other].fantasy + rollout.discard_counts[other]
         cards = hidden.seats[other].discards = take(rollout.deck, dealt, count)
@@ -85,18 +86,19 @@ def _play_turn(
 
 
 @inline
-def _add_showdown(table: Table, player: int, weight: float, sample: Array) -> None:
+def _add_showdown(engine: Engine, table: Table, player: int, weight: float, sample: Array) -> None:
     own = table.seats[player].finish
     for rival in range(table.players):
         if rival != player:
             other = table.seats[rival].finish
-            rows = row_points(own, other)
+            rows = row_points(engine, own, other)
             sample[ROW_POINTS] += weight * rows
             sample[ROYALTY_NET] += weight * (own.royalties - other.royalties)
             sample[FANTASY_NET] += weight * (own.fantasy_value - other.fantasy_value)
-            sample[STACK_ADJUSTMENT] += weight * (
-                pair_net(own, other, table.stack) - (rows + bonus(own) - bonus(other))
-            )
+            paid = 0.0 if has_stakes(table) else pair_net(engine, own, other, table.stack)
+            sample[STACK_ADJUSTMENT] += weight * (paid - (rows + bonus(own) - bonus(other)))
+    if has_stakes(table):
+        sample[STACK_ADJUSTMENT] += weight * staked_net(engine, table, player, own)
     for column in (FOUL_RATE, FOULS_SEEN):
         sample[column] += weight * own.fouled
     for column in (FANTASY_RATE, FANTASIES_SEEN):
@@ -113,7 +115,7 @@ def _play_branch(engine: Engine, work: Work, rollout: Rollout, cards: int, sampl
         _play_turn(engine, work, rollout, table, cards, draw, weight, sample)
         cards, dealt = cards & ~draw, dealt + count
     rotations = 1 if next_player(table) == NOBODY else min((size - dealt) // count, rollout.most_rotations)
-    ending.players, ending.stack = table.players, table.stack
+    copy_record(ending, table)
     for rotation in range(rotations):
         for seat in range(table.players):
             copy_record(ending.seats[seat], table.seats[seat])
@@ -122,7 +124,7 @@ def _play_branch(engine: Engine, work: Work, rollout: Rollout, cards: int, sampl
             draw = take_around(deck, dealt, size, turn * count, count)
             play(engine, work, ending, next_player(ending), draw)
             turn += 1
-        _add_showdown(ending, rollout.player, weight / rotations, sample)
+        _add_showdown(engine, ending, rollout.player, weight / rotations, sample)
 
 
 @step

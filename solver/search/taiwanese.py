@@ -81,6 +81,7 @@ DEAL: Final = np.dtype(
         ("with_two", "i8", (_PAIRS,)),
         ("strengths", "i8", (COMMUNITY_BOARDS, r.ROWS, _FOURS)),  # of each card, pair and four of the player's hand
         ("points", "i8", (r.ROWS, _FOURS)),
+        ("won", "f8", (SETTINGS,)),  # from the opponents so far
     ],
     align=True,
 )
@@ -176,7 +177,9 @@ def _rate_own_rows(game: Game, deal: Deal, board: int) -> None:
 
 
 @step
-def _score_against(game: Game, deal: Deal, cards: int, stack: float, share: float, sample: Array) -> None:
+def _score_against(
+    game: Game, deal: Deal, cards: int, stack: float, own_stack: float, share: float, sample: Array
+) -> None:
     """Adds every setting's points against an opponent who holds `cards` to `sample` (SETTINGS, COLUMNS)."""
     hand = deal.theirs
     top, middle, bottom = game.settings[value_settings(game, hand, cards)]
@@ -198,30 +201,37 @@ def _score_against(game: Game, deal: Deal, cards: int, stack: float, share: floa
             rows += deal.points[row, game.settings[at, row]]
         sweep = SWEEP_BONUS * ((rows == _ALL_SIX) - (rows == -_ALL_SIX))
         sample[at, SWEEP_POINTS] += sweep
-        sample[at, STACK_ADJUSTMENT] += max(-stack, min(stack, rows + sweep)) - (rows + sweep)
+        won = max(-own_stack, min(own_stack, deal.won[at] + max(-stack, min(stack, rows + sweep))))
+        sample[at, STACK_ADJUSTMENT] += won - deal.won[at] - (rows + sweep)
+        deal.won[at] = won
         sample[at, SWEEP_RATE] += share * (sweep > 0)
 
 
 @step
-def play_deal(game: Game, work: Work, deal: Deal, unseen: int, opponents: int, stack: float, sample: Array) -> None:
-    """Deals the community and the opponents, and scores every setting of `deal.own`."""
+def play_deal(game: Game, work: Work, deal: Deal, unseen: int, stacks: Array, sample: Array) -> None:
+    """Deals the community and the opponents, and scores every setting of `deal.own`.
+
+    `stacks` has the player's own and then each opponent's. The player settles first, so no other pair matters.
+    """
+    opponents = len(stacks) - 1
+    deal.won[:] = 0
     shuffle(work, unseen, deal.deck)
     for board in range(COMMUNITY_BOARDS):
         _lay_community(game, deal, board, take(deal.deck, board * COMMUNITY_CARDS, COMMUNITY_CARDS))
         _rate_own_rows(game, deal, board)
     for opponent in range(opponents):
         cards = take(deal.deck, COMMUNITY_BOARDS * COMMUNITY_CARDS + opponent * HELD, HELD)
-        _score_against(game, deal, cards, stack, 1 / opponents, sample)
+        _score_against(game, deal, cards, stacks[1 + opponent], stacks[0], 1 / opponents, sample)
 
 
 @kernel
 def roll_out(
-    game: Game, work: Work, deal: Deal, unseen: int, opponents: int, stack: float, seed: int, first: int, samples: Array
+    game: Game, work: Work, deal: Deal, unseen: int, stacks: Array, seed: int, first: int, samples: Array
 ) -> None:
     """Adds rollouts `first` onward to `samples` (rollouts, SETTINGS, COLUMNS)."""
     for number in range(len(samples)):
         reseed(work, seed, first + number)
-        play_deal(game, work, deal, unseen, opponents, stack, samples[number])
+        play_deal(game, work, deal, unseen, stacks, samples[number])
 
 
 def build_game(weights: NDArray[Any]) -> Game:
@@ -262,10 +272,8 @@ class TaiwaneseJudge:
     def samples(self, boards: Sequence[Board], seed: int, first: int, count: int) -> NDArray[np.float64]:
         """(rollouts, boards, COLUMNS)."""
         position, samples = self.position, np.zeros((count, SETTINGS, COLUMNS))
-        unseen, stack = NATURALS & ~position.seen, float(position.stack or np.inf)
-        roll_out(
-            self.game, thread_record(), self._dealt(), unseen, len(position.opponents), stack, seed, first, samples
-        )
+        stacks = np.array(position.stacks or (np.inf, *[position.stack or np.inf] * len(position.opponents)), float)
+        roll_out(self.game, thread_record(), self._dealt(), NATURALS & ~position.seen, stacks, seed, first, samples)
         places = {board: place for place, board in enumerate(self._values)}
         return samples.take([places[board] for board in boards], axis=1)
 

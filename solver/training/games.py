@@ -49,7 +49,7 @@ def _play_hands(
             play(engine, work, table, player, take(deck, player * _CARDS_A_SEAT + dealt, draw_size(engine, seat)))
         for player in range(2):
             copy_record(out[number].finishes[player], table.seats[player].finish)
-        out[number].row_points = row_points(table.seats[0].finish, table.seats[1].finish)
+        out[number].row_points = row_points(first, table.seats[0].finish, table.seats[1].finish)
 
 
 def play_hands(first: Engine, second: Engine, hands: int, seed: int, fantasy: int = 0) -> NDArray[Any]:

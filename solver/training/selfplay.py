@@ -99,7 +99,7 @@ def _add_outlook(engine: Engine, work: Work, studio: Studio, player: int, finish
         if finished:
             other = studio.pool[seat.fantasy, random_below(work, POOL)] if seat.fantasy else seat.finish
             add_own_part(targets, own, 1.0)
-            targets[r.EV_HEAD] += pair_net(own, other, table.stack) - bonus(own)
+            targets[r.EV_HEAD] += pair_net(engine, own, other, table.stack) - bonus(own)
             targets[r.ROYALTY_HEAD] -= other.royalties
             targets[r.FANTASY_NET_HEAD] -= other.fantasy_value
         else:

@@ -26,7 +26,9 @@ def _blame(errors: Array, feature: int, error: float) -> None:
 
 
 @kernel
-def _gather_errors(game: t.Game, work: Work, deal: t.Deal, seed: int, step: int, sample: Array, errors: Array) -> None:
+def _gather_errors(
+    game: t.Game, work: Work, deal: t.Deal, seed: int, step: int, stacks: Array, sample: Array, errors: Array
+) -> None:
     """Adds to `errors` (FEATURES, 2) each feature's summed error, and the times it was met."""
     reseed(work, seed, step)
     hand = deal.own
@@ -35,7 +37,7 @@ def _gather_errors(game: t.Game, work: Work, deal: t.Deal, seed: int, step: int,
         cards = take(deal.deck, 0, t.HELD)
         t.value_settings(game, hand, cards)
         sample[:] = 0
-        t.play_deal(game, work, deal, NATURALS & ~cards, 1, np.inf, sample)
+        t.play_deal(game, work, deal, NATURALS & ~cards, stacks, sample)
         shared = 0.0
         for at in range(t.SETTINGS):
             for column in range(t.STACK_ADJUSTMENT):
@@ -54,9 +56,8 @@ def train_taiwanese(hands: int, seed: int, report: Callable[[str], None]) -> Wei
     game, steps = t.build_game(np.zeros(t.FEATURES)), max(hands // _HANDS_A_STEP, 1)
     for step in range(steps):
         errors = np.zeros((t.FEATURES, 2))
-        _gather_errors(
-            game, thread_record(), thread_record(t.DEAL), seed, step, np.zeros((t.SETTINGS, t.COLUMNS)), errors
-        )
+        no_stacks, sample = np.full(2, np.inf), np.zeros((t.SETTINGS, t.COLUMNS))
+        _gather_errors(game, thread_record(), thread_record(t.DEAL), seed, step, no_stacks, sample, errors)
         game["weights"] -= _RATE * (1 - step / steps) ** 2 * errors[:, 0] / (errors[:, 1] + _DAMPING)
         if (step + 1) % 250 == 0:
             report(f"{(step + 1) * _HANDS_A_STEP:,} hands")

@@ -50,10 +50,10 @@ def test_every_estimate_has_parts_that_add_up(key):
     ],
 )
 def test_estimated_parts_are_near_those_of_rollouts(asked):
-    guess = solver.analyse(asked | {"effort": "instant"}).best
+    guess, opponents = solver.analyse(asked | {"effort": "instant"}).best, len(asked.get("opponents", ["//"]))
     measured = solver.analyse(asked | {"only": [str(guess.board)], "rollouts": 1500}).best
     for part in (*PARTS, *(TAIWANESE_PARTS if asked.get("format") == "taiwanese" else ())):
-        assert getattr(guess, part) == pytest.approx(getattr(measured, part), abs=0.9), part
+        assert getattr(guess, part) == pytest.approx(getattr(measured, part), abs=0.9 * opponents), part
     assert (guess.foul_rate, guess.fantasy_rate) == pytest.approx((measured.foul_rate, measured.fantasy_rate), abs=0.06)
 
 

@@ -84,6 +84,8 @@ def _console() -> Console:
 def print_solve(reply: Json) -> None:
     console, request = _console(), reply["request"]
     rules = parse_rules(request["format"], request["house"])
+    stakes = [f"Effective stack {request['stack']}"] if request["stack"] else []
+    stakes += [f"Stacks {', '.join(map(str, request['stacks']))}"] if request.get("stacks") else []
     distinct = [candidate for candidate in reply["candidates"] if not candidate["same_as"]]
     shown = distinct[: request["top"] or (len(distinct) if request["only"] else SHOWN_BY_DEFAULT)]
     fantasy = "Stays" if reply["kind"] == "fantasyland" else "FL"
@@ -95,13 +97,13 @@ def print_solve(reply: Json) -> None:
         ("EV", _ev),
         ("Behind", lambda candidate: "best" if candidate is shown[0] else _loss(candidate)),
         *(_TAIWANESE_PARTS if reply["kind"] == "taiwanese" else _PARTS),
-        *([_STACK] if request["stack"] else []),
+        *([_STACK] if stakes else []),
         *rates,
         ("Rollouts", _source),
     ]
     against = " and ".join("an empty board" if board == "//" else board for board in request["opponents"])
     console.print(Text.assemble(f"{rules.format.name}: ", _cards(request["hand"]), " against ", _cards(against)))
-    for line in [*rules.describe(), *([f"Effective stack {request['stack']}"] if request["stack"] else [])]:
+    for line in [*rules.describe(), *stakes]:
         console.print(line)
     console.print()
     _print_table(console, shown, [_cards(candidate["board"]) for candidate in shown], columns)

@@ -13,8 +13,9 @@ PARTS = ("row_points", "royalty_net", "fantasy_net", "stack_adjustment")
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 
 
-def test_every_showdown_of_the_referee_holds():
-    for case in cases("showdowns"):
+@pytest.mark.parametrize("name", ["showdowns", "rooms"])
+def test_every_showdown_of_the_referee_holds(name):
+    for case in cases(name):
         players = solver.score(case["request"])["players"]
         assert [{key: got[key] for key in want} for got, want in zip(players, case["players"], strict=True)] == case[
             "players"

@@ -29,7 +29,7 @@ def _best_of_all_settings(engine, table, player, finish, threes, fives, held):
                 settle(engine, finish, states[0], states[1], states[2], held)
                 worth = 0.0
                 for rival in range(table.players):
-                    worth += pair_net(finish, table.seats[rival].finish, table.stack) * (rival != player)
+                    worth += pair_net(engine, finish, table.seats[rival].finish, table.stack) * (rival != player)
                 best = max(best, worth)
     return best
 

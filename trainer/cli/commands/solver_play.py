@@ -10,17 +10,24 @@ import typer
 
 import solver
 from solver.batch import answer, read_json, request_lines
+from solver.game.fields import parse_numbers
 from solver.game.formats import DEFAULT_FORMAT, FORMATS
 from solver.request import DEFAULT_EFFORT, DEFAULT_SEED, EFFORTS
 
 FormatOption = Annotated[str, typer.Option("--format", help=f"One of {', '.join(FORMATS)}.")]
 HouseOption = Annotated[str | None, typer.Option(help="House rules as JSON, such as '{\"middle_trips\": 0}'.")]
 StackOption = Annotated[float | None, typer.Option(help="The effective stack, in points.")]
+StacksOption = Annotated[str | None, typer.Option(help="Table stakes, such as 20,5,10: a stack for each player.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the reply as JSON.")]
 
 
-def _game(format_key: str, house: str | None, stack: float | None) -> dict[str, Any]:
-    return {"format": format_key, "house": read_json(house, "--house", "house") if house else None, "stack": stack}
+def _game(format_key: str, house: str | None, stack: float | None, stacks: str | None = None) -> dict[str, Any]:
+    return {
+        "format": format_key,
+        "house": read_json(house, "--house", "house") if house else None,
+        "stack": stack,
+        "stacks": None if stacks is None else parse_numbers(stacks, "--stacks", "stacks"),
+    }
 
 
 def solve(
@@ -33,6 +40,7 @@ def solve(
     ] = None,
     house: HouseOption = None,
     stack: StackOption = None,
+    stacks: StacksOption = None,
     effort: Annotated[str, typer.Option(help=f"One of {', '.join(EFFORTS)}.")] = DEFAULT_EFFORT,
     only: Annotated[list[str] | None, typer.Option(help="Judge just this placement. It repeats.")] = None,
     rollouts: Annotated[int | None, typer.Option(help="Exactly so many for each placement.")] = None,
@@ -49,7 +57,7 @@ def solve(
 
     position = {"hand": " ".join(hand), "board": board, "dead": dead, "opponents": opponent or None}
     search = {"effort": effort, "only": only or None, "rollouts": rollouts, "top": top, "seed": seed}
-    request = solver.parse_request(_game(format_key, house, stack) | position | search)
+    request = solver.parse_request(_game(format_key, house, stack, stacks) | position | search)
     console = Console(stderr=True)
     columns = TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
@@ -74,13 +82,14 @@ def score(
     community: Annotated[list[str] | None, typer.Option(help="Taiwanese: five cards. Give it twice.")] = None,
     house: HouseOption = None,
     stack: StackOption = None,
+    stacks: StacksOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Score a showdown."""
     from trainer.cli.tables import print_score
 
     table = {"boards": boards, "in_fantasy": in_fantasy or None, "community": community or None}
-    reply = solver.score(_game(format_key, house, stack) | table)
+    reply = solver.score(_game(format_key, house, stack, stacks) | table)
     if as_json:
         typer.echo(json.dumps(reply))
     else:
