@@ -1,15 +1,21 @@
 """The `solve` request."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
 from solver.game.board import Board
-from solver.game.errors import MalformedInputError, quoted
+from solver.game.errors import MalformedInputError
 from solver.game.fields import read_choice, read_list, read_object, read_text, read_whole
 from solver.game.formats import DEFAULT_FORMAT
-from solver.game.notation import number_jokers, parse_board, parse_cards, require_distinct
+from solver.game.notation import (
+    number_jokers,
+    parse_board,
+    parse_cards,
+    parse_discards,
+    parse_fantasy,
+    require_distinct,
+)
 from solver.game.position import POSITION_FIELDS, Opponent, Position
 from solver.game.reachable import MOST_LISTED_PLAYERS, require_player_count, require_reachable
 from solver.game.rules import Rules, parse_rules, parse_stack, parse_stacks
@@ -23,7 +29,6 @@ MOST_ONLY: Final = 232
 MOST_TOP: Final = 1_000_000
 MOST_SEED: Final = 2**63 - 1
 _FIELDS = ("op", *POSITION_FIELDS, "effort", "only", "rollouts", "top", "seed")
-_HIDDEN_BOARD = re.compile(r"\s*fantasy(?:land)?\s*:?\s*([0-9]{1,2})\s*", re.IGNORECASE | re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -96,7 +101,7 @@ def parse_position(given: Mapping[str, Any]) -> Position:
         rules,
         parse_cards(hand, game.jokers, "hand"),
         parse_board(board, game, "board"),
-        parse_cards(dead, game.jokers, "dead"),
+        parse_cards(dead, game.jokers, "dead") | _discards(board, opponents, rules),
         tuple(_parse_opponent(text, rules) for text in opponents),
         parse_stack(given.get("stack")),
         parse_stacks(given, len(listed) + 1),
@@ -113,11 +118,14 @@ def parse_position(given: Mapping[str, Any]) -> Position:
     return position
 
 
+def _discards(board: str, opponents: Sequence[str], rules: Rules) -> int:
+    """Those written after a board's rows, which are dead too."""
+    cards = parse_discards(board, rules.format)
+    for text in opponents:
+        cards |= 0 if parse_fantasy(text) else parse_discards(text, rules.format, "opponents")
+    return cards
+
+
 def _parse_opponent(text: str, rules: Rules) -> Opponent:
-    if not text.lstrip().lower().startswith("fantasy"):
-        return Opponent(parse_board(text, rules.format, "opponents"))
-    hidden = _HIDDEN_BOARD.fullmatch(text)
-    if not hidden or not int(hidden[1]):
-        message = f"{quoted(text)} in opponents needs its number of cards, as in fantasy:14."
-        raise MalformedInputError("invalid_board", message, "opponents")
-    return Opponent(fantasy=int(hidden[1]))
+    cards = parse_fantasy(text)
+    return Opponent(fantasy=cards) if cards else Opponent(parse_board(text, rules.format, "opponents"))

@@ -119,3 +119,10 @@ def test_table_stakes_cap_the_whole_result_where_a_stack_caps_each_pair(asked):
 def test_a_game_with_no_fantasyland_is_solved():
     best = solver.analyse({"hand": "Qs Qh Ac Ad 9d", "house": {"fantasy_entry": [0] * 4}, "effort": "quick"}).best
     assert best.fantasy_net == pytest.approx(0, abs=1e-3)
+
+
+def test_discards_written_after_a_board_are_dead():
+    asked = {"hand": "Kh 9c 4d", "opponents": ["Ad / 3s 3c 5h / Jd Js 6h", "fl14"], "board": "Qs / Kc 7c 2d / Ah 8h 2h"}
+    assert solver.parse_request(asked | {"board": asked["board"] + " /[9s]"}) == solver.parse_request(
+        asked | {"dead": "9s"}
+    )

@@ -15,15 +15,31 @@ export function offer(select, passes) {
   }
 }
 
+/** The numbers of cards that Fantasyland can deal, under the ladder and the stay that the form now holds. */
+function fantasyCounts(form, usual) {
+  if (!usual.fantasy_entry) return [];
+  const typed = form.elements.fantasy_entry.value.match(/\d+/g)?.map(Number);
+  const counts = (typed?.length === usual.fantasy_entry.length ? typed : usual.fantasy_entry).filter(Boolean);
+  if ("wheel" in usual) counts.push(...counts.map((cards) => cards + 1));
+  const stay = Number(form.elements.fantasy_stay.value || usual.fantasy_stay);
+  if (counts.length && stay) counts.push(stay);
+  return [...new Set(counts)].sort();
+}
+
 /** Calls `fit(facts)` now and after each change. `opponents` is the select that counts them, if any. */
 export function followFormat(form, opponents, fit = () => {}) {
   const formats = JSON.parse(document.getElementById("format-facts").textContent);
+  const fields = [...form.querySelectorAll('[data-house-rules] [name]:not([name="stack"], [name="table_stakes"])')];
   function update() {
-    const facts = formats[form.elements.format.value];
+    const usual = formats[form.elements.format.value];
+    const facts = { ...usual, fantasy: fantasyCounts(form, usual.house) };
+    const repriced = fields.some((field) => field.name in facts.house && field.value);
     if (opponents) offer(opponents, (count) => count < facts.players);
-    for (const field of form.querySelectorAll('[data-house-rules] [name]:not([name="stack"])')) {
-      show(field.closest(".field"), field.name in facts.house);
-      field.placeholder = facts.house[field.name] ?? "";
+    for (const field of fields) {
+      const cards = Number(field.name.replace("fantasy_", ""));
+      show(field.closest(".field"), cards ? facts.fantasy.includes(cards) : field.name in facts.house);
+      if (cards) field.placeholder = repriced ? "Worked out for these rules" : (facts.prices[cards] ?? "");
+      else field.placeholder = [facts.house[field.name] ?? ""].flat().join(" ");
     }
     fit(facts);
   }
