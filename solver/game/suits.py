@@ -44,7 +44,10 @@ def relabel_cards(cards: int, suits: SuitMap) -> int:
 
 
 def relabel_board(board: Board, suits: SuitMap) -> Board:
-    return Board(*(relabel_cards(row, suits) for row in board))
+    if suits == SAME_SUITS:
+        return board
+    top, middle, bottom = board
+    return Board(relabel_cards(top, suits), relabel_cards(middle, suits), relabel_cards(bottom, suits))
 
 
 def relabel_text(text: str, suits: SuitMap) -> str:

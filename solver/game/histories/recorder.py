@@ -1,0 +1,119 @@
+"""`.hh` files, which a recorder writes beside PPPoker, UPoker and Spartan Poker: JSON objects, one after another."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from typing import Any, Final
+
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+from pydantic.alias_generators import to_camel
+
+from solver.game.board import FULL_BOARD
+from solver.game.errors import MalformedInputError, either, quoted
+from solver.game.histories.checked import checked
+from solver.game.histories.played import Entry, PlayedHand, Seat, replay, tidy_name
+from solver.game.histories.streets import Jokers, read_marked
+from solver.game.rules import Rules, parse_rules
+from solver.game.showdown import finish_board
+
+_GAMES: Final[dict[str, tuple[str, dict[str, Any]]]] = {
+    "classic": ("pineapple", {}),
+    "progressive16_refant14_nojokers": ("progressive", {}),
+    "progressive17_nojokers": ("ultimate", {}),
+    "progressive17_jokers": ("jokers", {}),
+}
+_SCORES_EACH_HAND: Final = ("Ppp", "Upoker")  # Spartan's `result` is a running figure
+_NEXT_OBJECT: Final = re.compile(r'^\{|\{(?=\s*"stakes")', re.MULTILINE)
+_BETWEEN: Final = re.compile(r"[\s,\[\]]*")
+
+
+class _Fields(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True)
+
+
+class _Player(_Fields):
+    rows: str
+    order_index: int
+    dead: str | None = None
+    in_fantasy: bool = False
+    hero: bool = False
+    player_name: str = ""
+    result: FiniteFloat | None = None
+
+
+class _Hand(_Fields):
+    hand_data: dict[str, list[_Player]] = Field(min_length=1, max_length=1)
+    rules: str
+    app_name: str = ""
+    room_id: str = ""
+    end_date_time: datetime | None = None
+
+
+def entries(content: str) -> Iterator[Entry]:
+    earned: dict[tuple[str, str], int] = {}
+    for value in _objects(content):
+        ids = value.get("handData") if isinstance(value, dict) else None
+        yield Entry(partial(_read, value, earned), tidy_name(next(iter(ids), "")) if isinstance(ids, dict) else "")
+
+
+def _objects(content: str) -> Iterator[object]:
+    """None for a stretch that is not JSON, after which the next hand is looked for."""
+    decoder, at = json.JSONDecoder(), 0
+    while (gap := _BETWEEN.match(content, at)) and (at := gap.end()) < len(content):
+        try:
+            value, at = decoder.raw_decode(content, at)
+        except (ValueError, RecursionError):
+            following = _NEXT_OBJECT.search(content, at + 1)
+            value, at = None, following.start() if following else len(content)
+        yield value
+
+
+def _read(value: object, earned: dict[tuple[str, str], int]) -> PlayedHand:
+    """`earned` holds the Fantasyland that each player of each room won last, since a file may not show its size."""
+    if value is None:
+        raise MalformedInputError("invalid_json", "The hand is damaged or cut short: it is not valid JSON.")
+    hand = checked(_Hand, value)
+    [(name, listed)] = hand.hand_data.items()
+    players = sorted(listed, key=lambda player: player.order_index)
+    due = [earned.pop((hand.room_id, player.player_name), 0) for player in players]
+    rules = _rules(hand)
+    record = replay(rules, _seats(players, rules, due))
+    for player, board, dealt in zip(players, record.boards, record.fantasy, strict=True):
+        if not player.dead:
+            earned[hand.room_id, player.player_name] = finish_board(rules, board, dealt).next_fantasy
+    results = [player.result for player in players if player.result is not None]
+    return PlayedHand(
+        record,
+        next((seat for seat, player in enumerate(players) if player.hero), None),
+        tuple(tidy_name(player.player_name) for player in players),
+        tidy_name(name),
+        hand.end_date_time and hand.end_date_time.replace(tzinfo=None),
+        tuple(results) if hand.app_name in _SCORES_EACH_HAND and len(results) == len(players) else (),
+    )
+
+
+def _rules(hand: _Hand) -> Rules:
+    if hand.rules not in _GAMES:
+        raise MalformedInputError("unknown_format", f"Its rules are {quoted(hand.rules)}, not {either(_GAMES)}.")
+    return parse_rules(*_GAMES[hand.rules])
+
+
+def _seats(players: list[_Player], rules: Rules, due: list[int]) -> list[Seat]:
+    cards = []
+    for player in players:
+        rows = player.rows.split("/")
+        if len(rows) != 3:
+            raise MalformedInputError("invalid_board", f"The hand is damaged: {quoted(player.rows)} is not three rows.")
+        cards.append([read_marked(row, "the rows") for row in (*rows, player.dead or "")])
+    jokers, seats = Jokers(row for rows in cards for row in rows), []
+    for player, marked, count in zip(players, cards, due, strict=True):
+        *board, discards = (jokers.dealt(row, player.in_fantasy) for row in marked)
+        seat = Seat(tidy_name(player.player_name), board, discards)
+        if player.in_fantasy:
+            dealt = FULL_BOARD + len(discards) if discards else count or min(rules.format.fantasy_counts)
+            seat = replace(seat, fantasy=dealt)
+        seats.append(seat)
+    return seats

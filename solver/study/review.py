@@ -1,0 +1,228 @@
+"""A finished hand, street by street, with its result split into luck and skill.
+
+The hand's worth is followed from the deal to the showdown. It moves when cards fall, which is luck, and drops
+when the player sets them worse than they might, which is skill. So head start + luck + skill is the result.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Final
+
+from solver.api import analyse
+from solver.game.board import FULL_BOARD, Board
+from solver.game.cards import (
+    EVERY_SUIT,
+    NATURALS,
+    ONE_SUIT,
+    SUIT_BITS,
+    cards_of,
+    format_cards,
+    mask_of,
+    rank_of,
+    suit_of,
+)
+from solver.game.histories.played import points_of
+from solver.game.position import Position
+from solver.game.record import Decision, HandRecord
+from solver.game.showdown import clip
+from solver.game.suits import relabel_board
+from solver.request import SolveRequest
+from solver.result import PARTS, Result, rounded
+from solver.study.grading import Verdict, grade, refined, refinement
+
+LAST_STREET_ROLLOUTS: Final = 64
+PART_NAMES: Final = dict(zip(PARTS, ("Rows", "Royalties", "Fantasyland", "Stack"), strict=True))
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of a player's sets, and what to solve in order to grade it.
+
+    Where a discard is unknown, a card that appears nowhere in the hand stands in for it and is always thrown away. So
+    the grade is for the rows that the kept cards went to, and never for keeping them.
+    """
+
+    seen: Position  # its hand lacks any discard that is unknown
+    board: Board
+    stand_ins: int = 0
+
+    @property
+    def position(self) -> Position:
+        return replace(self.seen, hand=self.seen.hand | self.stand_ins)
+
+    @property
+    def title(self) -> str:
+        titles = {"opening": "Opening", "fantasyland": "Fantasyland", "taiwanese": "The set"}
+        return titles.get(self.position.kind, f"Street {self.seen.street + 1}")
+
+    def request(self, effort: str = "instant") -> SolveRequest:
+        return SolveRequest(self.position, effort, self._rivals)
+
+    def verdict(self, result: Result) -> Verdict:
+        """From any result of `request`, in any suits."""
+        found = grade(result.shown_as(self.position), self.board)
+        return Verdict(*(replace(each, discard=each.discard & ~self.stand_ins) for each in (found.yours, found.best)))
+
+    def refinement(self, result: Result, effort: str) -> SolveRequest | None:
+        """The next solve towards a grade that rests on rollouts, after `result`; None once it does."""
+        request = refinement(result.shown_as(self.position), self.board, effort=effort)
+        return request and replace(request, only=request.only or self._rivals)
+
+    @cached_property
+    def _rivals(self) -> tuple[Board, ...] | None:
+        if not self.stand_ins:
+            return None
+        if not self.position.in_fantasy:
+            return tuple(board for board in self.position.placements() if not board.cards & self.stand_ins)
+        from solver.search.judges import FantasylandJudge  # importing this module must not load Numba
+
+        # A stay must be priced by the cards that were dealt, not by those that are known.
+        rules, game = self.seen.rules, self.seen.rules.format
+        staying = replace(rules, format=replace(game, fantasy_stay=game.fantasy_stay or self.position.in_fantasy))
+        return tuple(dict.fromkeys([*FantasylandJudge(self.seen.with_rules(staying)).best_settings(), self.board]))
+
+
+def choices(record: HandRecord, seat: int) -> list[Choice]:
+    shown = sum(board.cards for board in record.boards) | sum(turn.discards for turn in record.turns)
+    return [Choice(each.position, each.board, _stand_ins(each, shown)) for each in record.decisions(seat)]
+
+
+def _stand_ins(decision: Decision, shown: int) -> int:
+    """Cards that the player would miss least: low ones, of ranks and suits that they do not hold."""
+    if not decision.unknown_cards:
+        return 0
+    held = decision.board.cards
+
+    def use(card: int) -> tuple[int, ...]:
+        same_rank, same_suit = EVERY_SUIT << rank_of(card), ONE_SUIT << SUIT_BITS * suit_of(card)
+        return shown >> card & 1, (held & same_rank).bit_count(), (held & same_suit).bit_count() // 2, rank_of(card)
+
+    return mask_of(sorted(cards_of(NATURALS & ~decision.position.seen), key=use)[: decision.unknown_cards])
+
+
+def glance(choice: Choice) -> Verdict:
+    """The bare network's verdict, quick enough for thousands of hands."""
+    bare, suits = choice.request().canonical()  # in which no placement has to be relabelled
+    result, board = analyse(replace(bare, top=1)), relabel_board(choice.board, suits)
+    if result.candidate_for(board) is None:
+        result = analyse(replace(bare, only=(result.best.board, board)))
+    return choice.verdict(result)
+
+
+def closer_look(choice: Choice) -> Verdict:
+    """The best verdict that takes no more than a few hundredths of a second."""
+    position = choice.position
+    if position.board.cards and position.board.count + position.cards_to_place == FULL_BOARD:
+        # The network blurs finished boards enough to prefer a worse kicker, and these take a few milliseconds.
+        return choice.verdict(analyse(replace(choice.request("quick"), rollouts=LAST_STREET_ROLLOUTS)))
+    return choice.verdict(analyse(choice.request()))
+
+
+def is_suspect(verdict: Verdict) -> bool:
+    """Whether a glance calls for a closer look."""
+    return verdict.is_miss and verdict.is_provisional
+
+
+def judged(choice: Choice, effort: str = "instant", threads: int = 1) -> Verdict:
+    """At `instant`, a glance, and a closer look where that suspects a mistake. Any other effort rolls the set out."""
+    if effort == "instant":
+        verdict = glance(choice)
+        return closer_look(choice) if is_suspect(verdict) else verdict
+    result = analyse(choice.request(effort), threads=threads)
+    if pair := choice.refinement(result, effort):
+        result = refined(result, analyse(pair, threads=threads))
+    return choice.verdict(result)
+
+
+def lost_by_part(verdict: Verdict) -> dict[str, float]:
+    """Where a set gives its loss away. They add up to it; the rows take any slack between separate runs."""
+    gaps = {part: (getattr(verdict.best, part) or 0) - (getattr(verdict.yours, part) or 0) for part in PARTS[1:]}
+    return {part: rounded(gap) for part, gap in ({PARTS[0]: verdict.loss - sum(gaps.values())} | gaps).items()}
+
+
+@dataclass(frozen=True)
+class Street:
+    choice: Choice
+    verdict: Verdict
+    luck: float  # what happened since the player's last set: their draw, and the others' cards
+
+    @property
+    def skill(self) -> float:
+        return rounded(-self.verdict.loss)
+
+    def to_json(self) -> dict[str, Any]:
+        verdict = self.verdict
+        return {
+            "street": self.choice.seen.street,
+            "hand": format_cards(self.choice.seen.hand),
+            "unknown_discards": self.choice.stand_ins.bit_count(),
+            "board": str(self.choice.board),
+            "best": str(verdict.best.board),
+            "loss": verdict.loss,
+            "grade": str(verdict.grade),
+            "method": verdict.yours.method,
+            "luck": self.luck,
+            "lost": lost_by_part(verdict),
+        }
+
+
+@dataclass(frozen=True)
+class HandReview:
+    streets: tuple[Street, ...]
+    points: int  # row points and royalty net, before any cap
+    paid: float  # what changed hands
+    head_start: float  # the value of the Fantasylands that earlier hands earned, net
+    showdown_luck: float
+    result: float  # with the value of the Fantasylands that this hand earned
+
+    @property
+    def luck(self) -> float:
+        return rounded(sum(street.luck for street in self.streets) + self.showdown_luck)
+
+    @property
+    def cost(self) -> float:
+        return rounded(sum(street.verdict.loss for street in self.streets))
+
+    @property
+    def skill(self) -> float:
+        return rounded(-self.cost)
+
+    @property
+    def fantasy_earned(self) -> float:
+        """The part of the result that did not change hands."""
+        return rounded(self.result - self.paid)
+
+    @property
+    def misses(self) -> list[Street]:
+        return [street for street in self.streets if street.verdict.is_miss]
+
+    @property
+    def is_estimate(self) -> bool:
+        return any(street.verdict.is_provisional for street in self.streets)
+
+    def to_json(self) -> dict[str, Any]:
+        figures = {name: getattr(self, name) for name in ("points", "head_start", "luck", "skill", "result")}
+        return figures | {"decisions": [street.to_json() for street in self.streets]}
+
+
+def review_hand(record: HandRecord, seat: int, effort: str = "instant", threads: int = 1) -> HandReview:
+    return review_from(record, seat, [(each, judged(each, effort, threads)) for each in choices(record, seat)])
+
+
+def review_from(record: HandRecord, seat: int, graded: Sequence[tuple[Choice, Verdict]]) -> HandReview:
+    """With verdicts that were reached earlier."""
+    worth = head_start = _head_start(record, seat)
+    streets = []
+    for choice, verdict in graded:
+        streets.append(Street(choice, verdict, rounded(verdict.best.ev - worth)))
+        worth = verdict.best.ev - verdict.loss
+    finish = record.showdown()[seat]
+    points, result = points_of(finish), finish["total"]
+    paid = record.points()[seat] if record.stack else points
+    return HandReview(tuple(streets), points, paid, head_start, rounded(result - worth), result)
+
+
+def _head_start(record: HandRecord, seat: int) -> float:
+    values = [record.rules.fantasy_value(cards) for cards in record.fantasy]
+    return rounded(sum(clip(values[seat] - other, record.stack) for other in values))

@@ -1,0 +1,191 @@
+import json
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from solver.game.cards import format_cards
+from solver.game.formats import FORMATS
+from solver.game.histories import PlayedHand, Skipped, read_history, write_hand
+from solver.game.rules import parse_rules
+from tests.solver.deals import played
+from tests.solver.histories import (
+    ANNA,
+    HAND,
+    IN_FANTASY,
+    MINE,
+    MY_DISCARDS,
+    POINTS,
+    arena_file,
+    hand_of,
+    hh_file,
+    hh_object,
+)
+
+RECORD = hand_of(HAND).record
+
+
+def kinds(content, **options):
+    return [each.code if isinstance(each, Skipped) else "hand" for each in read_history(content, **options)]
+
+
+def test_text_is_replayed_in_dealing_order():
+    hand = hand_of(HAND)
+    opening, second, *_ = hand.record.decisions(hand.seat)
+    assert (hand.hero, hand.names, hand.record.points()) == (1, ("Anna", "Me"), [-POINTS, POINTS])
+    assert str(opening.position.opponents[0]) == "Kd / As / Jc 8h 8d"
+    assert (format_cards(second.position.hand), str(second.board)) == ("4s 3d 2s", "Qs / 5h 5d / Ts 9s 4s 2s")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        HAND.lower(),
+        HAND.replace("\n", "\r\n").encode("utf-16"),
+        HAND.replace("\n", "\n\n", 2),
+        HAND.replace("Ts", "10♠️").replace(" / ", "|"),
+        HAND.replace("progressive", "Progressive ").replace("0 ", "0, "),
+        f"Format: progressive\n{ANNA.replace(' ', '')}\n{MINE} discards: {MY_DISCARDS}",
+        f"# last night\nformat:progressive\nMe too: {ANNA}\n* Борис: {MINE}\nDead: {MY_DISCARDS}\n\n\n",
+    ],
+)
+def test_ordinary_ways_of_typing_give_the_same_hand(typed):
+    hand = hand_of(typed)
+    assert (hand.record, hand.hero) == (RECORD, 1)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right", "words"),
+    [
+        ("Kd0", "Qs0", "Qs appears twice"),
+        ("Kd0", "Kd", "'Kd' has no street"),
+        ("Kd0", "Kz0", "'Kz0' in the line of player 1 is not a card"),
+        ("Kd0", "Kd7", "'Anna' has Kd marked 7"),
+        ("Kd0", "Kd1", "'Anna', cards marked 0: This turn places 5 cards, not 4"),
+        ("Kd0", "X0", "joker"),
+        ("Kd0 ", "", "unfinished: 'Anna' placed 12 of 13"),
+        ("3h4 /", "/ 3h4", "6 cards in the middle row"),
+        (" / As0", " As0", "has 2 rows"),
+        ("6h2", "6h1", "discards 1 card"),
+        ("progressive", "holdem", "Unknown format"),
+        ("Format: progressive", "House: {", "write a JSON object"),
+        ("Format: progressive", "Played: Tuesday", "write it as"),
+        (f"Anna: {ANNA}\n", "", "at least 2 players"),
+    ],
+)
+def test_a_faulty_hand_names_its_fault_and_the_next_is_read(wrong, right, words):
+    skipped, hand = read_history(f"{HAND.replace(wrong, right)}\n{HAND}", "night.txt")
+    assert (skipped.file, skipped.hand) == ("night.txt", 1) and words in skipped.reason
+    assert hand.record == RECORD
+
+
+@pytest.mark.parametrize("key", FORMATS)
+def test_every_format_is_written_and_read_back(key):
+    record = replace(played(key, 3, players=3), stack=40.5)
+    hand = PlayedHand(record, 2, ("a/b: c", "Format", "Me"), "id 7")
+    again = hand_of(write_hand(hand))
+    assert (again.record, again.hero, again.id, again.fingerprint) == (record, 2, "id 7", hand.fingerprint)
+
+
+def test_house_rules_carry_on_until_another_format_is_named():
+    first = HAND.replace("\n", '\nHouse: {"top_trips": 11}\n', 1)
+    second, third = (HAND.replace("3h4", card) for card in ("3s4", "2c4"))
+    hands = read_history("\n".join([first, second.partition("\n")[2], third]))
+    assert [hand.record.rules.top_trips for hand in hands] == [11, 11, 10]
+
+
+def test_a_fantasyland_is_sized_by_its_label_or_its_discards():
+    unlabelled = "Format: ultimate\n{}\nMe: Qs0 Qh0 2c0 / 5h0 5d0 5c0 3c0 2d0 / 9s0 Ts0 4s0 2s0 7s0 / {}"
+    assert hand_of(IN_FANTASY.replace(" / 3d 6h", "")).record.fantasy == (0, 15)
+    assert hand_of(unlabelled.format(ANNA, "3d0 6h0 6c0")).record.fantasy == (0, 16)
+    assert hand_of(unlabelled.format(ANNA, "")).record.fantasy == (0, 14)
+
+
+def test_given_rules_fill_in_or_overrule():
+    ultimate = parse_rules("ultimate")
+    assert hand_of(HAND.partition("\n")[2], rules=ultimate).record.rules == ultimate
+    assert hand_of(HAND, rules=ultimate).record == RECORD
+    assert hand_of(HAND, rules=ultimate, overrule=True).record == replace(RECORD, rules=ultimate)
+    assert kinds(HAND, rules=parse_rules("classic"), overrule=True) == ["illegal_placement"]
+
+
+def test_a_recorder_file_gives_the_order_the_hero_and_the_rules():
+    hand = hand_of(hh_file(hh_object(RECORD, hero=1)))
+    assert (hand.record, hand.hero, hand.id, str(hand.played_at)) == (RECORD, 1, "1001", "2024-02-03 21:15:00")
+    assert hand.fingerprint == hand_of(HAND).fingerprint and hand.disputed_points is None
+
+
+def test_only_a_result_that_is_the_hands_own_is_checked():
+    for app, disputed in (("Upoker", 99), ("Spartan", None)):
+        recorded = hh_object(RECORD, app=app)
+        recorded["handData"]["1001"][1]["result"] = 99
+        assert hand_of(hh_file(recorded)).disputed_points == disputed
+
+
+def test_hands_are_told_apart_by_their_cards_and_not_by_their_ids():
+    other = played("progressive", 1)
+    assert kinds(hh_file(hh_object(RECORD), hh_object(other), hh_object(RECORD, id="2"))) == [
+        "hand",
+        "hand",
+        "hand_repeated",
+    ]
+
+
+def test_watched_unfinished_and_damaged_hands_leave_the_rest():
+    whole, watched = hh_file(hh_object(RECORD)), hh_file(hh_object(RECORD, hero=None))
+    damaged = [whole.replace(" 2h3", ""), whole[:300] + "\n", whole.replace('"rows"', '"row"')]
+    content = "".join([watched, *damaged, "\0\x1a", whole, whole[:90]]).encode()
+    assert kinds(content) == [
+        "hand_watched",
+        "board_unfinished",
+        "invalid_json",
+        "invalid_field",
+        "hand",
+        "invalid_json",
+    ]
+    assert hand_of(watched, player="NAME1").hero == 1
+    assert kinds(json.dumps([hh_object(RECORD), hh_object(RECORD, hero=1)])) == ["hand", "hand"]
+
+
+def test_a_fantasyland_that_shows_no_discards_is_sized_by_the_hand_before():
+    anna_in_fantasy = hand_of(HAND.replace("Anna:", "Anna (FL 17):")).record
+    options = {"hero": 1, "app": "Spartan", "shows_discards": False}
+    earning, playing = hh_object(RECORD, **options), hh_object(anna_in_fantasy, **options)
+    assert [hand.record.fantasy for hand in read_history(hh_file(earning, playing))] == [(0, 0), (15, 0)]
+    assert hand_of(hh_file(playing)).record.fantasy == (14, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [("ofc.jsonl", "classic"), ("ofc-progressive.jsonl", "progressive"), ("", "deuce"), ("night.jsonl", "classic")],
+)
+def test_a_transcript_gives_its_game_by_its_name_or_its_scores(name, key):
+    records = [replace(played(key, seed, players=3), rules=parse_rules(key, {"wheel": 8})) for seed in range(3)]
+    hands = list(read_history(arena_file(*records), name))
+    assert [hand.record.turns for hand in hands] == [record.turns for record in records]
+    assert {(hand.record.rules.format.key, hand.names[hand.seat], hand.disputed_points) for hand in hands} == {
+        (key, "bot0", None)
+    }
+
+
+def test_a_transcript_that_is_cut_short_keeps_its_whole_hands():
+    content = arena_file(played("pineapple", 1), played("pineapple", 2))
+    assert kinds(content[:-900]) == ["hand", "invalid_json"]
+    assert kinds("".join(content.splitlines(keepends=True)[:-6])) == ["hand", "board_unfinished"]
+
+
+def test_a_file_without_hands_says_so():
+    assert kinds(b"") == kinds("\n\n") == ["no_hands"]
+    assert kinds(bytes(range(256)) * 9) == ["not_text"]
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.sampled_from([HAND, IN_FANTASY, hh_file(hh_object(RECORD)), arena_file(RECORD)]), st.data())
+def test_damage_is_reported_in_one_printable_line(content, data):
+    at = data.draw(st.integers(0, len(content)))
+    noise = data.draw(st.text(max_size=3) | st.sampled_from(["null", "[]", "9", "-", '"', "/", "X1", "\n\n"]))
+    for each in read_history(content[:at] + noise + content[at + data.draw(st.integers(0, 6)) :]):
+        assert (
+            each.reason.isprintable() if isinstance(each, Skipped) else hand_of(write_hand(each)).record == each.record
+        )

@@ -1,0 +1,79 @@
+"""`setwise review`, which needs no database and no account."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import solver
+from solver.game.fields import read_choice
+from solver.game.formats import FORMATS
+from solver.game.rules import Rules, parse_rules
+from solver.request import EFFORTS
+from trainer.cli.commands.solver_play import HouseOption, JsonOption
+
+if TYPE_CHECKING:
+    from solver.game.histories import PlayedHand, Skipped
+
+
+def review(
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            exists=True, dir_okay=False, allow_dash=True, help="Hand text, .hh files or poker-arena transcripts."
+        ),
+    ],
+    effort: Annotated[str, typer.Option(help=f"One of {', '.join(EFFORTS)}.")] = "instant",
+    format_key: Annotated[
+        str | None, typer.Option("--format", help=f"In place of the files' own rules: one of {', '.join(FORMATS)}.")
+    ] = None,
+    house: HouseOption = None,
+    player: Annotated[str, typer.Option(help="Whose decisions to review, in place of the files' own hero.")] = "",
+    as_json: JsonOption = False,
+) -> None:
+    """Grade every decision of the hands that you played."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from solver.batch import read_json
+    from solver.game.histories import PlayedHand, Skipped
+    from solver.study.review import review_hand
+    from trainer.cli.reviews import print_reviews
+
+    effort = read_choice(effort, EFFORTS, "effort")
+    if house and not format_key:
+        raise typer.BadParameter("it needs --format too.", param_hint="--house")
+    rules = parse_rules(format_key, read_json(house, "--house", "house") if house else None) if format_key else None
+    read = list(_read(files, rules, player))
+    hands = [each for each in read if isinstance(each, PlayedHand)]
+    skipped = [each for each in read if isinstance(each, Skipped)]
+    console, threads = Console(stderr=True), solver.usable_cores()
+    shown = track(hands, "Reviewing", console=console, transient=True, disable=not console.is_terminal)
+    reviewed = [(hand, review_hand(hand.record, hand.seat, effort, threads)) for hand in shown]
+    if as_json:
+        listed = [_heading(hand) | found.to_json() for hand, found in reviewed]
+        typer.echo(json.dumps({"hands": listed, "skipped": [each._asdict() for each in skipped]}))
+    else:
+        print_reviews(reviewed, skipped)
+
+
+def _read(files: list[Path], rules: Rules | None, player: str) -> Iterator["PlayedHand | Skipped"]:
+    from solver.game.histories import read_history
+
+    seen: set[str] = set()
+    for path in files:
+        content = typer.get_binary_stream("stdin").read() if str(path) == "-" else path.read_bytes()
+        hands = read_history(content, path.name, rules=rules, overrule=True, player=player, seen=seen)
+        for number, hand in enumerate(hands, 1):
+            yield hand if hand.id or isinstance(hand, tuple) else replace(hand, id=f"{path.name}#{number}")
+
+
+def _heading(hand: "PlayedHand") -> dict[str, Any]:
+    return {"id": hand.id, "format": hand.record.rules.format.key, "house": hand.record.rules.house()}
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel="Solving")(review)
