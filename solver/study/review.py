@@ -25,7 +25,7 @@ from solver.game.cards import (
 from solver.game.histories.played import points_of
 from solver.game.position import Position
 from solver.game.record import Decision, HandRecord
-from solver.game.showdown import clip
+from solver.game.showdown import settle
 from solver.game.suits import relabel_board
 from solver.request import SolveRequest
 from solver.result import PARTS, Result, rounded
@@ -219,10 +219,12 @@ def review_from(record: HandRecord, seat: int, graded: Sequence[tuple[Choice, Ve
         worth = verdict.best.ev - verdict.loss
     finish = record.showdown()[seat]
     points, result = points_of(finish), finish["total"]
-    paid = record.points()[seat] if record.stack else points
+    paid = record.points()[seat] if record.stack or record.stacks else points
     return HandReview(tuple(streets), points, paid, head_start, rounded(result - worth), result)
 
 
 def _head_start(record: HandRecord, seat: int) -> float:
-    values = [record.rules.fantasy_value(cards) for cards in record.fantasy]
-    return rounded(sum(clip(values[seat] - other, record.stack) for other in values))
+    values = [record.rules.fantasy_value(record.fantasy[each]) for each in record.order]
+    stacks = record.stacks and [record.stacks[each] for each in record.order]
+    totals = settle([[own - other for other in values] for own in values], record.stack, stacks)
+    return rounded(totals[record.order.index(seat)])

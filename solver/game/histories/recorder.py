@@ -23,9 +23,11 @@ _GAMES: Final[dict[str, tuple[str, dict[str, Any]]]] = {
     "classic": ("pineapple", {}),
     "progressive16_refant14_nojokers": ("progressive", {}),
     "progressive17_nojokers": ("ultimate", {}),
+    "progressive16_refant14_jokers": ("progressive", {"jokers": True}),
     "progressive17_jokers": ("jokers", {}),
 }
 _SCORES_EACH_HAND: Final = ("Ppp", "Upoker")  # Spartan's `result` is a running figure
+_PPPOKER_LADDER: Final = (14, 15, 16, 16)  # without jokers, whatever the name of the rule says
 _NEXT_OBJECT: Final = re.compile(r'^\{|\{(?=\s*"stakes")', re.MULTILINE)
 _BETWEEN: Final = re.compile(r"[\s,\[\]]*")
 
@@ -79,7 +81,7 @@ def _read(value: object, earned: dict[tuple[str, str], int]) -> PlayedHand:
     [(name, listed)] = hand.hand_data.items()
     players = sorted(listed, key=lambda player: player.order_index)
     due = [earned.pop((hand.room_id, player.player_name), 0) for player in players]
-    rules = _rules(hand)
+    rules = _rules(hand, players)
     record = replay(rules, _seats(players, rules, due))
     for player, board, dealt in zip(players, record.boards, record.fantasy, strict=True):
         if not player.dead:
@@ -95,10 +97,14 @@ def _read(value: object, earned: dict[tuple[str, str], int]) -> PlayedHand:
     )
 
 
-def _rules(hand: _Hand) -> Rules:
+def _rules(hand: _Hand, players: list[_Player]) -> Rules:
     if hand.rules not in _GAMES:
         raise MalformedInputError("unknown_format", f"Its rules are {quoted(hand.rules)}, not {either(_GAMES)}.")
-    return parse_rules(*_GAMES[hand.rules])
+    key, house = _GAMES[hand.rules]
+    dealt = max((FULL_BOARD + len((each.dead or "").split()) for each in players if each.in_fantasy), default=0)
+    if hand.app_name == "Ppp" and hand.rules.endswith("_nojokers") and dealt <= max(_PPPOKER_LADDER):
+        house = {"fantasy_entry": _PPPOKER_LADDER}
+    return parse_rules(key, house)
 
 
 def _seats(players: list[_Player], rules: Rules, due: list[int]) -> list[Seat]:

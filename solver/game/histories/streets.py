@@ -24,7 +24,10 @@ class Marked(NamedTuple):
 
 
 def read_marked(text: str, where: str) -> list[Marked]:
-    parse_cards(_MARKED.sub(" ", text), field=where)  # refuses whatever is left that is no separator
+    rest = _MARKED.sub(" ", text)
+    if rest.strip() and parse_cards(rest, field=where):  # which itself refuses what is neither card nor separator
+        message = f"{quoted(rest.strip())} in {where} is unclear: write a rank, a suit and a street, such as Qs0."
+        raise MalformedInputError("invalid_card", message)
     return [Marked(_card(match), int(match["street"]) if match["street"] else None) for match in _MARKED.finditer(text)]
 
 

@@ -19,14 +19,14 @@ from solver.game.errors import IllegalInputError, MalformedInputError, counted, 
 from solver.game.formats import DEFAULT_FORMAT, FORMATS
 from solver.game.histories.played import Entry, PlayedHand, Seat, replay, seats_of, tidy_name
 from solver.game.histories.streets import Jokers, Marked, read_marked, write_marked
-from solver.game.notation import parse_cards
+from solver.game.notation import narrow, parse_cards
 from solver.game.record import HandRecord
-from solver.game.rules import Rules, parse_rules, parse_stack
+from solver.game.rules import Rules, parse_rules, parse_stack, parse_stacks
 
 HERO: Final = "Me"
 _HERO_NAMES: Final = ("me", "hero", "you", "i")
 _LONGEST_LINE: Final = 1000
-_HEADINGS: Final = ("hand", "format", "house", "stack", "played", "community")
+_HEADINGS: Final = ("hand", "format", "house", "stack", "stacks", "played", "community")
 _HEADING: Final = re.compile(rf"({'|'.join(_HEADINGS)})\s*:(.*)", re.IGNORECASE)
 _DISCARDS: Final = re.compile(r"[/|;,]?\s*\b(?:discards?|discarded|dead)\b\s*:?", re.IGNORECASE)
 _FANTASY: Final = re.compile(r"\(\s*(?:fantasy(?:land)?|fl)\s*:?\s*([0-9]{0,2})\s*\)", re.IGNORECASE)
@@ -62,7 +62,7 @@ def entries(content: str, rules: Rules | None) -> Iterator[Entry]:
 def _blocks(content: str) -> Iterator[_Block]:
     """A hand with two players or more ends at a blank line. One with any ends where a heading comes again."""
     block = _Block()
-    for line in map(str.strip, content.splitlines()):
+    for line in map(str.strip, narrow(content).splitlines()):
         heading = _HEADING.fullmatch(line)
         name = heading[1].lower() if heading else ""
         if block.players and (name in ("hand", *block.headings) or (not line and len(block.players) > 1)):
@@ -85,7 +85,7 @@ def _read(lines: list[str], headings: dict[str, str], default: Rules | None) -> 
     seats = [_seat(player, jokers, rules) for player in players]
     community = [parse_cards(cards, field="Community") for cards in _ROWS.split(headings.get("community", "")) if cards]
     return PlayedHand(
-        _with_stack(replay(rules, seats, community), headings.get("stack", "")),
+        _with_stakes(replay(rules, seats, community), headings),
         _hero(players),
         tuple(player.name for player in players),
         tidy_name(headings.get("hand", "")),
@@ -108,8 +108,13 @@ def _json(text: str, heading: str, expected: str) -> Any:
         raise MalformedInputError("invalid_field", f"{heading} is {quoted(text)}; write {expected}.") from error
 
 
-def _with_stack(record: HandRecord, text: str) -> HandRecord:
-    return replace(record, stack=parse_stack(_json(text, "Stack", "a number of points"))) if text else record
+def _with_stakes(record: HandRecord, headings: dict[str, str]) -> HandRecord:
+    given = {}
+    if stack := headings.get("stack"):
+        given["stack"] = _json(stack, "Stack", "a number of points")
+    if stacks := headings.get("stacks"):
+        given["stacks"] = [_json(each, "A stack", "a number of points") for each in re.split(r"[\s,/]+", stacks)]
+    return replace(record, stack=parse_stack(given.get("stack")), stacks=parse_stacks(given, len(record.fantasy)))
 
 
 def _time(text: str) -> datetime | None:
@@ -169,6 +174,7 @@ def write_hand(hand: PlayedHand) -> str:
         "Format": rules.format.key,
         "House": rules.house() and json.dumps(rules.house()),
         "Stack": record.stack and f"{record.stack:.10g}",
+        "Stacks": record.stacks and " ".join(f"{record.stacks[seat]:.10g}" for seat in record.order),
         "Community": " / ".join(map(format_cards, record.community)),
     }
     lines = [f"{name}: {value}" for name, value in headings.items() if value]

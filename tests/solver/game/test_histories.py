@@ -88,6 +88,11 @@ def test_every_format_is_written_and_read_back(key):
     assert (again.record, again.hero, again.id, again.fingerprint) == (record, 2, "id 7", hand.fingerprint)
 
 
+def test_table_stakes_are_written_in_the_order_of_acting():
+    record = replace(RECORD, stacks=(3, 80.5))
+    assert hand_of(write_hand(PlayedHand(record, 1))).record == hand_of(f"Stacks: 3, 80.5\n{HAND}").record == record
+
+
 def test_house_rules_carry_on_until_another_format_is_named():
     first = HAND.replace("\n", '\nHouse: {"top_trips": 11}\n', 1)
     second, third = (HAND.replace("3h4", card) for card in ("3s4", "2c4"))
@@ -114,6 +119,20 @@ def test_a_recorder_file_gives_the_order_the_hero_and_the_rules():
     hand = hand_of(hh_file(hh_object(RECORD, hero=1)))
     assert (hand.record, hand.hero, hand.id, str(hand.played_at)) == (RECORD, 1, "1001", "2024-02-03 21:15:00")
     assert hand.fingerprint == hand_of(HAND).fingerprint and hand.disputed_points is None
+
+
+@pytest.mark.parametrize(
+    ("app", "named", "key", "house"),
+    [
+        ("Upoker", "classic", "pineapple", {}),
+        ("Spartan", "progressive17_nojokers", "ultimate", {}),
+        ("Ppp", "progressive17_nojokers", "ultimate", {"fantasy_entry": [14, 15, 16, 16]}),
+        ("Ppp", "progressive17_jokers", "jokers", {}),
+        ("Ppp", "progressive16_refant14_jokers", "progressive", {"jokers": True}),
+    ],
+)
+def test_a_recorder_names_the_room(app, named, key, house):
+    assert hand_of(hh_file(hh_object(RECORD, app=app, rules=named))).record.rules == parse_rules(key, house)
 
 
 def test_only_a_result_that_is_the_hands_own_is_checked():
