@@ -72,6 +72,7 @@ MIDDLEWARE = [
     "trainer.core.middleware.RefusalMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "trainer.accounts.middleware.TimeZoneMiddleware",
+    "trainer.accounts.middleware.DeletedAccountMiddleware",
 ]
 ROOT_URLCONF = "trainer.urls"
 WSGI_APPLICATION = "trainer.wsgi.application"
@@ -130,7 +131,10 @@ WHITENOISE_USE_FINDERS = True
 # Accounts
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = [
+    "trainer.accounts.authentication.PasswordBackend",
+    "allauth.account.auth_backends.AuthenticationBackend",
+]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")

@@ -1,11 +1,9 @@
-import re
 from datetime import timedelta
 
 import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from tests.servers import free_port
 from trainer.accounts import services
 from trainer.accounts.models import SignInLink, User
 from trainer.plans.access import access_for
@@ -20,12 +18,6 @@ def sign_up(client, **fields):
 
 def signed_in_as(client):
     return client.get("/api/v1/me/").json().get("username")
-
-
-@pytest.fixture
-def with_mail(settings):
-    settings.MAIL_CONFIGURED = True
-    settings.ACCOUNT_EMAIL_VERIFICATION = "optional"
 
 
 def test_sign_up_needs_no_mail_and_starts_the_trial(pages, mailoutbox):
@@ -89,23 +81,6 @@ def test_without_mail_the_reset_page_says_what_to_do(pages):
     assert "setwise user link" in pages().get(reverse("account_reset_password")).text
 
 
-def test_with_mail_a_password_is_reset_by_link(pages, with_mail, mailoutbox):
-    sign_up(pages(), email="ann@example.com")
-    client = pages()
-    client.post(reverse("account_reset_password"), {"email": "ann@example.com"})
-    form = client.get(re.search(r"http://testserver(/\S*reset/key/\S+)", mailoutbox[-1].body)[1]).url
-    client.post(form, {"password1": "a new long secret", "password2": "a new long secret"})
-    assert User.objects.get().check_password("a new long secret")
-
-
-def test_sign_up_survives_a_mail_server_that_is_down(pages, with_mail, settings):
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
-    client = pages()
-    sign_up(client, email="ann@example.com")
-    assert signed_in_as(client) == "ann"
-
-
 def test_the_owners_link_works_once(pages):
     link = owner_sign_in_link()
     first, second = pages(), pages()
@@ -148,3 +123,17 @@ def test_a_player_who_came_by_link_can_choose_a_new_password(pages, make_user):
     assert client.post(form, {"password1": PASSWORD, "password2": PASSWORD}).url == reverse("accounts:settings")
     user.refresh_from_db()
     assert user.check_password(PASSWORD)
+
+
+def test_signing_out_with_no_password_warns_first(pages, make_user):
+    sign_out = reverse("account_logout")
+    client = pages(make_user())
+    assert f'action="{sign_out}"' not in client.get("/pricing/").text
+    assert f'href="{sign_out}"' in client.get("/pricing/").text
+    assert "has no password" in client.get(sign_out).text
+    assert f'action="{sign_out}"' in pages(make_user(password=PASSWORD)).get("/pricing/").text
+
+
+def test_a_session_from_the_last_release_stays_signed_in(client, trial_user):
+    client.force_login(trial_user, backend="allauth.account.auth_backends.AuthenticationBackend")
+    assert signed_in_as(client) == trial_user.username

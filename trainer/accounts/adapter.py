@@ -1,14 +1,20 @@
-import logging
 from typing import Any
+from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.forms import Form
 from django.http import HttpRequest
 from django.urls import reverse
 
+from trainer.accounts import mail, services
+from trainer.accounts.links import absolute_url, site_address
+from trainer.accounts.models import User
+from trainer.accounts.names import NAME_TAKEN
+from trainer.core.errors import Conflict
 from trainer.core.ratelimit import client_address
-
-logger = logging.getLogger(__name__)
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -21,9 +27,31 @@ class AccountAdapter(DefaultAccountAdapter):
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("accounts:settings")
 
-    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        """A mail server that is down must not stop anyone from signing up."""
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        super().clean_username(username, shallow=True)
+        if not shallow and services.users_named(username):
+            raise ValidationError(NAME_TAKEN, code="username_taken")
+        return username
+
+    def clean_email(self, email: str) -> str:
+        if email:
+            mail.validate_address(email)
+        return email
+
+    def save_user(self, request: HttpRequest, user: User, form: Form, commit: bool = True) -> User:
+        super().save_user(request, user, form, commit=False)
         try:
-            super().send_mail(template_prefix, email, context)
-        except OSError:
-            logger.exception("Could not send %s", template_prefix)
+            with transaction.atomic():
+                user.save()
+        except IntegrityError as error:  # Two sign-ups at once both found the name free.
+            raise Conflict("name_taken", f"{NAME_TAKEN} If you have just made it, sign in.", "username") from error
+        return user
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        """allauth takes its links and the site's name from the Host header, which is the requester's to choose."""
+        if not settings.MAIL_CONFIGURED:
+            return
+        links = {name: absolute_url(urlsplit(url).path) for name, url in context.items() if name.endswith("_url")}
+        site = {"name": "Setwise", "domain": urlsplit(site_address()).netloc}
+        message = self.render_mail(template_prefix, email, {**context, **links, "email": email, "current_site": site})
+        mail.post(address=email, subject=message.subject, body=message.body, user=context.get("user"))

@@ -1,3 +1,4 @@
+from collections import Counter
 from typing import Any
 
 from django.contrib import admin
@@ -5,7 +6,7 @@ from django.contrib.auth import admin as auth_admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from trainer.accounts import services
+from trainer.accounts import deletion, holdings
 from trainer.accounts.models import User
 
 
@@ -19,13 +20,24 @@ class UserAdmin(auth_admin.UserAdmin):
     ]
     readonly_fields = ["date_joined", "last_login"]  # the trial and its allowance count from the first
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).filter(closed_at=None)
+
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Read-only records, such as the ledger, go with their account."""
-        listed, counts, _, protected = super().get_deleted_objects(objs, request)
-        return listed, counts, set(), protected
+        """Counts alone: Django's own page loads and lists every row."""
+        users = list(objs)
+        counts = Counter({str(User._meta.verbose_name_plural): len(users)})
+        for user in users:
+            for model, count in holdings.count_rows(user.pk).items():
+                counts[str(model._meta.verbose_name_plural)] += count
+        owners = User.objects.filter(is_superuser=True, is_active=True)
+        protected = []
+        if owners.exists() and not owners.exclude(pk__in=[user.pk for user in users]).exists():
+            protected = ["The site’s last owner, who can be deleted only from their own settings page."]
+        return [str(user) for user in users], dict(counts), set(), protected
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
-        services.delete_account(user=obj, confirmation=obj.username)
+        deletion.delete_account(user=obj, confirmation=obj.username)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         for user in queryset:

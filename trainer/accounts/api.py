@@ -1,10 +1,13 @@
 from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
-from trainer.accounts import services
+from trainer.accounts import export, services
 from trainer.accounts.models import ApiToken
 from trainer.accounts.request import signed_in
 
@@ -45,3 +48,10 @@ class TokenList(OwnTokens, generics.ListAPIView):
 
 class TokenDetail(OwnTokens, generics.DestroyAPIView):
     """Revoke a token."""
+
+
+class Export(APIView):
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request) -> HttpResponseBase:
+        """Everything that your account holds: a list of rows for each table."""
+        return export.download(signed_in(request))

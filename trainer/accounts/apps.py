@@ -3,3 +3,11 @@ from django.apps import AppConfig
 
 class AccountsConfig(AppConfig):
     name = "trainer.accounts"
+
+    def ready(self) -> None:
+        from trainer.accounts import deletion, outbox
+        from trainer.solves import registry
+
+        registry.every("send-mail", seconds=2, run=outbox.send_due)
+        registry.every("forget-old-mail", seconds=3600, run=outbox.forget_old)
+        registry.every("remove-closed-accounts", seconds=5, run=deletion.remove_closed_accounts)

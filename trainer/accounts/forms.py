@@ -1,6 +1,7 @@
 from django import forms
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 
+from trainer.accounts.deletion import is_only_owner
 from trainer.accounts.models import User, time_zones
 
 
@@ -25,6 +26,11 @@ class SettingsForm(forms.ModelForm):
         model = User
         fields = ["time_zone", "wants_mail"]
 
+    def save(self, commit: bool = True) -> User:
+        """Only these fields: saving the whole row could reopen an account that has just been deleted."""
+        self.instance.save(update_fields=self.Meta.fields)
+        return self.instance
+
 
 class TokenForm(forms.Form):
     name = forms.CharField(max_length=60, help_text="What will use it, so that you know which one to revoke.")
@@ -35,3 +41,9 @@ class DeletionForm(forms.Form):
         label="Type your username to confirm",
         widget=forms.TextInput(attrs={"autocomplete": "off", "autocapitalize": "none"}),
     )
+    last_owner = forms.BooleanField(label="Leave this site without an owner")
+
+    def __init__(self, data: QueryDict | None, user: User) -> None:
+        super().__init__(data)
+        if not is_only_owner(user):
+            del self.fields["last_owner"]

@@ -1,24 +1,90 @@
-"""Mail that a player can turn off."""
+"""Who gets mail, and queueing it. `outbox` sends it."""
 
+from datetime import datetime, timedelta
+from urllib.parse import urlencode
+
+from allauth.account.models import EmailAddress
 from django.conf import settings
-from django.core.mail import send_mail
+from django.core import signing
+from django.core.exceptions import ValidationError
+from django.core.mail.message import sanitize_address
 from django.urls import reverse
+from django.utils import timezone
 
-from trainer.accounts.models import User
+from trainer.accounts.links import absolute_url as absolute_url
+from trainer.accounts.models import Mail, User
+from trainer.core.errors import Refusal
+
+TRIED_FOR = timedelta(hours=24)
+STOP_SALT = "stop-mail"
 
 
-def can_mail(user: User) -> bool:
-    return settings.MAIL_CONFIGURED and user.is_active and user.wants_mail and bool(user.email)
+def validate_address(address: str) -> None:
+    """Django's forms pass some addresses that its mail cannot encode."""
+    try:
+        sanitize_address(address, "utf-8")
+    except ValueError as error:
+        raise ValidationError("Mail cannot be sent to that address. Check it for typing mistakes.") from error
 
 
-def absolute_url(path: str) -> str:
-    return (settings.SITE_URL or "http://localhost:8000") + path
+def is_confirmed(user: User) -> bool:
+    return bool(user.email) and EmailAddress.objects.filter(user=user, email=user.email.lower(), verified=True).exists()
+
+
+def can_mail(user: User, switch: str = "wants_mail") -> bool:
+    wanted = not switch or getattr(user, switch)
+    return settings.MAIL_CONFIGURED and user.is_active and wanted and is_confirmed(user)
+
+
+def queue(
+    *, user: User, subject: str, body: str, once: str = "", until: datetime | None = None, switch: str = "wants_mail"
+) -> bool:
+    """Queue plain text if the player takes mail, and say whether they do. It goes if the transaction commits.
+
+    `once` names a mail that a player must not get twice, such as "reminder:2026-12-25". It is dropped if it cannot go
+    by `until`. `switch` is the field of User that turns this kind of mail off, as the link at its foot does.
+    """
+    if not can_mail(user, switch):
+        return False
+    post(address=user.email, subject=subject, body=body, user=user, once=once, until=until, switch=switch)
+    return True
 
 
 def notify(*, user: User, subject: str, body: str) -> bool:
-    """Send plain text if the player takes mail, and say whether it went. A failing server raises OSError."""
-    if not can_mail(user):
-        return False
-    footer = f"To stop these messages, change your settings: {absolute_url(reverse('accounts:settings'))}"
-    # Subjects hold names that users typed; a line break in one would start a new header.
-    return bool(send_mail(" ".join(subject.split()), f"{body.rstrip()}\n\n-- \n{footer}\n", None, [user.email]))
+    """Send at once, for a caller that retries by itself. A failing server raises OSError."""
+    from trainer.accounts.outbox import compose
+
+    mail = Mail(user=user, address=user.email, subject=subject, body=body, switch="wants_mail")
+    return can_mail(user) and bool(compose(mail).send())
+
+
+def post(
+    *,
+    address: str,
+    subject: str,
+    body: str,
+    user: User | None = None,
+    once: str = "",
+    until: datetime | None = None,
+    switch: str = "",
+) -> None:
+    """Queue plain text for any address, confirmed or not."""
+    mail = Mail(user=user, address=address, subject=subject, body=body, once=once, switch=switch)
+    mail.created_at = mail.send_at = now = timezone.now()
+    mail.expires_at = until or now + TRIED_FOR
+    Mail.objects.bulk_create([mail], ignore_conflicts=True)
+
+
+def stop_url(user_id: int, switch: str) -> str:
+    key = signing.Signer(salt=STOP_SALT).sign(f"{user_id}.{switch}")
+    return absolute_url(f"{reverse('accounts:stop-mail')}?{urlencode({'key': key}, safe=':')}")
+
+
+def read_stop_key(key: str) -> tuple[User, str]:
+    """The player and the switch that a stop link names."""
+    try:
+        user_id, switch = signing.Signer(salt=STOP_SALT).unsign(key).split(".")
+        return User.objects.get(pk=user_id, closed_at=None), switch
+    except (signing.BadSignature, User.DoesNotExist) as error:
+        message = "That link is incomplete, or its account is deleted. You can also stop mail in your settings."
+        raise Refusal("bad_link", message) from error

@@ -4,7 +4,10 @@ from zoneinfo import ZoneInfo, available_timezones
 from django.contrib.auth.models import AbstractUser
 from django.core.exceptions import ValidationError
 from django.db import models
-from django.db.models.functions import Lower
+from django.db.models import Q
+from django.utils import timezone
+
+from trainer.accounts.names import NAME_TAKEN, FoldedNameField, fold
 
 
 @cache
@@ -19,14 +22,22 @@ def validate_time_zone(name: str) -> None:
 
 class User(AbstractUser):
     time_zone = models.CharField(max_length=64, default="UTC", validators=[validate_time_zone])
-    wants_mail = models.BooleanField("email me about assignments", default=True)
+    wants_mail = models.BooleanField("email me about assignments and my trial", default=True)
+    folded_name = FoldedNameField(editable=False)
+    namesake = models.PositiveIntegerField(
+        default=0, editable=False, help_text="Above zero for an account whose name already clashed with an older one's."
+    )
+    closed_at = models.DateTimeField(null=True, editable=False, help_text="Set while a deleted account's rows remain.")
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                Lower("username"), name="username_in_any_case", violation_error_message="That name is taken."
-            )
-        ]
+        constraints = [models.UniqueConstraint(fields=["folded_name", "namesake"], name="username_in_any_form")]
+        indexes = [models.Index(fields=["closed_at"], condition=Q(closed_at__isnull=False), name="closed_accounts")]
+
+    def clean(self) -> None:
+        super().clean()
+        folded = fold(self.username or "")
+        if folded != self.folded_name and User.objects.filter(folded_name=folded).exists():
+            raise ValidationError({"username": NAME_TAKEN})
 
     @property
     def zone(self) -> ZoneInfo:
@@ -60,3 +71,25 @@ class SignInLink(models.Model):
 
     def __str__(self) -> str:
         return f"Sign-in link for {self.user}"
+
+
+class Mail(models.Model):
+    """A message for a worker to send. Its text, which may hold a reset link, is wiped once it is sent or given up."""
+
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    address = models.CharField(max_length=254)
+    subject = models.TextField()
+    body = models.TextField()
+    switch = models.CharField(max_length=40, blank=True, help_text="The user's setting that stops mail of this kind.")
+    once = models.CharField(max_length=100, blank=True, help_text="A user gets one mail under each such name.")
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    send_at = models.DateTimeField(null=True, default=timezone.now, db_index=True, help_text="Empty when it is over.")
+    expires_at = models.DateTimeField()
+    failures = models.PositiveSmallIntegerField(default=0)
+    error = models.CharField(max_length=300, blank=True, help_text="Why the last try failed.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "once"], condition=~Q(once=""), name="each_mail_once")]
+
+    def __str__(self) -> str:
+        return f"mail {self.pk}"

@@ -1,8 +1,7 @@
-"""Making and deleting accounts, and the secrets that sign them in."""
+"""Making and finding accounts, and the secrets that sign them in."""
 
 import hashlib
 import secrets
-from collections.abc import Callable
 from datetime import timedelta
 
 from allauth.account.models import EmailAddress
@@ -11,14 +10,15 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from trainer.accounts.deletion import before_deletion as before_deletion
+from trainer.accounts.deletion import delete_account as delete_account
+from trainer.accounts.mail import validate_address
 from trainer.accounts.models import ApiToken, SignInLink, User
+from trainer.accounts.names import fold
 from trainer.core.errors import Refusal
 
 MAX_TOKENS = 20
 LINK_LIFETIME = timedelta(hours=24)
-
-# Apps add to this in ready() what must happen, in the same transaction, before an account is deleted.
-before_deletion: list[Callable[[User], None]] = []
 
 
 def digest(secret: str) -> str:
@@ -26,11 +26,20 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
+def users_named(name: str) -> list[User]:
+    """The account with this name in any form. Of older accounts whose names clash, the exact one, or else all."""
+    users = list(User.objects.filter(folded_name=fold(name)).order_by("namesake"))
+    return [user for user in users if user.username == name.strip()] or users
+
+
 def find_user(name: str) -> User:
-    user = User.objects.filter(username__iexact=name.strip()).first()
-    if user is None:
+    users = users_named(name)
+    if not users:
         raise Refusal("unknown_user", f"No account is named {name!r}.", "username")
-    return user
+    if len(users) > 1:
+        names = " or ".join(user.username for user in users)
+        raise Refusal("ambiguous_user", f"{name!r} could be {names}. Type the name exactly.", "username")
+    return users[0]
 
 
 @transaction.atomic
@@ -38,28 +47,21 @@ def create_user(*, username: str, email: str = "", staff: bool = False) -> User:
     """Make an account with no password: it signs in by token or link until its owner sets one."""
     user = User(username=username.strip(), email=email.strip().lower(), is_staff=staff, is_superuser=staff)
     user.set_unusable_password()
-    if User.objects.filter(username__iexact=user.username).exists():
+    if users_named(user.username):
         raise Refusal("name_taken", f"An account named {user.username!r} already exists.", "username")
     if user.email and EmailAddress.objects.filter(email=user.email).exists():
         raise Refusal("email_taken", f"Another account uses {user.email}.", "email")
     try:
         user.full_clean()
+        if user.email:
+            validate_address(user.email)
     except ValidationError as error:
-        field, messages = next(iter(error.message_dict.items()))
+        field, messages = next(iter(getattr(error, "message_dict", {"email": error.messages}).items()))
         raise Refusal("invalid", f"{field}: {messages[0]}", field) from error
     user.save()
     if user.email:
         EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
     return user
-
-
-@transaction.atomic
-def delete_account(*, user: User, confirmation: str) -> None:
-    if confirmation.strip().casefold() != user.username.casefold():
-        raise Refusal("not_confirmed", "Type your username to confirm. Nothing was deleted.", "confirmation")
-    for prepare in before_deletion:
-        prepare(user)
-    user.delete()
 
 
 def create_token(*, user: User, name: str) -> tuple[ApiToken, str]:

@@ -2,13 +2,14 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, logout
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_POST
 
-from trainer.accounts import services
+from trainer.accounts import deletion, export, mail, services
 from trainer.accounts.forms import DeletionForm, SettingsForm, TokenForm
 from trainer.accounts.request import signed_in
 from trainer.core import ratelimit
@@ -38,7 +39,24 @@ def edit_settings(request: HttpRequest) -> HttpResponse:
         form.save()
         messages.success(request, "Your settings are saved.")
         return redirect("accounts:settings")
-    return render(request, "accounts/settings.html", {"form": form})
+    return render(request, "accounts/settings.html", {"form": form, "confirmed": mail.is_confirmed(form.instance)})
+
+
+@csrf_exempt  # The signed key is the proof, and a mail program's one-click button has no CSRF token.
+@never_cache
+def stop_mail(request: HttpRequest) -> HttpResponse:
+    """Only a post stops anything, as virus scanners open every link in a mail."""
+    user, switch = mail.read_stop_key(request.GET.get("key", ""))
+    if request.method == "POST":
+        setattr(user, switch, False)
+        user.save(update_fields=[switch])
+    return render(request, "accounts/stop_mail.html", {"player": user, "stopped": not getattr(user, switch)})
+
+
+@login_required
+@require_GET
+def export_everything(request: HttpRequest) -> HttpResponseBase:
+    return export.download(signed_in(request))
 
 
 @login_required
@@ -65,11 +83,11 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_required
 def delete_account(request: HttpRequest) -> HttpResponse:
-    form = DeletionForm(posted(request))
+    form = DeletionForm(posted(request), signed_in(request))
     if form.is_valid():
         with refusals_as_errors(form):
-            services.delete_account(user=signed_in(request), **form.cleaned_data)
+            deletion.delete_account(user=signed_in(request), **form.cleaned_data)
             logout(request)
             messages.success(request, "Your account and everything in it are deleted.")
             return redirect("/")
-    return render(request, "accounts/delete.html", {"form": form})
+    return render(request, "accounts/delete.html", {"form": form, "only_owner": deletion.ONLY_OWNER})

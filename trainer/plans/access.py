@@ -58,11 +58,12 @@ class Access:
         """Whether the account may browse and drill a library. `starter` marks one that ships with Setwise."""
         return (starter and format == STARTER_FORMAT) or self.allows(Feature.LIBRARIES, format)
 
-    def require(self, feature: Feature, format: str | None = None) -> None:
+    def require(self, feature: Feature, format: str | None = None, *, what: str = "") -> None:
+        """`what` names the action in the refusal, where the feature's own name would puzzle the player."""
         if self.allows(feature, format):
             return
         format_is_missing = format in FORMATS and self.plan.covers(feature)
-        wanted = FORMATS[str(format)].name if format_is_missing else feature.label
+        wanted = FORMATS[str(format)].name if format_is_missing else what or feature.label
         better = next((plan for plan in Plan.objects.all() if plan.is_paid and plan.covers(feature, format)), None)
         offer = f" {better.name} includes it." if better else ""
         self._refuse("plan_required", f"{wanted} is not part of the {self.plan.name} plan.{offer}", better)

@@ -44,12 +44,20 @@ class Me(APIView):
         return _account(changes.save())
 
     @extend_schema(
-        parameters=[OpenApiParameter("confirmation", str, required=True, description="Your username.")],
+        parameters=[
+            OpenApiParameter("confirmation", str, required=True, description="Your username."),
+            OpenApiParameter("last_owner", bool, description="The site's only owner must also send `true` here."),
+        ],
         responses={204: None},
     )
     def delete(self, request: Request) -> Response:
         """Delete your account and everything in it. This cannot be undone."""
-        accounts.delete_account(user=signed_in(request), confirmation=request.query_params.get("confirmation", ""))
+        asked = request.query_params
+        accounts.delete_account(
+            user=signed_in(request),
+            confirmation=asked.get("confirmation", ""),
+            last_owner=asked.get("last_owner", "").lower() == "true",
+        )
         logout(request._request)
         return Response(status=status.HTTP_204_NO_CONTENT)
 

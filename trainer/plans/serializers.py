@@ -1,3 +1,5 @@
+from typing import Any
+
 from rest_framework import serializers
 
 from trainer.accounts.models import User
@@ -27,6 +29,13 @@ class AccountSettingsSerializer(serializers.ModelSerializer):
     class Meta:
         model = User
         fields = ["time_zone", "wants_mail"]
+
+    def update(self, instance: User, validated_data: dict[str, Any]) -> User:
+        """Only these fields: saving the whole row could reopen an account that has just been deleted."""
+        for name, value in validated_data.items():
+            setattr(instance, name, value)
+        instance.save(update_fields=validated_data)
+        return instance
 
 
 class LedgerEntrySerializer(serializers.ModelSerializer):

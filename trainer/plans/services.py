@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from trainer.accounts import services as accounts
+from trainer.accounts.locks import lock_player
 from trainer.accounts.models import User
 from trainer.core import ratelimit
 from trainer.core.errors import Conflict, Refusal
@@ -46,7 +47,7 @@ def _paid_plan(name: str) -> Plan:
 
 def _running_subscription(user: User, now: datetime) -> Subscription | None:
     """Also locks the account, so that two changes to it take turns."""
-    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    lock_player(user.pk)
     return Subscription.objects.filter(user=user, starts_at__lte=now).exclude(ends_at__lte=now).first()
 
 
@@ -113,7 +114,7 @@ def owner_sign_in_link() -> str:
     owner = User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
     if owner is None:
         # A player may have signed up as "owner", and must not become one.
-        is_taken = User.objects.filter(username__iexact="owner").exists()
+        is_taken = accounts.users_named("owner")
         top = Plan.objects.filter(slug=HIGH_ROLLER).first() or Plan.objects.latest("rank")
         name = f"owner-{secrets.token_hex(3)}" if is_taken else "owner"
         owner = create_account(username=name, plan=top.slug, staff=True)
