@@ -1,6 +1,6 @@
 """Open-Face Chinese poker: its rules, and a solver for its decisions."""
 
-from solver.api import analyse, engine_name, estimate, solve, usable_cores, warm_up
+from solver.api import analyse, engine_name, estimate, explore, solve, usable_cores, warm_up
 from solver.game.errors import InputError
 from solver.game.score import score
 from solver.request import SolveRequest, parse_request
@@ -16,6 +16,7 @@ __all__ = [
     "engine_name",
     "estimate",
     "expected_seconds",
+    "explore",
     "parse_request",
     "score",
     "solve",

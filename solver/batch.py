@@ -2,10 +2,11 @@
 
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, Final
 
-from solver.api import solve
+from solver.api import explore, solve
 from solver.game.errors import InputError, MalformedInputError
 from solver.game.fields import read_choice
 from solver.game.score import score
@@ -29,8 +30,12 @@ def answer(line: str, threads: int = 1) -> dict[str, Any]:
         request = read_json(decode_line(line), "The line")
         if not isinstance(request, dict):
             raise MalformedInputError("invalid_json", "A request must be a JSON object.")
-        op = read_choice(request.get("op") or ("score" if "boards" in request else "solve"), ("solve", "score"), "op")
-        return score(request) if op == "score" else solve(request, threads=threads)
+        ops: dict[str, Callable[[Any], dict[str, Any]]] = {
+            "solve": partial(solve, threads=threads),
+            "score": score,
+            "explore": explore,
+        }
+        return ops[read_choice(request.get("op") or ("score" if "boards" in request else "solve"), ops, "op")](request)
     except InputError as error:
         return error.to_json()
 
