@@ -1,0 +1,216 @@
+"""The diagnosis of a miss: the smallest change that mends it, and a cause that has passed a test."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import combinations
+from typing import Any, Final, NamedTuple
+
+from solver.game.board import FULL_BOARD, Board
+from solver.game.cards import format_cards
+from solver.game.notation import parse_cards
+from solver.game.position import Position
+from solver.study.grading import LIMITS, Grade, Verdict
+from solver.study.why import draws, finished, outs, pairs, races, risks, rows, taiwanese, words
+from solver.study.why.case import PART_WORDS, Case, Suspect, place_of
+from solver.study.why.faults import Fault
+from solver.study.why.trials import Trial, estimates
+
+MOST_OF_THE_LOSS: Final = 2 / 3
+_CARD_FIELDS = ("cards", "dead", "moved")
+
+
+class Lineup(NamedTuple):
+    """Kinds of suspect that are as telling as each other. Of those that pass, the one that explains most is named."""
+
+    kinds: Sequence[Callable[[Case], Iterator[Suspect]]]
+    decisive: bool = False  # the set must become right without the cause, and not merely closer
+
+
+_SHAPES = (draws.flushes, draws.straights, draws.lows, pairs.missed_groups, pairs.needless_groups)
+_OPEN: Final = (
+    Lineup([risks.certain_fouls]),
+    Lineup([outs.dead_outs], decisive=True),
+    Lineup([*_SHAPES, risks.chases]),
+    Lineup([risks.passes, pairs.jokers]),
+    Lineup([risks.likely_fouls]),
+    Lineup([outs.dead_outs, races.row_races]),
+    Lineup([partial(outs.dead_outs, few=True), outs.lost_outs]),
+    Lineup([pairs.high_cards, draws.connectors]),
+    Lineup([races.idle_races]),
+)
+_FINISHED: Final = (
+    Lineup([risks.certain_fouls]),
+    Lineup([finished.fantasylands]),
+    Lineup([finished.royalties]),
+    Lineup([races.row_races]),
+    Lineup([pairs.missed_groups, pairs.jokers, draws.lows]),
+    Lineup([pairs.high_cards, races.idle_races]),
+)
+_TAIWANESE: Final = (
+    Lineup([taiwanese.groups]),
+    Lineup([taiwanese.suits, taiwanese.high_cards]),
+    Lineup([taiwanese.connectors]),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diagnosis:
+    """Cards are masks. A `fault` of None is no miss, and `Fault.OTHER` has no tested cause."""
+
+    fault: Fault | None
+    text: str
+    cards: int = 0  # those that matter
+    dead: int = 0  # outs that are gone, where they are the cause
+    opponent: int | None = None  # whose row is the cause, by their place in `Position.opponents`
+    fix: Board | None = None  # the nearest set that wins back most of the loss, which may be the best itself
+    moved: int = 0  # the cards that the fix puts elsewhere
+    remedy: str = ""  # the fix in words, where it is not the best set
+    trial: Trial | None = field(default=None, compare=False)  # the two sets without the cause, if that was the test
+
+    def card_names(self) -> list[str]:
+        return format_cards(self.cards).split()
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "fault": self.fault and self.fault.value,
+            **{name: format_cards(getattr(self, name)).split() for name in _CARD_FIELDS},
+            "text": self.text,
+            "opponent": self.opponent,
+            "fix": self.fix and str(self.fix),
+            "remedy": self.remedy,
+        }
+
+    @classmethod
+    def from_json(cls, written: Mapping[str, Any]) -> "Diagnosis":
+        """Reads what `to_json` wrote, with no checks."""
+        fix = written["fix"] and Board(*(parse_cards(row, jokers=True) for row in written["fix"].split("/")))
+        masks: dict[str, Any] = {name: parse_cards(" ".join(written[name]), jokers=True) for name in _CARD_FIELDS}
+        return cls(
+            fault=written["fault"] and Fault(written["fault"]),
+            text=written["text"],
+            opponent=written["opponent"],
+            fix=fix,
+            remedy=written["remedy"],
+            **masks,
+        )
+
+
+def diagnose(position: Position, verdict: Verdict) -> Diagnosis:
+    """Why `verdict.yours` is behind `verdict.best`, in the position's suits. It takes a few milliseconds."""
+    if not verdict.is_miss:
+        return Diagnosis(fault=None, text=_no_miss(verdict))
+    case = Case(Trial(position, verdict.yours.board, verdict.best.board), verdict)
+    values = estimates(position, _neighbours(case))
+    gap = values[case.better] - values[case.yours]
+    fix = _smallest_fix(case, values, gap)
+    remedy = "" if fix == case.better else _remedy(case, fix)
+    found = Diagnosis(fault=Fault.OTHER, text="", fix=fix, moved=moved_cards(case.yours, fix), remedy=remedy)
+    # The network may see less of the loss than rollouts did, or more. A cause must explain half of either.
+    passed = _tested(case, fix, values, max(gap, verdict.loss) / 2 - 1e-6)
+    if passed is None:
+        return replace(found, text=_parts_lost(case), cards=found.moved)
+    suspect = passed
+    return replace(
+        found,
+        fault=suspect.fault,
+        text=suspect.text,
+        cards=suspect.cards,
+        dead=suspect.dead,
+        opponent=suspect.seat,
+        trial=suspect.trial,
+    )
+
+
+def moved_cards(one: Board, other: Board) -> int:
+    return (one.top ^ other.top) | (one.middle ^ other.middle) | (one.bottom ^ other.bottom)
+
+
+def _neighbours(case: Case) -> list[Board] | None:
+    """The sets in which to look for a fix: all of them or, in Fantasyland, the swaps that lead towards the best."""
+    if not case.position.in_fantasy:
+        return None
+    boards = [case.yours, case.better]
+    for one, other in combinations(rows.each(moved_cards(case.yours, case.better)), 2):
+        if all(place_of(case.yours, a) == place_of(case.better, b) for a, b in ((one, other), (other, one))):
+            board = case.sets.exchanged(one, other).yours
+            if not rows.must_foul(case.game, board, 0):
+                boards.append(board)
+    return boards
+
+
+def _smallest_fix(case: Case, values: dict[Board, float], gap: float) -> Board:
+    if gap <= 0:
+        return case.better
+    yours = case.yours
+    enough = values[yours] + MOST_OF_THE_LOSS * gap
+    return min(
+        (board for board, value in values.items() if value >= enough),
+        key=lambda board: (moved_cards(yours, board).bit_count(), board != case.better, -values[board]),
+    )
+
+
+def _tested(case: Case, fix: Board, values: dict[Board, float], enough: float) -> Suspect | None:
+    """What the fix mends is tried first, and in the best set's terms if the best mends it too."""
+    nearby = Case(case.sets._replace(better=fix), None)
+    for lineup in _lineups(case):
+        suspects = [(case, suspect) for kind in lineup.kinds for suspect in kind(case)]
+        groups = [suspects]
+        if fix != case.better:
+            mended = {(suspect.fault, suspect.row): suspect for kind in lineup.kinds for suspect in kind(nearby)}
+            shared = [each for each in suspects if (each[1].fault, each[1].row) in mended]
+            groups = [
+                shared,
+                [(nearby, suspect) for suspect in mended.values()],
+                [s for s in suspects if s not in shared],
+            ]
+        for group in groups:
+            passed = []
+            for each, suspect in group:
+                gap = values[each.better] - values[each.yours]
+                explains = _explained(suspect, gap)
+                if explains >= enough and not (lineup.decisive and gap - explains >= LIMITS[Grade.GOOD]):
+                    passed.append((suspect, min(explains, 2 * enough) if suspect.trial is None else explains))
+            if passed:
+                return max(passed, key=lambda each: each[1])[0]
+    return None
+
+
+def _lineups(case: Case) -> Sequence[Lineup]:
+    if case.game.is_taiwanese:
+        return _TAIWANESE
+    return _FINISHED if case.yours.count == FULL_BOARD else _OPEN
+
+
+def _explained(suspect: Suspect, gap: float) -> float:
+    if suspect.trial is None:
+        return suspect.worth
+    without = suspect.trial.gap()
+    return (min(gap, suspect.baseline.gap()) if suspect.baseline else gap) - without
+
+
+def _remedy(case: Case, fix: Board) -> str:
+    moved = moved_cards(case.yours, fix)
+    moves = [words.move(fix[row] & moved, row) for row in rows.ROWS if fix[row] & moved]
+    thrown = moved & ~fix.cards
+    change = f"moving {words.listed(moves)}" + (f", in place of {words.cards(thrown)}," if thrown else "")
+    return words.sentences(f"just {change} wins back most of the loss")
+
+
+def _no_miss(verdict: Verdict) -> str:
+    if verdict.yours.board == verdict.best.board:
+        return "Your set is the best by estimate." if verdict.best.is_estimate else "Your set is the best."
+    if verdict.yours.tied and verdict.yours.method == "rollouts":
+        return "The rollouts cannot tell your set from the best."
+    if round(verdict.loss, 2) == 0:
+        return "Your set is worth the same as the best."
+    return f"Your set is only {words.points(verdict.loss)} behind the best."
+
+
+def _parts_lost(case: Case) -> str:
+    names = [name for name in PART_WORDS if not (case.game.is_taiwanese and name == "row_points")]
+    losses = sorted(((case.part_loss(name), name) for name in names), reverse=True)
+    lost = words.listed(f"{words.points(loss)} {PART_WORDS[name]}" for loss, name in losses[:2] if loss > 0)
+    assert case.verdict
+    lead = f"you give up {lost}" if lost else f"you give up {words.points(case.verdict.loss)}, a little in each part"
+    return words.sentences(lead, "no single cause accounts for it")

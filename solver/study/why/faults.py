@@ -1,0 +1,43 @@
+"""The kinds of fault. Their keys are stored with answers, so one is never renamed."""
+
+from enum import StrEnum
+
+
+class Fault(StrEnum):
+    FOUL = "foul"
+    FLUSH_DRAW = "flush_draw"
+    STRAIGHT_DRAW = "straight_draw"
+    LOW_DRAW = "low_draw"
+    SPLIT_PAIR = "split_pair"
+    PAIR_ROW = "pair_row"
+    CHASE_FANTASY = "chase_fantasy"
+    PASS_FANTASY = "pass_fantasy"
+    DEAD_OUTS = "dead_outs"
+    LOST_OUTS = "lost_outs"
+    ROW_RACE = "row_race"
+    JOKER = "joker"
+    HIGH_CARD = "high_card"
+    OTHER = "other"
+
+    @property
+    def habit(self) -> str:
+        """What a player who keeps making this fault is doing."""
+        return _HABITS[self]
+
+
+_HABITS = {
+    Fault.FOUL: "Risking too many fouls",
+    Fault.FLUSH_DRAW: "Breaking flush draws",
+    Fault.STRAIGHT_DRAW: "Breaking straight draws",
+    Fault.LOW_DRAW: "Spoiling the low",
+    Fault.SPLIT_PAIR: "Splitting pairs",
+    Fault.PAIR_ROW: "Putting pairs in the wrong row",
+    Fault.CHASE_FANTASY: "Chasing Fantasyland",
+    Fault.PASS_FANTASY: "Passing up Fantasyland",
+    Fault.DEAD_OUTS: "Playing for dead cards",
+    Fault.LOST_OUTS: "Giving up outs",
+    Fault.ROW_RACE: "Overlooking the opponent's rows",
+    Fault.JOKER: "Misplacing jokers",
+    Fault.HIGH_CARD: "Putting high cards in the wrong row",
+    Fault.OTHER: "Misses with no single cause",
+}
