@@ -6,6 +6,7 @@ from solver.game.score import score
 from solver.request import SolveRequest, parse_request
 from solver.result import Candidate, Result
 from solver.search.efforts import expected_seconds
+from solver.study.explain import explain
 
 __all__ = [
     "Candidate",
@@ -16,6 +17,7 @@ __all__ = [
     "engine_name",
     "estimate",
     "expected_seconds",
+    "explain",
     "explore",
     "parse_request",
     "score",

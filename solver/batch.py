@@ -10,6 +10,7 @@ from solver.api import explore, solve
 from solver.game.errors import InputError, MalformedInputError
 from solver.game.fields import read_choice
 from solver.game.score import score
+from solver.study.explain import explain
 from solver.text import decode_line, text_stream
 
 MOST_LINE_CHARACTERS: Final = 100_000
@@ -33,6 +34,7 @@ def answer(line: str, threads: int = 1) -> dict[str, Any]:
         ops: dict[str, Callable[[Any], dict[str, Any]]] = {
             "solve": partial(solve, threads=threads),
             "score": score,
+            "explain": partial(explain, threads=threads),
             "explore": explore,
         }
         return ops[read_choice(request.get("op") or ("score" if "boards" in request else "solve"), ops, "op")](request)

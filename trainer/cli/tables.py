@@ -120,6 +120,24 @@ def print_solve(reply: Json) -> None:
         console.print(note)
 
 
+def print_explain(reply: Json) -> None:
+    console, sets = _console(), list(reply["figures"].values())
+    console.print(f"{reply['grade'].capitalize()}: {reply['text']} {reply['remedy']}".rstrip())
+    console.print()
+    columns: list[Column] = [("EV", _ev), ("Behind", _figure("loss", ".2f"))]
+    if "sweep_bonus" in sets[0]:
+        columns += _TAIWANESE_PARTS
+    else:
+        columns += [*_PARTS, ("Foul", _figure("foul_rate", ".0%")), ("FL", _figure("fantasy_rate", ".0%"))]
+    columns += [_STACK] if any(each["stack_adjustment"] for each in sets) else []
+    labels = [
+        Text.assemble(f"{name}: ", _cards(each["board"])) for name, each in zip(("Yours", "Best"), sets, strict=True)
+    ]
+    _print_table(console, sets, labels, columns)
+    for note in reply["notes"]:
+        console.print(note)
+
+
 def print_score(reply: Json) -> None:
     console, players = _console(), reply["players"]
     columns: list[Column] = [("Total", _figure("total", "+g"))]

@@ -1,9 +1,14 @@
+import json
+
 import pytest
+from typer.testing import CliRunner
 
 import solver
+from solver.batch import answer
 from solver.game.notation import parse_cards
 from solver.study.explain import explain, explanation
 from solver.study.why import Diagnosis
+from trainer.cli.main import build_app
 
 
 def why(hand, set, format="progressive", **position):
@@ -49,3 +54,18 @@ def test_a_bad_set_is_refused_by_name(given, code):
     with pytest.raises(solver.InputError) as refusal:
         explain({"hand": "As Ah Kd 7c 2s", **given})
     assert (refusal.value.code, refusal.value.field) == (code, "set")
+
+
+def test_the_command_line_batch_and_python_agree():
+    request = {"format": "progressive", "hand": "Ks Kh Qd 8s 3d", "set": "Ks / Kh 3d / Qd 8s", "effort": "instant"}
+    expected = solver.explain(request)
+    assert answer(json.dumps({"op": "explain", **request})) == expected
+    flags = ["explain", request["hand"], *(f"--{name}={request[name]}" for name in ("format", "set", "effort"))]
+    assert json.loads(CliRunner().invoke(build_app(), [*flags, "--json"]).stdout) == expected
+    assert expected["text"] in " ".join(CliRunner().invoke(build_app(), flags).stdout.split())
+
+
+def test_a_set_that_the_race_left_out_is_rolled_out():
+    found = why("As Ah Kd 7c 2s", "As Kd 2s / Ah / 7c", effort="quick")
+    assert found["figures"]["set"]["method"] == "rollouts"
+    assert found["fault"] == "split_pair"

@@ -1,4 +1,4 @@
-"""`setwise solve`, `score` and `batch`, which need no database and no account."""
+"""`setwise solve`, `explain`, `score` and `batch`, which need no database and no account."""
 
 import io
 import json
@@ -19,6 +19,16 @@ HouseOption = Annotated[str | None, typer.Option(help="House rules as JSON, such
 StackOption = Annotated[float | None, typer.Option(help="The effective stack, in points.")]
 StacksOption = Annotated[str | None, typer.Option(help="Table stakes, such as 20,5,10: a stack for each player.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the reply as JSON.")]
+HandArgument = Annotated[list[str], typer.Argument(help='The cards to place, such as "As Ah Kd 7c 2s".')]
+BoardOption = Annotated[str, typer.Option(help='Your rows so far: "top / middle / bottom".')]
+DeadOption = Annotated[str, typer.Option(help="Cards known to be out, such as your discards.")]
+OpponentOption = Annotated[
+    list[str] | None, typer.Option(help='A board, "//" or "fantasy:14". Repeat it in the order they act after you.')
+]
+EffortOption = Annotated[str, typer.Option(help=f"One of {', '.join(EFFORTS)}.")]
+OnlyOption = Annotated[list[str] | None, typer.Option(help="Judge just this placement. It repeats.")]
+RolloutsOption = Annotated[int | None, typer.Option(help="Exactly so many for each placement.")]
+SeedOption = Annotated[int, typer.Option(help="The same seed gives the same figures.")]
 
 
 def _game(format_key: str, house: str | None, stack: float | None, stacks: str | None = None) -> dict[str, Any]:
@@ -31,21 +41,19 @@ def _game(format_key: str, house: str | None, stack: float | None, stacks: str |
 
 
 def solve(
-    hand: Annotated[list[str], typer.Argument(help='The cards to place, such as "As Ah Kd 7c 2s".')],
+    hand: HandArgument,
     format_key: FormatOption = DEFAULT_FORMAT,
-    board: Annotated[str, typer.Option(help='Your rows so far: "top / middle / bottom".')] = "",
-    dead: Annotated[str, typer.Option(help="Cards known to be out, such as your discards.")] = "",
-    opponent: Annotated[
-        list[str] | None, typer.Option(help='A board, "//" or "fantasy:14". Repeat it in the order they act after you.')
-    ] = None,
+    board: BoardOption = "",
+    dead: DeadOption = "",
+    opponent: OpponentOption = None,
     house: HouseOption = None,
     stack: StackOption = None,
     stacks: StacksOption = None,
-    effort: Annotated[str, typer.Option(help=f"One of {', '.join(EFFORTS)}.")] = DEFAULT_EFFORT,
-    only: Annotated[list[str] | None, typer.Option(help="Judge just this placement. It repeats.")] = None,
-    rollouts: Annotated[int | None, typer.Option(help="Exactly so many for each placement.")] = None,
+    effort: EffortOption = DEFAULT_EFFORT,
+    only: OnlyOption = None,
+    rollouts: RolloutsOption = None,
     top: Annotated[int | None, typer.Option(help="List only the best so many.")] = None,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same figures.")] = DEFAULT_SEED,
+    seed: SeedOption = DEFAULT_SEED,
     as_json: JsonOption = False,
 ) -> None:
     """Rank the ways to place a hand."""
@@ -71,6 +79,34 @@ def solve(
         typer.echo(json.dumps(reply))
     else:
         print_solve(reply)
+
+
+def explain(
+    hand: HandArgument,
+    played: Annotated[str, typer.Option("--set", help='Your whole board after this turn: "top / middle / bottom".')],
+    format_key: FormatOption = DEFAULT_FORMAT,
+    board: BoardOption = "",
+    dead: DeadOption = "",
+    opponent: OpponentOption = None,
+    house: HouseOption = None,
+    stack: StackOption = None,
+    stacks: StacksOption = None,
+    effort: EffortOption = DEFAULT_EFFORT,
+    only: OnlyOption = None,
+    rollouts: RolloutsOption = None,
+    seed: SeedOption = DEFAULT_SEED,
+    as_json: JsonOption = False,
+) -> None:
+    """Say why a set is behind the best."""
+    from trainer.cli.tables import print_explain
+
+    position = {"hand": " ".join(hand), "set": played, "board": board, "dead": dead, "opponents": opponent or None}
+    search = {"effort": effort, "only": only or None, "rollouts": rollouts, "seed": seed}
+    reply = solver.explain(_game(format_key, house, stack, stacks) | position | search, threads=solver.usable_cores())
+    if as_json:
+        typer.echo(json.dumps(reply))
+    else:
+        print_explain(reply)
 
 
 def score(
@@ -107,5 +143,5 @@ def batch() -> None:
 
 
 def register(app: typer.Typer) -> None:
-    for command in (solve, score, batch):
+    for command in (solve, explain, score, batch):
         app.command(rich_help_panel="Solving")(command)
