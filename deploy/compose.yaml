@@ -49,6 +49,8 @@ services:
 
   postgres:
     image: postgres:15
+    # A busy solving process holds one connection, and a web process up to six.
+    command: [postgres, -c, max_connections=300]
     environment:
       POSTGRES_USER: setwise
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set it in .env}

@@ -14,16 +14,19 @@ os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 EMBEDDED_BROKER_FILE = "broker.sqlite3"
 # A pool child loads the kernels before it reports in, and on a cold cache compiles them.
 CHILD_START_SECONDS = 900
+# A task is killed before its lease ends, and Redis delivers its message again only well after.
+HARD_LIMIT_IN_LEASES = 0.9
+VISIBLE_AFTER_LEASES = 4
 
 app = Celery("setwise")
 
 
-def _broker_options(visibility_seconds: float) -> dict[str, Any]:
+def _broker_options() -> dict[str, Any]:
     if settings.BROKER_URL:
         return {
             "broker_url": settings.BROKER_URL,
             "broker_transport_options": {
-                "visibility_timeout": visibility_seconds,
+                "visibility_timeout": settings.LEASE_SECONDS * VISIBLE_AFTER_LEASES,
                 "socket_connect_timeout": 1,
                 "socket_timeout": 5,
                 # A worker waits this long at most between attempts to reconnect.
@@ -37,10 +40,8 @@ def _broker_options(visibility_seconds: float) -> dict[str, Any]:
 
 
 def _options() -> dict[str, Any]:
-    from trainer.solves import conf
-
     return {
-        **_broker_options(conf.VISIBILITY_SECONDS),
+        **_broker_options(),
         "broker_connection_retry_on_startup": True,
         "broker_connection_max_retries": None,
         "task_queues": {name: {"routing_key": name} for name in ("interactive", "bulk")},
@@ -48,7 +49,7 @@ def _options() -> dict[str, Any]:
         "task_ignore_result": True,
         "task_acks_late": True,
         "task_reject_on_worker_lost": True,
-        "task_time_limit": conf.HARD_LIMIT_SECONDS,
+        "task_time_limit": settings.LEASE_SECONDS * HARD_LIMIT_IN_LEASES,
         "worker_prefetch_multiplier": 1,
         "worker_pool_start_method": "spawn",
         "worker_proc_alive_timeout": CHILD_START_SECONDS,

@@ -98,6 +98,7 @@ class Config(BaseSettings):
     setwise_secret_key: Secret = ""
     setwise_signup: Flag = True
     setwise_unlimited: Flag = False
+    setwise_daily_backups: Count = 7
 
     setwise_url: Annotated[str, _address("https://setwise.example.com", "https", "http"), AfterValidator(_site)] = ""
     setwise_allowed_hosts: Annotated[list[str], NoDecode, BeforeValidator(_host_names)] = []

@@ -25,6 +25,7 @@ REDIS_URL = operator.redis_for("redis-py")
 BROKER_URL = operator.redis_for("celery")
 UNLIMITED = operator.setwise_unlimited
 SIGNUP_OPEN = operator.setwise_signup
+DAILY_BACKUPS = operator.setwise_daily_backups
 
 LEASE_SECONDS = operator.setwise_lease_seconds
 SWEEP_SECONDS = operator.setwise_sweep_seconds
@@ -106,6 +107,7 @@ else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "setwise.sqlite3"}}
 DATABASES["default"]["CONN_MAX_AGE"] = 60  # SQLite gains too: a new connection parses the whole schema
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["ENGINE"] = "trainer.core.sqlite"
     # IMMEDIATE makes writers queue for the lock; a deferred transaction would fail at once when it upgrades.
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
@@ -163,8 +165,8 @@ ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL_CONFIGURED else "none"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Setwise] "
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_SESSION_REMEMBER = True
-# A whole class may sign up from one address.
-ACCOUNT_RATE_LIMITS = {"signup": "20/m/ip,200/h/ip", "login": "60/m/ip", "login_failed": "10/m/ip,5/5m/key"}
+# Sign-ups and sign-ins are counted by trainer.core.ratelimit.
+ACCOUNT_RATE_LIMITS = {"signup": None, "login": None, "login_failed": "10/m/ip,5/5m/key"}
 
 # Security
 

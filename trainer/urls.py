@@ -13,6 +13,9 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 
 reference = SpectacularSwaggerSplitView.as_view(url_name="api-schema", template_name="core/api_reference.html")
 
+handler429 = "trainer.core.middleware.too_many_requests"
+handler500 = "trainer.core.middleware.server_error"
+
 urlpatterns = [
     path("admin/", admin.site.urls),
     path("favicon.ico", RedirectView.as_view(url=static("img/favicon.svg"))),

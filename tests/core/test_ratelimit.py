@@ -38,6 +38,25 @@ def test_each_player_and_address_has_a_count_that_starts_again(rf, trial_user, o
     assert uses_allowed(trial_user) == 3
 
 
+def test_a_refusal_gives_the_number_and_the_wait_and_counts_nothing(trial_user):
+    with pytest.raises(RateLimited):
+        LIMIT.check(trial_user, 4)
+    LIMIT.check(trial_user, 2)
+    with pytest.raises(RateLimited, match="Too many tries: the limit is 3 a minute") as refusal:
+        LIMIT.check(trial_user, 2)
+    assert 1 <= refusal.value.details["retry_after"] <= 60
+    assert uses_allowed(trial_user) == 1
+
+
+@pytest.mark.parametrize(("form", "most"), [("account_signup", 20), ("account_login", 60)])
+def test_signing_up_and_in_are_refused_with_the_number_and_the_wait(pages, form, most):
+    assert {pages().post(reverse(form)).status_code for _ in range(most)} == {200}
+    reply = pages().post(reverse(form))
+    assert reply.status_code == 429
+    assert f"the limit is {most} a minute" in reply.text
+    assert 1 <= int(reply["Retry-After"]) <= 60
+
+
 def test_an_unlimited_install_lifts_the_limit(trial_user, settings):
     settings.UNLIMITED = True
     assert uses_allowed(trial_user) == "any number"
@@ -69,7 +88,7 @@ def test_counts_are_shared_in_redis_and_go_on_without_it(redis, trial_user):
         return Client(port=redis.port).keys("setwise:*rate:tries*")
 
     assert uses_allowed(trial_user) == 3
-    cache.local.clear()  # as another process would be
+    cache.clear()  # as another process would be
     assert uses_allowed(trial_user) == 0
     redis.stop()
     assert uses_allowed(trial_user) == 3

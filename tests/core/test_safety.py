@@ -65,10 +65,8 @@ def test_every_rate_limit_is_used_and_documented():
     )
     limits = {name: limit for name, limit in vars(ratelimit).items() if isinstance(limit, ratelimit.Limit)}
     assert [name for name in limits if name not in source] == []
-    windows = {60: "a minute", 3600: "an hour", 86400: "a day"}
     for limit in limits.values():
-        window = windows.get(limit.seconds, f"in {limit.seconds // 60} minutes")
-        assert f"| {limit.what.lower()} | {limit.count:,} {window} |" in manual
+        assert f"| {limit.what.lower()} | {limit.rate} |" in manual
 
 
 @pytest.mark.parametrize("app", ["libraries", "coaching"])

@@ -40,6 +40,20 @@ def test_a_damaged_database_is_named_and_can_be_restored_over(install, upgraded,
     assert list(install.folder.glob("backups/*.damaged/setwise.sqlite3"))
 
 
+def test_one_overwritten_page_fails_the_backup_and_not_the_restore(install, upgraded, backup):
+    [(page, size)] = install.query(
+        "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name = 'accounts_user'"
+    )
+    with install.database.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"x" * size)
+    before = set(install.folder.glob("backups/*"))
+    assert "is damaged, so no backup was made" in install.refusal("backup")
+    assert set(install.folder.glob("backups/*")) == before
+    install.setwise("restore", backup)
+    assert install.rows() == upgraded.rows()
+
+
 def test_a_damaged_backup_changes_nothing(install, backup, tmp_path):
     before, content = install.rows(), bytearray(backup.read_bytes())
     content[2000:2010] = bytes(10)

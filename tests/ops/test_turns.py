@@ -1,31 +1,35 @@
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
+from tests.servers import PATIENCE_SECONDS, wait_until
 from trainer.ops import turns
 
 
 def test_a_slow_request_does_not_hold_up_the_next():
-    both_inside = threading.Barrier(2, timeout=30)
-    serve = turns.taking_turns(lambda environ, start_response: both_inside.wait())
-    with ThreadPoolExecutor(2) as pool:
-        assert sorted(pool.map(serve, [{}, {}], [None, None])) == [0, 1]
+    both_inside, passed = threading.Barrier(2, timeout=PATIENCE_SECONDS), []
+    server = turns.Turns(threads=2)
+    for caller in ("ann", "bob"):
+        server.add(caller, lambda: passed.append(both_inside.wait()))
+    wait_until(lambda: len(passed) == 2, "both requests")
+    assert sorted(passed) == [0, 1]
 
 
-def test_requests_take_turns_even_after_one_fails(monkeypatch):
-    monkeypatch.setattr(turns, "PATIENCE_SECONDS", 30)
-    inside = []
+def test_a_newcomer_goes_ahead_of_a_flood(monkeypatch):
+    monkeypatch.setattr(turns, "PATIENCE_SECONDS", PATIENCE_SECONDS)
+    server, served, door = turns.Turns(threads=4), [], threading.Event()
+    server.add("flood", door.wait)
+    for caller in ["flood"] * 16 + ["ann"]:
+        server.add(caller, lambda caller=caller: served.append(caller))
+    door.set()
+    wait_until(lambda: len(served) == 17, "every request")
+    assert served[0] == "ann"
 
-    def application(environ, start_response):
-        inside.append(environ["number"])
-        threading.Event().wait(0.002)
-        company = len(inside)
-        inside.pop()
-        return company
 
-    serve = turns.taking_turns(application)
-    with pytest.raises(KeyError):
-        serve({}, None)
-    with ThreadPoolExecutor(4) as pool:
-        assert set(pool.map(lambda number: serve({"number": number}, None), range(20))) == {1}
+def test_one_callers_slow_requests_leave_threads_for_others(monkeypatch):
+    monkeypatch.setattr(turns, "PATIENCE_SECONDS", 0.001)
+    server, inside, door = turns.Turns(threads=3), [], threading.Event()
+    for _ in range(5):
+        server.add("exporter", lambda: (inside.append("exporter"), door.wait()))
+    server.add("ann", lambda: inside.append("ann"))
+    wait_until(lambda: len(inside) == 3, "three requests to start")
+    assert sorted(inside) == ["ann", "exporter", "exporter"]
+    door.set()

@@ -29,7 +29,7 @@ def app(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def players(app):
-    return app.add_players(8)
+    return app.add_players(9)
 
 
 @pytest.fixture
@@ -110,6 +110,19 @@ def test_backup_and_restore_round_trip_while_in_use(app, players, tmp_path):
     assert later not in [solve["id"] for solve in player.ok("solves/")["results"]]
     assert player.solves_left() == 24
     assert player.finished(player.submit(SHORT_SOLVE | {"seed": 3}))["status"] == "done"
+    assert app.query("PRAGMA integrity_check") == [("ok",)]
+
+
+def test_a_database_that_is_moved_away_can_be_restored_and_later_writes_last(app, player, tmp_path):
+    app.run(*SETWISE, "backup", tmp_path / "backup.zip")
+    (app.data / "setwise.sqlite3").rename(tmp_path / "moved.sqlite3")
+    refused = player.call("tokens/", {"name": "lost"})
+    assert (refused.status, refused.body["error"]["code"], app.health()["status"]) == (503, "database_missing", "down")
+    app.run(*SETWISE, "restore", tmp_path / "backup.zip")
+    solve = player.finished(player.submit(SHORT_SOLVE))
+    app.server.kill()
+    app.start()
+    assert player.ok(f"solves/{solve['id']}/") == solve
     assert app.query("PRAGMA integrity_check") == [("ok",)]
 
 

@@ -11,6 +11,7 @@ from rest_framework.views import exception_handler
 
 import solver
 from trainer.core.errors import Refusal, TooLarge
+from trainer.core.outages import as_outage
 
 
 def as_refusal(error: Exception) -> Refusal | None:
@@ -19,7 +20,7 @@ def as_refusal(error: Exception) -> Refusal | None:
         return Refusal(error.code, error.message, error.field)
     if isinstance(error, RequestDataTooBig):
         return TooLarge("too_large", "That request is too large. The limit is 2 MB, apart from uploaded files.")
-    return error if isinstance(error, Refusal) else None
+    return error if isinstance(error, Refusal) else as_outage(error)
 
 
 def refusal_headers(refusal: Refusal) -> dict[str, str]:

@@ -1,43 +1,73 @@
-"""The cache: Redis where there is one, and this process's memory when there is none or it is down.
-
-Rate limits count in the cache, so they go on working through an outage, one count to a process.
-"""
+"""The cache and the rate counts: in Redis where there is one, and in this process when there is none or it is down."""
 
 import logging
 import time
-from typing import Any
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
 
+from django.conf import settings
 from django.core.cache.backends.base import DEFAULT_TIMEOUT, BaseCache
 from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
+from limits.storage import MemoryStorage, RedisStorage, Storage
 from redis import RedisError
 
 logger = logging.getLogger(__name__)
 
-REDIS_TIMEOUT_SECONDS = 0.5
+Reply = TypeVar("Reply")
+
+REDIS_TIMEOUTS: dict[str, Any] = {"socket_timeout": 0.5, "socket_connect_timeout": 0.5}
 RETRY_SECONDS = 5.0
 LOCAL_ENTRIES = 50_000
 
 # Django makes a cache object for each thread, so what a process knows of an outage lives here.
 _down_until: dict[str, float] = {}
+_local_counts = MemoryStorage()
+
+
+def is_resting(url: str) -> bool:
+    """Whether this Redis failed just now. One that hangs would otherwise cost every request a timeout."""
+    return time.monotonic() < _down_until.get(url, 0)
+
+
+def rest(url: str) -> None:
+    _down_until[url] = time.monotonic() + RETRY_SECONDS
+
+
+def _in_redis_or_memory(url: str, shared: Callable[[], Reply], local: Callable[[], Reply]) -> Reply:
+    if url and not is_resting(url):
+        try:
+            return shared()
+        except RedisError as error:
+            logger.warning("Redis is not answering, so this process counts by itself for now: %s", error)
+            rest(url)
+    return local()
+
+
+def with_rate_counts(count: Callable[[Storage], Reply]) -> Reply:
+    url = settings.CACHES["default"]["LOCATION"]
+    return _in_redis_or_memory(url, lambda: count(_shared_counts(url)), lambda: count(_local_counts))
+
+
+@cache
+def _shared_counts(url: str) -> Storage:
+    return RedisStorage(url, key_prefix="setwise", **REDIS_TIMEOUTS)
 
 
 class FallbackCache(BaseCache):
+    """allauth counts wrong passwords here."""
+
     def __init__(self, location: str, params: dict[str, Any]) -> None:
         super().__init__(params)
         self.location = location
         self.local = LocMemCache(location, params | {"OPTIONS": {"MAX_ENTRIES": LOCAL_ENTRIES}})
-        timeouts = {"socket_timeout": REDIS_TIMEOUT_SECONDS, "socket_connect_timeout": REDIS_TIMEOUT_SECONDS}
-        self.shared = RedisCache(location, params | {"OPTIONS": timeouts}) if location else None
+        self.shared = RedisCache(location, params | {"OPTIONS": REDIS_TIMEOUTS})
 
     def _call(self, method: str, *args: Any) -> Any:
-        if self.shared and time.monotonic() >= _down_until.get(self.location, 0):
-            try:
-                return getattr(self.shared, method)(*args)
-            except RedisError as error:
-                logger.warning("Redis is not answering, so this process caches in memory for now: %s", error)
-                _down_until[self.location] = time.monotonic() + RETRY_SECONDS
-        return getattr(self.local, method)(*args)
+        return _in_redis_or_memory(
+            self.location, lambda: getattr(self.shared, method)(*args), lambda: getattr(self.local, method)(*args)
+        )
 
     def add(self, key: Any, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: int | None = None) -> bool:
         return self._call("add", key, value, timeout, version)
@@ -60,3 +90,4 @@ class FallbackCache(BaseCache):
     def clear(self) -> None:
         """Clear memory only: emptying Redis would take the broker's queues with it."""
         self.local.clear()
+        _local_counts.reset()

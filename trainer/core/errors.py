@@ -43,3 +43,9 @@ class RateLimited(Refusal):
     """`details["retry_after"]` holds the seconds to wait."""
 
     status = 429
+
+
+class Unavailable(Refusal):
+    """Nothing is wrong with the request, and it may be sent again."""
+
+    status = 503

@@ -1,13 +1,18 @@
 import json
+import sys
 from collections.abc import Callable
 from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
 from django.middleware.common import CommonMiddleware
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views import defaults
 
+from trainer.core import ratelimit
 from trainer.core.api import as_refusal, refusal_headers
-from trainer.core.errors import Refusal, TooLarge
+from trainer.core.errors import RateLimited, Refusal, TooLarge
+from trainer.core.outages import as_outage
 
 MAX_REQUEST_BYTES = 50_000_000
 FORM_TYPES = ("application/x-www-form-urlencoded", "multipart/form-data")
@@ -16,6 +21,11 @@ API_ERRORS: dict[int, Refusal] = {
     HTTPStatus.NOT_FOUND: Refusal("not_found", "The API has no such route. They are listed at /api/v1/docs/."),
     HTTPStatus.INTERNAL_SERVER_ERROR: Refusal("server_error", "Something went wrong on our side. Try again shortly."),
 }
+# allauth's own limits on these forms would name neither the number nor the wait.
+FORM_LIMITS = {
+    "account_signup": [ratelimit.SIGN_UPS, ratelimit.HOURLY_SIGN_UPS],
+    "account_login": [ratelimit.SIGN_INS],
+}
 
 
 def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
@@ -23,12 +33,26 @@ def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     response: HttpResponse
     if request.path.startswith("/api/"):
         response = JsonResponse(refusal.to_json(), status=refusal.status)
+    elif request.headers.get("HX-Request"):
+        response = HttpResponse(render_to_string("core/_refusal.html", {"refusal": refusal}), status=refusal.status)
+    elif refusal.status == HTTPStatus.SERVICE_UNAVAILABLE:  # Without the request, whose context needs the database.
+        response = HttpResponse(render_to_string("503.html", {"refusal": refusal}), status=refusal.status)
     else:
-        template = "core/_refusal.html" if request.headers.get("HX-Request") else "core/refusal.html"
-        response = render(request, template, {"refusal": refusal}, status=refusal.status)
+        response = render(request, "core/refusal.html", {"refusal": refusal}, status=refusal.status)
     for name, value in refusal_headers(refusal).items():
         response[name] = value
     return response
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """An outage may also strike outside the view, as when a session is read or saved."""
+    outage = as_outage(sys.exception())
+    return refuse(request, outage) if outage else defaults.server_error(request)
+
+
+def too_many_requests(request: HttpRequest) -> HttpResponse:
+    """For allauth's limits on changes to a password or an address, whose longest window is three minutes."""
+    return refuse(request, RateLimited("rate_limited", "Too many tries. Try again in 3 minutes.", retry_after=180))
 
 
 def _screen(request: HttpRequest) -> None:
@@ -62,6 +86,15 @@ class RefusalMiddleware:
             response["Content-Type"] = "application/json"
             response.content = json.dumps(API_ERRORS[response.status_code].to_json()).encode()
         return response
+
+    def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
+        if request.method == "POST" and request.resolver_match:
+            try:
+                for limit in FORM_LIMITS.get(request.resolver_match.view_name, ()):
+                    limit.check(request)
+            except RateLimited as refusal:
+                return refuse(request, refusal)
+        return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         refusal = as_refusal(error)

@@ -3,13 +3,17 @@
 import math
 import time
 from dataclasses import dataclass
+from functools import partial
 from ipaddress import IPv6Address, ip_address, ip_network
 from typing import Any
 
 from django.conf import settings
-from django.core.cache import cache
 from django.http import HttpRequest
+from limits import RateLimitItemPerSecond
+from limits.storage import Storage
+from limits.strategies import FixedWindowRateLimiter
 
+from trainer.core.cache import with_rate_counts
 from trainer.core.errors import RateLimited
 
 MINUTE = 60
@@ -29,13 +33,23 @@ class Limit:
         """Count uses by a user, or by a request's user or address. If they are too many, refuse and count none."""
         if settings.UNLIMITED and not self.guards_secret:
             return
-        key = f"rate:{self.what.replace(' ', '-')}:{_identity(who)}"
-        now = time.time()
-        ends_at = cache.get_or_set(key, now + self.seconds, self.seconds) or now
-        if _count(f"{key}:{ends_at}", self.seconds, uses) > self.count:
-            _count(f"{key}:{ends_at}", self.seconds, -uses)
-            wait = max(1, math.ceil(ends_at - now))
-            raise RateLimited("rate_limited", f"Too many {self.what}. Try again in {_roughly(wait)}.", retry_after=wait)
+        wait = with_rate_counts(partial(self._count, _identity(who), uses))
+        if wait:
+            message = f"Too many {self.what}: the limit is {self.rate}. Try again in {_roughly(wait)}."
+            raise RateLimited("rate_limited", message, retry_after=wait)
+
+    @property
+    def rate(self) -> str:
+        window = {MINUTE: "a minute", HOUR: "an hour", 24 * HOUR: "a day"}.get(self.seconds)
+        return f"{self.count:,} {window or f'in {_roughly(self.seconds)}'}"
+
+    def _count(self, identity: str, uses: int, counts: Storage) -> int:
+        """Returns 0, or the seconds to wait."""
+        window = FixedWindowRateLimiter(counts)
+        key = RateLimitItemPerSecond(self.count, self.seconds), f"rate:{self.what}", identity
+        if window.test(*key, cost=uses) and window.hit(*key, cost=uses):
+            return 0
+        return max(1, math.ceil(window.get_window_stats(*key).reset_time - time.time()))
 
 
 def _roughly(seconds: int) -> str:
@@ -43,15 +57,6 @@ def _roughly(seconds: int) -> str:
         if seconds > 2 * unit:
             return f"{math.ceil(seconds / unit)} {name}"
     return f"{seconds} seconds" if seconds > 1 else "a second"
-
-
-def _count(key: str, seconds: int, uses: int) -> int:
-    if cache.add(key, uses, seconds):
-        return uses
-    try:
-        return cache.incr(key, uses)
-    except ValueError:  # it expired between the two calls
-        return uses
 
 
 def _identity(who: Any) -> str:
@@ -89,3 +94,8 @@ SOLVED_SPOTS = Limit("unsolved positions added to drills", 200, 24 * HOUR)
 STOCK_DEALS = Limit("freshly dealt positions", 300, HOUR)
 STUDY_ADDITIONS = Limit("additions to study sets", 30)
 NEW_ASSIGNMENTS = Limit("new assignments", 60, HOUR)
+
+# A whole class may come from one address.
+SIGN_UPS = Limit("sign-ups", 20, guards_secret=True)
+HOURLY_SIGN_UPS = Limit("sign-ups", 200, HOUR, guards_secret=True)
+SIGN_INS = Limit("sign-ins", 60, guards_secret=True)

@@ -9,7 +9,7 @@ import sqlite3
 import zipfile
 import zlib
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,34 +19,52 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from trainer.core import outages
 from trainer.ops import data_folder
 from trainer.ops.errors import OperationError
 
 DATABASE_MEMBER = "setwise.sqlite3"
 KEY_MEMBER = "secret_key"
 BUSY_SECONDS = 60
+SCRATCH_PREFIX = ".backup-"
+
+
+class DamagedDatabase(OperationError):
+    def __init__(self) -> None:
+        super().__init__(
+            f"The database is damaged, so no backup was made. Restore the last good one, which may be in {folder()}."
+        )
+
+
+def folder() -> Path:
+    return settings.DATA_DIR / "backups"
 
 
 def new_path(label: str = "setwise") -> Path:
-    folder = settings.DATA_DIR / "backups"
-    folder.mkdir(exist_ok=True)
-    return folder / f"{label}-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
+    folder().mkdir(exist_ok=True)
+    return folder() / f"{label}-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
 
 
 def create(target: Path) -> Path:
-    """Write a backup, which appears whole or not at all and is readable by its owner alone."""
+    """Write a checked backup, which appears whole or not at all and is readable by its owner alone."""
     _require_embedded()
     if not data_folder.database_file().is_file():
         raise OperationError(f"There is no Setwise database in {settings.DATA_DIR}.")
     if target.exists():
         raise OperationError(f"{target} already exists. Give a new file name.")
     try:
-        with TemporaryDirectory(dir=target.parent, prefix=".backup-") as scratch:
+        if shutil.disk_usage(target.parent).free < 2 * data_folder.database_file().stat().st_size:
+            raise OperationError(f"Cannot write {target}: its disk needs room for two copies of the database.")
+        with TemporaryDirectory(dir=target.parent, prefix=SCRATCH_PREFIX) as scratch:
             database, archive = Path(scratch, DATABASE_MEMBER), Path(scratch, "backup.zip")
-            _copy_database(data_folder.database_file(), database)
+            _copy_if_sound(data_folder.database_file(), database)
             with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as members:
                 members.write(database, DATABASE_MEMBER)
                 members.writestr(KEY_MEMBER, settings.SECRET_KEY)
+            with archive.open("rb") as written:
+                os.fsync(written.fileno())
+                if zipfile.ZipFile(written).testzip():
+                    raise OperationError(f"Cannot write {target}: the disk did not keep what was written.")
             archive.chmod(0o600)
             os.replace(archive, target)
     except OSError as error:
@@ -61,9 +79,12 @@ def restore(source: Path) -> Path | None:
     with TemporaryDirectory(dir=settings.DATA_DIR, prefix=".restore-") as scratch:
         database = Path(scratch, DATABASE_MEMBER)
         key = _unpack(source, database)
-        replaced = _set_aside(live) if live.exists() else None
+        replaced = _set_aside(live)
         connection.close()
-        _copy_database(database, live)
+        if live.exists():
+            _copy_database(database, live)
+        else:
+            shutil.move(database, live)  # At one stroke, as a running Setwise opens it the moment that it appears.
         draft = Path(scratch, KEY_MEMBER)
         draft.touch(mode=0o600)
         draft.write_bytes(key)
@@ -93,20 +114,38 @@ def _copy_database(source: Path, target: Path) -> None:
         reader.backup(writer)
 
 
-def _set_aside(live: Path) -> Path:
-    """Keep the present data, even if it is the damage that the restore is meant to undo."""
-    kept = new_path("before-restore")
+def _copy_if_sound(source: Path, target: Path) -> None:
     try:
-        return create(kept)
+        _copy_database(source, target)
+        with closing(sqlite3.connect(target)) as copy:
+            sound = copy.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
     except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        if outages.cause_of(error) != "database_damaged":
             raise
-    damaged = kept.with_suffix(".damaged")
-    damaged.mkdir()
-    for suffix in ("", "-wal", "-shm"):
-        if (file := live.with_name(live.name + suffix)).exists():
-            shutil.move(file, damaged)
-    return damaged
+        sound = False
+    if not sound:
+        raise DamagedDatabase
+
+
+def _set_aside(live: Path) -> Path | None:
+    """Keep the present data, even if it is the damage that the restore is meant to undo."""
+    if live.exists():
+        with suppress(DamagedDatabase):
+            return create(new_path("before-restore"))
+    return move_remains("before-restore")
+
+
+def move_remains(label: str) -> Path | None:
+    """Clear away a damaged database, or the journal of a missing one, which would corrupt the next."""
+    live = data_folder.database_file()
+    remains = [file for end in ("", "-wal", "-shm") if (file := live.with_name(live.name + end)).exists()]
+    if not remains:
+        return None
+    kept = new_path(label).with_suffix(".damaged")
+    kept.mkdir()
+    for file in remains:
+        shutil.move(file, kept)
+    return kept
 
 
 def _unpack(source: Path, database: Path) -> bytes:

@@ -1,5 +1,6 @@
 """The state of the database, the broker, the workers and the queues."""
 
+import shutil
 from datetime import timedelta
 from typing import Any
 
@@ -8,23 +9,55 @@ from django.db import Error, connection
 from django.db.models import Count, Min
 from django.utils import timezone
 
+from trainer.core import outages
+from trainer.ops import daily_backups, data_folder
 from trainer.solves import broker
-from trainer.solves.models import Chunk, Queue, Solve, Worker
+from trainer.solves.models import Chore, Chunk, Queue, Solve, Worker
 from trainer.solves.worker import own_engines
 
 MOST_WORKERS_LISTED = 100
+LOCK_PATIENCE_SECONDS = 2
+LEAST_FREE_BYTES = 10_000_000
 
 
 def summary() -> dict[str, Any]:
-    """What anyone may see. Practice and browsing need only the database, so the rest merely degrades."""
+    """What anyone may see. Browsing needs only to read the database, so the rest merely degrades."""
     reachable = broker.is_reachable()
     try:
         workers = Worker.objects.alive().count()
         queues = {queue: _queue(queue) for queue in Queue.values}
-    except Error:
-        return {"status": "down", "database": False, "broker": reachable, "workers": None, "queues": None}
-    status = "ok" if reachable and workers else "degraded"
-    return {"status": status, "database": True, "broker": reachable, "workers": workers, "queues": queues}
+    except Error as error:
+        return {
+            "status": "down",
+            "database": False,
+            "writable": False,
+            "problem": outages.CAUSES[outages.cause_of(error) or "database_down"],
+            "broker": reachable,
+            "workers": None,
+            "queues": None,
+        }
+    cause = _why_writes_fail()
+    return {
+        "status": "ok" if reachable and workers and not cause else "degraded",
+        "database": True,
+        "writable": not cause,
+        "problem": cause and outages.CAUSES[cause],
+        "broker": reachable,
+        "workers": workers,
+        "queues": queues,
+    }
+
+
+def _why_writes_fail() -> str | None:
+    if data_folder.is_embedded() and shutil.disk_usage(data_folder.database_file().parent).free < LEAST_FREE_BYTES:
+        return "disk_full"
+    try:
+        with outages.waiting_at_most(LOCK_PATIENCE_SECONDS):
+            probe = Chore(name="health-check", due_at=timezone.now())
+            Chore.objects.bulk_create([probe], update_conflicts=True, unique_fields=["name"], update_fields=["due_at"])
+    except Error as error:
+        return outages.cause_of(error) or "database_down"
+    return outages.seen_lately()
 
 
 def staff_report() -> dict[str, Any]:
@@ -34,6 +67,7 @@ def staff_report() -> dict[str, Any]:
     return summary() | {
         "database_kind": connection.display_name,
         "broker_kind": "Redis" if settings.REDIS_URL else "Embedded",
+        "backup": daily_backups.report(),
         "worker_list": [_worker(worker) for worker in workers],
         "solves_last_day": {status: counts.get(status, 0) for status in Solve.Status.values},
     }

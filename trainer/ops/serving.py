@@ -9,11 +9,16 @@ import solver
 
 
 def warmed_application() -> WSGIHandler:
-    """Load every view and kernel now, so that no player waits for them."""
+    """Load every kernel too, compiling it if need be."""
+    solver.warm_up()
+    return loaded_application()
+
+
+def loaded_application() -> WSGIHandler:
+    """Load every view now, so that no player waits for one."""
     from trainer.wsgi import application
 
     reverse("ops:healthz")
-    solver.warm_up()
     # A full collection of all that is now loaded would stall every request for a tenth of a second.
     gc.collect()
     gc.freeze()

@@ -1,29 +1,26 @@
 """`setwise start`: everything that an embedded install needs, in one process tree."""
 
-import logging
+import os
 import signal
 import socket
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from django.conf import settings
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-from waitress import create_server
 
-import solver
+from trainer.accounts import links
 from trainer.celery import EMBEDDED_BROKER_FILE
+from trainer.core.sqlite.base import MUST_EXIST
 from trainer.libraries.services import load_starter_libraries
-from trainer.ops import data_folder, listener, schema
-from trainer.ops.serving import warmed_application
+from trainer.ops import backups, data_folder, listener, schema, warming
+from trainer.ops.server import WebServer
+from trainer.ops.serving import loaded_application
 from trainer.ops.supervisor import SupervisedWorker
-from trainer.ops.turns import taking_turns
 from trainer.plans.services import owner_sign_in_link
 from trainer.solves import broker, chunks
 from trainer.solves.models import Worker
 
-WEB_THREADS = 4
-MAX_CONNECTIONS = 500
-MAX_REQUEST_BYTES = 64 * 1024 * 1024
+WEB_THREADS = 8
 
 console = Console(highlight=False, markup=False, soft_wrap=True)
 
@@ -33,16 +30,27 @@ def run(*, bound: socket.socket, host: str, processes: int) -> None:
     # Set SIGINT too: a shell starts background jobs with it ignored.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), data_folder.exclusive_use():
+    with suppress(KeyboardInterrupt), data_folder.exclusive_use(), ExitStack() as running:
+        _clear_a_deleted_database()
         prepare_database()
-        _prepare_solver()
+        os.environ[MUST_EXIST] = "1"
+        links.remember_address(listener.url_of(host, bound.getsockname()[1]))
         _prepare_queues()
-        with SupervisedWorker(processes=processes):
-            try:
-                _serve(bound, host)
-            finally:
-                console.print("Stopping…")
+        worker = running.enter_context(SupervisedWorker(processes=processes))
+        if warming.load_compiled_solver():
+            worker.start()
+        else:
+            console.print("Compiling the solver, which takes a minute or two. Libraries and drills work meanwhile.")
+            running.enter_context(warming.compiling(then=worker.start))
+        running.callback(console.print, "Stopping…")
+        _serve(bound, host)
     console.print("Setwise has stopped.")
+
+
+def _clear_a_deleted_database() -> None:
+    is_missing = data_folder.is_embedded() and not data_folder.database_file().exists()
+    if is_missing and (kept := backups.move_remains("missing-database")):
+        console.print(f"The database's file is gone, so this starts an empty one. Its journal is kept in {kept}")
 
 
 def prepare_database() -> None:
@@ -53,20 +61,6 @@ def prepare_database() -> None:
     with console.status("Loading the starter libraries"):
         if loaded := load_starter_libraries():
             console.print(f"Loaded {sum(library.size for library in loaded):,} solved openings.")
-
-
-def _prepare_solver() -> None:
-    console.print("Preparing the solver. The first start compiles it, which takes a minute or two.")
-    columns = SpinnerColumn(), TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-        bar = progress.add_task("Loading", total=None)
-
-        def show(done: int, total: int, label: str) -> None:
-            progress.update(bar, completed=done, total=total, description=label)
-            if not console.is_terminal:
-                console.print(f"  [{done}/{total}] {label}")
-
-        solver.warm_up(show)
 
 
 def _prepare_queues() -> None:
@@ -82,25 +76,15 @@ def _prepare_queues() -> None:
 
 
 def _serve(bound: socket.socket, host: str) -> None:
-    application = taking_turns(warmed_application())
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns whenever a request waits for a thread.
+    application = loaded_application()
     port = bound.getsockname()[1]
     link = owner_sign_in_link()
     try:
-        server = create_server(
-            application,
-            sockets=[bound],
-            ident="Setwise",
-            threads=WEB_THREADS,
-            connection_limit=MAX_CONNECTIONS,
-            asyncore_use_poll=True,
-            max_request_body_size=MAX_REQUEST_BYTES,
-            clear_untrusted_proxy_headers=False,  # SETWISE_PROXIES decides which to believe.
-        )
+        server = WebServer(application, [bound], threads=WEB_THREADS, quick_at_once=1)
     except OSError as error:
         raise listener.refusal(error, host, port) from None
     url = settings.SITE_URL or listener.url_of(host, port)
     console.print(f"\nSetwise is running at {url}/", style="bold")
     console.print(f"Sign in as the owner (this link works once): {url}{link}")
     console.print("Press Ctrl-C to stop.")
-    server.run()
+    server.serve_while(lambda: True)

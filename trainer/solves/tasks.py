@@ -2,7 +2,7 @@ import os
 from typing import Any
 
 from celery import signals
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 
 import solver
 from trainer.celery import app
@@ -14,7 +14,11 @@ NICENESS = 10  # pages stay quick while every core is solving, and a chunk still
 
 @app.task(name=broker.WORK_TASK)
 def work(queue: str) -> None:
-    worker.work_a_shift(queue)
+    try:
+        worker.work_a_shift(queue)
+    finally:
+        if connection.vendor == "postgresql":
+            connection.close()  # An idle process must not hold one of the server's few connections.
 
 
 @signals.task_prerun.connect

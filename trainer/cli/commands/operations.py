@@ -30,6 +30,8 @@ def start(
     ] = None,
 ) -> None:
     """Serve the app, with a worker, until Ctrl-C."""
+    if os.name != "posix":
+        raise OperationError("Serving needs Linux or macOS. On Windows, run Setwise in WSL: wsl --install")
     from trainer.ops import listener
 
     with listener.bind(host, port) as bound, _install(data):
