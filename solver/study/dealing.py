@@ -12,12 +12,13 @@ from solver.game.errors import IllegalInputError, counted
 from solver.game.position import Opponent, Position
 from solver.game.reachable import require_player_count
 from solver.game.record import HandRecord, next_position, play_out, shuffled_deck
-from solver.game.rules import Rules, measured_fantasyland
+from solver.game.rules import Rules
 from solver.result import Result
 from solver.study.grading import LIMITS, Grade
 
 SEATS: Final = ("first", "second", "third", "button")
 OBVIOUS_GAP: Final = 3.0  # points for each opponent
+_ENTRY_SHARES: Final = (21, 39, 39, 1)  # QQ, KK, AA and trips, in the policy's play of Progressive
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def table_for(scene: Scene, rng: random.Random) -> HandRecord:
         fantasy[0] = _fantasy_count(scene.rules, rng)
     if scene.facing_fantasy:
         fantasy[rng.randrange(1, scene.players)] = _fantasy_count(scene.rules, rng)
-    record = HandRecord(scene.rules, tuple(fantasy), stack=min(scene.stacks) if scene.stacks else None)
+    record = HandRecord(scene.rules, tuple(fantasy), stacks=scene.stacks)
     tables = [replace(record, button=button) for button in range(scene.players)]
     acts = scene.seats.index(scene.seat)
     return rng.choice([each for each in tables if fantasy[0] or _open_before_player(each) == acts])
@@ -84,9 +85,9 @@ def _open_before_player(record: HandRecord) -> int:
 
 
 def _fantasy_count(rules: Rules, rng: random.Random) -> int:
-    """As often as each is entered."""
-    counts, measured = rules.format.fantasy_counts, measured_fantasyland(rules.format.key)
-    return rng.choices(counts, [measured[str(cards)]["entry_rate"] for cards in counts])[0]
+    """About as often as each is entered."""
+    rates = [rate * bool(cards) for cards, rate in zip(rules.format.fantasy_entry, _ENTRY_SHARES, strict=True)]
+    return rng.choices(rules.format.fantasy_entry, rates)[0]
 
 
 def deal(scene: Scene, rng: random.Random) -> Position:

@@ -1,4 +1,3 @@
-import re
 from typing import Any
 
 from django import forms
@@ -6,7 +5,7 @@ from django import forms
 from solver.game.formats import FORMATS
 from trainer.rooms.models import LONGEST_NAME, Room
 from trainer.rooms.presets import PRESETS
-from trainer.ui.forms import RulesForm
+from trainer.ui.forms import NumbersField, RulesForm
 
 PLAYER_COUNTS = [(count, str(count)) for count in range(2, max(game.max_players for game in FORMATS.values()) + 1)]
 
@@ -15,19 +14,10 @@ class RoomForm(RulesForm):
     stack = None  # type: ignore[assignment]
     name = forms.CharField(max_length=LONGEST_NAME, required=False)
     players = forms.TypedChoiceField(coerce=int, choices=PLAYER_COUNTS)
-    stacks = forms.CharField(
-        required=False,
-        max_length=100,
-        help_text="In points: one number for everyone, or one for each player, yours first.",
-        widget=forms.TextInput(attrs={"placeholder": "No limit"}),
+    stacks = NumbersField(
+        "Stacks", "In points: one number for everyone, or one for each player, yours first.", "No limit"
     )
     button_stays = forms.BooleanField(required=False, label="The button stays put during Fantasyland")
-
-    def clean_stacks(self) -> list[float]:
-        try:
-            return [float(word) for word in re.findall(r"[^\s,;/]+", self.cleaned_data["stacks"])]
-        except ValueError:
-            raise forms.ValidationError("Give the stacks as numbers, such as 100 or 50 120 80.") from None
 
     def room_fields(self) -> dict[str, Any]:
         rules = self.rules()
@@ -40,7 +30,7 @@ class RoomForm(RulesForm):
         return cls.initial_rules({"format": room.format, "house": room.house}) | {
             "name": room.name,
             "players": room.players,
-            "stacks": " ".join(f"{stack:.10g}" for stack in (stacks if len(set(stacks)) > 1 else stacks[:1])),
+            "stacks": stacks if len(set(stacks)) > 1 else stacks[:1],
             "button_stays": room.button_stays,
         }
 

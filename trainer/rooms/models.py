@@ -50,11 +50,11 @@ class Room(models.Model):
     def request_fields(self, players: int | None = None) -> dict[str, Any]:
         """The room as fields of a solve request."""
         stacks = self.stacks_for(players or self.players)
-        return {"format": self.format, "house": self.house} | ({"stack": min(stacks)} if stacks else {})
+        return {"format": self.format, "house": self.house} | ({"stacks": stacks} if stacks else {})
 
     def is_in_plan(self, access: Access) -> bool:
         """A room's plan is that of its format. Every plan drills Pineapple."""
-        return self.format == STARTER_FORMAT or self.format in access.formats
+        return self.rules.plan_format in (STARTER_FORMAT, *access.formats)
 
     def describe(self) -> list[str]:
         """All that it sets beyond its format and table size, in a player's words."""
