@@ -12,6 +12,12 @@ from pathlib import Path
 import pytest
 
 PATIENCE_SECONDS = 180  # for a slow machine that is running other tests too
+# Each program's package on Debian, and in Homebrew.
+PACKAGES = {
+    "chromium": ("chromium", "chromium"),
+    "initdb": ("postgresql", "postgresql"),
+    "redis-server": ("redis-server", "redis"),
+}
 
 
 def missing(what):
@@ -19,6 +25,17 @@ def missing(what):
     if os.environ.get("CI"):
         pytest.fail(f"{what} is not installed, and CI must run this test")
     pytest.skip(f"{what} is not installed")
+
+
+def left_out(reasons):
+    """One line on the tests that were skipped for want of a program, and how to run them."""
+    wanted = [name for reason in reasons for name in PACKAGES if f"{name} is not installed" in reason]
+    if not wanted:
+        return ""
+    debian, homebrew = (
+        " ".join(names) for names in zip(*(PACKAGES[name] for name in sorted(set(wanted))), strict=True)
+    )
+    return f"Left out {len(wanted)} tests. To run them: apt install {debian} (macOS: brew install {homebrew})"
 
 
 def require_program(*names):

@@ -146,6 +146,7 @@ def test_a_first_hand_without_suits_is_no_title(first):
     [
         ({"stakes": 100, "handData": {"1": [{"rows": "Ks0/Ah0 Ac0/8c0 9h0"}]}}, "under Hands"),
         ({"hand": 3, "seats": ["a", "b"]}, "under Hands"),
+        ("Anna: Kd0 Kc2 3h4 / As0 Ad1 4c2 9d3 5s4 / 8h0 8d0 Jc0 Js1 2h3", "under Hands"),
         ({"kind": "setwise-library", "version": 1}, "Import"),
     ],
 )

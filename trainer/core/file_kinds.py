@@ -15,7 +15,10 @@ class Kind(NamedTuple):
 
 
 HAND_HISTORY = Kind(
-    re.compile(r'"handData"\s*:|\{\s*"hand"\s*:\s*[0-9]+\s*,\s*"(?:seats|ev)"'),
+    re.compile(
+        r'"handData"\s*:|\{\s*"hand"\s*:\s*[0-9]+\s*,\s*"(?:seats|ev)"'
+        r"|/(?: *[2-9TJQKA][cdhs][0-8]){4} *[2-9TJQKA][cdhs][1-8]"  # a full row, not all from the opening
+    ),
     "This is a hand history. Add it under Hands, which reviews played hands.",
 )
 LIBRARY_FILE = Kind(
