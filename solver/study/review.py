@@ -30,6 +30,8 @@ from solver.game.suits import relabel_board
 from solver.request import SolveRequest
 from solver.result import PARTS, Result, rounded
 from solver.study.grading import Verdict, grade, refined, refinement
+from solver.study.why import Diagnosis, Fault, diagnose
+from solver.study.why.diagnosis import moved_cards
 
 LAST_STREET_ROLLOUTS: Final = 64
 PART_NAMES: Final = dict(zip(PARTS, ("Rows", "Royalties", "Fantasyland", "Stack"), strict=True))
@@ -53,16 +55,25 @@ class Choice:
 
     @property
     def title(self) -> str:
-        titles = {"opening": "Opening", "fantasyland": "Fantasyland", "taiwanese": "The set"}
-        return titles.get(self.position.kind, f"Street {self.seen.street + 1}")
+        return title_of(self.position.kind, self.seen.street)
 
     def request(self, effort: str = "instant") -> SolveRequest:
         return SolveRequest(self.position, effort, self._rivals)
 
     def verdict(self, result: Result) -> Verdict:
         """From any result of `request`, in any suits."""
-        found = grade(result.shown_as(self.position), self.board)
+        return self.without_stand_ins(grade(result.shown_as(self.position), self.board))
+
+    def without_stand_ins(self, found: Verdict) -> Verdict:
         return Verdict(*(replace(each, discard=each.discard & ~self.stand_ins) for each in (found.yours, found.best)))
+
+    def diagnosis(self, verdict: Verdict) -> Diagnosis:
+        """It never rests on a stand-in, which the player may not have held."""
+        found = diagnose(self.position, verdict)
+        if not self.stand_ins & (found.cards | found.moved):
+            return found
+        moved, text = moved_cards(self.board, verdict.best.board), "The cards that you kept had better rows to go to."
+        return Diagnosis(fault=Fault.OTHER, text=text, cards=moved, fix=verdict.best.board, moved=moved)
 
     def refinement(self, result: Result, effort: str) -> SolveRequest | None:
         """The next solve towards a grade that rests on rollouts, after `result`; None once it does."""
@@ -81,6 +92,11 @@ class Choice:
         rules, game = self.seen.rules, self.seen.rules.format
         staying = replace(rules, format=replace(game, fantasy_stay=game.fantasy_stay or self.position.in_fantasy))
         return tuple(dict.fromkeys([*FantasylandJudge(self.seen.with_rules(staying)).best_settings(), self.board]))
+
+
+def title_of(kind: str, street: int) -> str:
+    titles = {"opening": "Opening", "fantasyland": "Fantasyland", "taiwanese": "The set"}
+    return titles.get(kind, f"Street {street + 1}")
 
 
 def choices(record: HandRecord, seat: int) -> list[Choice]:
@@ -151,8 +167,12 @@ class Street:
     def skill(self) -> float:
         return rounded(-self.verdict.loss)
 
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        return self.choice.diagnosis(self.verdict)
+
     def to_json(self) -> dict[str, Any]:
-        verdict = self.verdict
+        verdict, why = self.verdict, self.diagnosis.to_json()
         return {
             "street": self.choice.seen.street,
             "hand": format_cards(self.choice.seen.hand),
@@ -164,6 +184,7 @@ class Street:
             "method": verdict.yours.method,
             "luck": self.luck,
             "lost": lost_by_part(verdict),
+            **{name: why[name] for name in ("fault", "cards", "text")},
         }
 
 
@@ -211,8 +232,9 @@ def review_hand(record: HandRecord, seat: int, effort: str = "instant", threads:
 
 
 def review_from(record: HandRecord, seat: int, graded: Sequence[tuple[Choice, Verdict]]) -> HandReview:
-    """With verdicts that were reached earlier."""
-    worth = head_start = _head_start(record, seat)
+    """With verdicts that were reached earlier. A hand taken up after its opening starts from its worth then."""
+    first, verdict = graded[0]
+    worth = head_start = verdict.best.ev if first.seen.board.cards else _head_start(record, seat)
     streets = []
     for choice, verdict in graded:
         streets.append(Street(choice, verdict, rounded(verdict.best.ev - worth)))

@@ -64,6 +64,10 @@ def _print_decisions(console: Console, reviewed: Reviewed) -> None:
     if shown:
         console.print()
         console.print(table)
+        console.print()
+    for hand, street in shown:
+        if street.verdict.is_miss:
+            console.print(f"{hand.id}, {street.choice.title.lower()}: {street.diagnosis.text}")
 
 
 def _print_totals(console: Console, reviews: Sequence[HandReview]) -> None:

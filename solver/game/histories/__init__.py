@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Final
 
 from solver.game.errors import InputError
@@ -12,10 +13,20 @@ from solver.game.histories.text import write_hand
 from solver.game.rules import Rules
 from solver.text import decode
 
-__all__ = ["PlayedHand", "Skipped", "read_history", "write_hand"]
+__all__ = ["PlayedHand", "Skipped", "count_hands", "read_history", "text_of", "write_hand"]
 
 REPEATED: Final = "hand_repeated"
 _PADDING: Final = re.compile("[\0\x1a\ufeff]")  # recorders leave these between hands
+_LEAD_IN: Final = 4  # hands read before a part, as they may give the size of a Fantasyland in it
+
+
+def text_of(content: str | bytes) -> str:
+    return _PADDING.sub("", content if isinstance(content, str) else decode(content))
+
+
+def count_hands(content: str, most: int) -> int:
+    """Quickly, sound or not, and no further than `most`."""
+    return sum(1 for _ in islice(_entries(content, "", None), most))
 
 
 def read_history(
@@ -26,33 +37,41 @@ def read_history(
     overrule: bool = False,
     player: str = "",
     seen: set[str] | None = None,
+    first: int = 1,
+    last: int | None = None,
 ) -> Iterator[PlayedHand | Skipped]:
-    """Each hand of a file, or why it cannot be reviewed.
+    """Each hand of a file from the `first` to the `last`, or why it cannot be reviewed.
 
     `rules` are for hands that name none, or for all with `overrule`. `player` is reviewed in place of the file's hero.
     `seen` holds the fingerprints of hands that count already, and gains those that are read.
     """
     try:
-        content = content if isinstance(content, str) else decode(content)
+        entries = enumerate(_entries(text_of(content), file, rules), 1)
     except InputError as error:
         yield Skipped(file, 0, error.message, error.code)
         return
     number, seen = 0, set() if seen is None else seen
-    for number, entry in enumerate(_entries(_PADDING.sub("", content), file, rules), 1):
-        try:
-            hand = entry.read().seen_by(player)
-            if rules and overrule:
-                hand = replace(hand, record=under(hand.record, rules))
-        except InputError as error:
-            yield Skipped(file, number, error.message, error.code, entry.id)
+    for number, entry in islice(entries, max(first - 1 - _LEAD_IN, 0), last):
+        hand = _read(entry, player, rules if overrule else None)
+        if number < first:
             continue
-        if hand.fingerprint in seen:
+        if isinstance(hand, InputError):
+            yield Skipped(file, number, hand.message, hand.code, entry.id)
+        elif hand.fingerprint in seen:
             yield Skipped(file, number, "This hand was read before, and counts once.", REPEATED, entry.id)
         else:
             seen.add(hand.fingerprint)
             yield hand
     if not number:
         yield Skipped(file, 0, "There are no hands in it.", "no_hands")
+
+
+def _read(entry: Entry, player: str, rules: Rules | None) -> PlayedHand | InputError:
+    try:
+        hand = entry.read().seen_by(player)
+        return replace(hand, record=under(hand.record, rules)) if rules and rules != hand.record.rules else hand
+    except InputError as error:
+        return error
 
 
 def _entries(content: str, file: str, rules: Rules | None) -> Iterator[Entry]:

@@ -1,9 +1,12 @@
 """poker-arena's transcripts: a JSON line that seats each hand, and then one for each event."""
 
 import json
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from itertools import islice
 from pathlib import PureWindowsPath
 from typing import Final, Literal
 
@@ -14,6 +17,7 @@ from solver.game.errors import InputError, MalformedInputError, quoted
 from solver.game.histories.checked import checked
 from solver.game.histories.played import Dealt, Entry, PlayedHand, Seat, replay, tidy_name
 from solver.game.notation import parse_cards
+from solver.game.reachable import require_player_count
 from solver.game.rules import Rules, parse_rules
 
 # By the part of a file's name that says which it holds.
@@ -23,7 +27,10 @@ _GAMES: Final = {
     "ofc-27": ("deuce", {"wheel": 8}),
     "ofc.": ("classic", None),
 }
-_HANDS_TO_TELL_BY: Final = 50
+_HANDS_TO_TELL_BY: Final = 8
+_NEW_HAND: Final = re.compile(r'^(?=.*"seats")', re.MULTILINE)
+_NUMBER: Final = re.compile(r'"hand": *([0-9]{1,20})')
+_EARNS_FANTASY: Final = re.compile('"next_fantasyland": *[0-9]')
 
 
 class _Seating(BaseModel):
@@ -52,67 +59,70 @@ class _Line(BaseModel):
 
 def entries(content: str, file: str) -> Iterator[Entry]:
     """No one in a transcript is the hero, so the first player that it names is followed through it."""
-    hands = _hands(content)
-    rules, hero = _rules(hands, file), ""
+    hands = [lines for lines in _NEW_HAND.split(content) if lines.strip()]
+    rules, hero = cache(partial(_rules, hands, file)), cache(partial(_first_named, hands))
+
+    def read(lines: str) -> PlayedHand:
+        return _read(*_parsed(lines), rules(), hero())
+
     for lines in hands:
-        seating = lines[0] if isinstance(lines[0], dict) else {}
-        if not hero and isinstance(seating.get("seats"), list):
-            hero = str(next(iter(seating["seats"]), ""))
-        yield Entry(partial(_read, lines, rules, hero), tidy_name(str(seating.get("hand", ""))))
+        number = _NUMBER.search(lines)
+        yield Entry(partial(read, lines), number[1] if number else "")
 
 
-def _hands(content: str) -> list[list[object]]:
-    hands: list[list[object]] = []
-    for line in filter(str.strip, content.splitlines()):
-        try:
-            value = json.loads(line)
-        except (ValueError, RecursionError):
-            value = None
-        if not hands or '"seats"' in line:
-            hands.append([])
-        hands[-1].append(value)
-    return hands
+def _parsed(lines: str) -> tuple[_Seating, list[_Event]]:
+    try:
+        seating, *events = [json.loads(line) for line in lines.split("\n") if line.strip()]
+    except (ValueError, RecursionError) as error:
+        message = "The hand is damaged or cut short: a line is not valid JSON."
+        raise MalformedInputError("invalid_json", message) from error
+    return checked(_Seating, seating), [checked(_Line, line).ev for line in events]
 
 
-def _rules(hands: Sequence[Sequence[object]], file: str) -> Rules:
+def _sound(hands: Iterable[str]) -> Iterator[tuple[_Seating, list[_Event]]]:
+    for lines in hands:
+        with suppress(InputError):
+            yield _parsed(lines)
+
+
+def _first_named(hands: Sequence[str]) -> str:
+    return next((name for seating, _ in _sound(hands) for name in seating.seats), "")
+
+
+def _rules(hands: Sequence[str], file: str) -> Rules:
     """The game that bears out most of the recorded showdowns. Only the name states it, so that settles a tie."""
     name = PureWindowsPath(file).name.lower()
     games = [parse_rules(*game) for _, game in sorted(_GAMES.items(), key=lambda item: item[0] not in name)]
-    return max(games, key=lambda rules: sum(_bears_out(lines, rules) for lines in hands[:_HANDS_TO_TELL_BY]))
+    earning = islice(filter(_EARNS_FANTASY.search, hands), _HANDS_TO_TELL_BY)
+    telling = list(_sound([*hands[:_HANDS_TO_TELL_BY], *earning]))
+    if all(_bears_out(*hand, games[0]) for hand in telling):
+        return games[0]
+    return max(games, key=lambda rules: sum(_bears_out(*hand, rules) for hand in telling))
 
 
-def _bears_out(lines: Sequence[object], rules: Rules) -> bool:
+def _bears_out(seating: _Seating, events: list[_Event], rules: Rules) -> bool:
     try:
-        hand = _read(lines, rules, "")
+        hand = _read(seating, events, rules, "")
     except InputError:
         return False
-    earned = Counter(event.next_fantasyland or 0 for event in _events(lines) if event.event == "showdown")
+    earned = Counter(event.next_fantasyland or 0 for event in events if event.event == "showdown")
     same_fantasy = earned == Counter(player["next_fantasy"] for player in hand.record.showdown())
     return same_fantasy and list(hand.recorded_points) == hand.record.points()
 
 
-def _events(lines: Sequence[object]) -> list[_Event]:
-    return [checked(_Line, line).ev for line in lines[1:]]
-
-
-def _read(lines: Sequence[object], rules: Rules, hero: str) -> PlayedHand:
-    if None in lines:
-        raise MalformedInputError("invalid_json", "The hand is damaged or cut short: a line is not valid JSON.")
-    seating, events = checked(_Seating, lines[0]), _events(lines)
+def _read(seating: _Seating, events: list[_Event], rules: Rules, hero: str) -> PlayedHand:
+    require_player_count(rules.format, len(seating.seats), "The hand")
+    numbers = range(len(seating.seats))
     dealt_first = [event.seat for event in events if event.event in ("deal", "place")]
-    order = [
-        seat for seat in dict.fromkeys([*dealt_first, *range(len(seating.seats))]) if 0 <= seat < len(seating.seats)
-    ]
+    order = [seat for seat in dict.fromkeys([*dealt_first, *numbers]) if seat in numbers]
     names = [seating.seats[seat] for seat in order]
-    seats = [
-        _seat(name, [each for each in events if each.seat == seat]) for seat, name in zip(order, names, strict=True)
-    ]
+    seats = [_seat(seating.seats[seat], [each for each in events if each.seat == seat]) for seat in order]
     scores = {event.seat: event.points for event in events if event.points is not None}
     return PlayedHand(
         replay(rules, seats),
         names.index(hero) if hero in names else None,
         tuple(map(tidy_name, names)),
-        str(seating.hand),
+        tidy_name(str(seating.hand)),
         recorded_points=tuple(scores[seat] for seat in order) if set(order) <= set(scores) else (),
     )
 

@@ -172,6 +172,7 @@ def test_a_fantasyland_that_shows_no_discards_is_sized_by_the_hand_before():
     options = {"hero": 1, "app": "Spartan", "shows_discards": False}
     earning, playing = hh_object(RECORD, **options), hh_object(anna_in_fantasy, **options)
     assert [hand.record.fantasy for hand in read_history(hh_file(earning, playing))] == [(0, 0), (15, 0)]
+    assert hand_of(hh_file(earning, playing, earning), first=2, last=2).record.fantasy == (15, 0)
     assert hand_of(hh_file(playing)).record.fantasy == (14, 0)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 import solver
+from solver.game.cards import format_cards
 from solver.game.formats import FORMATS
 from solver.study.review import choices, judged, lost_by_part, review_hand
 from tests.solver.deals import played
@@ -30,6 +31,7 @@ def test_throwing_away_a_made_flush_is_a_blunder_in_royalties():
     street = reviewed(BLUNDER).streets[2]
     lost = lost_by_part(street.verdict)
     assert street.verdict.grade == "blunder" and "7s" in str(street.verdict.best.board).split("/")[2]
+    assert street.to_json()["fault"] == "foul"  # ten high, under a pair
     assert sum(lost.values()) == pytest.approx(-street.skill) and lost["royalty_net"] > 1
 
 
@@ -47,6 +49,21 @@ def test_with_an_unknown_discard_only_the_rows_are_graded(effort):
     assert choice.stand_ins.bit_count() == 1 and not choice.stand_ins & sum(each.cards for each in hand.record.boards)
     assert verdict.best.board.cards == choice.board.cards and verdict.best.discard == 0
     assert verdict.is_provisional == (effort == "instant")
+
+
+def test_no_reason_names_a_stand_in():
+    checked = 0
+    for seed in range(6):
+        record = played("progressive", seed)
+        record = replace(record, turns=tuple(turn._replace(discards=0) for turn in record.turns))
+        for choice in choices(record, 0)[1:]:
+            for board in choice.request().only:
+                other = replace(choice, board=board)
+                found = other.diagnosis(judged(other))
+                checked += found.fault is not None
+                stand_in = format_cards(choice.stand_ins).translate(str.maketrans("shdc", "♠♥♦♣")).replace("T", "10")
+                assert not choice.stand_ins & (found.cards | found.moved) and stand_in not in found.text + found.remedy
+    assert checked > 40
 
 
 def test_a_fantasyland_with_unknown_discards_is_set_from_the_thirteen_that_are_known():
