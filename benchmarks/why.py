@@ -1,4 +1,4 @@
-"""How often a miss gets a tested cause, and how quickly: `python -m benchmarks.why [coverage | read | errors]`."""
+"""How often a miss gets a tested cause, and how quickly: `python -m benchmarks.why [SECTION]`."""
 
 import argparse
 import random
@@ -18,9 +18,10 @@ from solver.study.grading import Verdict, grade
 from solver.study.why import Fault, diagnose
 from solver.study.why.case import ESTIMATED_PART_ERROR, ESTIMATED_RATE_ERROR
 from solver.study.why.diagnosis import moved_cards
-from solver.study.why.trials import estimates
+from solver.study.why.trials import Trial, estimates
 
 PLAUSIBLE = 5  # a miss is one of the best so many sets that are graded as one
+ROLLOUTS = 400
 
 
 def stage_of(position: Position) -> str:
@@ -92,7 +93,7 @@ def errors(how_many: int, seed: int) -> None:
     open_face = (miss for miss in misses(seed) if miss[1].yours.is_estimate and miss[0].kind != "taiwanese")
     for position, verdict in islice(open_face, how_many):
         boards = (verdict.yours.board, verdict.best.board)
-        rolled = solver.analyse(solver.SolveRequest(position, only=boards, rollouts=400))
+        rolled = solver.analyse(solver.SolveRequest(position, only=boards, rollouts=ROLLOUTS))
         for name in ("foul_rate", "fantasy_rate", "row_points", "royalty_net", "fantasy_net"):
             yours, best = (getattr(rolled.candidate_for(board), name) for board in boards)
             found[name].append((getattr(verdict.yours, name) - getattr(verdict.best, name), yours - best))
@@ -104,8 +105,34 @@ def errors(how_many: int, seed: int) -> None:
         print(f"{name} | {quoted.sum()} | {agree:.0%} | {np.percentile(abs(estimated - measured), 90):.3f}")
 
 
+def confirmed(how_many: int, seed: int) -> None:
+    """Runs each named cause's test again by rollouts, which do not share the network's errors."""
+
+    def gap(trial: Trial) -> float:
+        rolled = solver.analyse(
+            solver.SolveRequest(trial.position, only=(trial.yours, trial.better), rollouts=ROLLOUTS)
+        )
+        return rolled.candidate_for(trial.better).ev - rolled.candidate_for(trial.yours).ev
+
+    diagnosed = ((position, verdict, diagnose(position, verdict).trial) for position, verdict in misses(seed))
+    gaps = np.array(
+        [
+            (gap(Trial(position, verdict.yours.board, verdict.best.board)), gap(trial))
+            for position, verdict, trial in islice((each for each in diagnosed if each[2]), how_many)
+        ]
+    )
+    before, after = gaps.T
+    print(f"Of {len(gaps)} causes, by {ROLLOUTS} rollouts: the gap shrinks in {np.mean(after < before):.0%}", end=", ")
+    print(f"and by half or more in {np.mean(before - after >= abs(before) / 2):.0%}")
+
+
 def main() -> None:
-    sections = {"coverage": (coverage, 1000), "read": (read, 60), "errors": (errors, 300)}
+    sections = {
+        "coverage": (coverage, 1000),
+        "read": (read, 60),
+        "errors": (errors, 300),
+        "confirmed": (confirmed, 200),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("section", nargs="?", choices=sections, default="coverage")
     parser.add_argument("--misses", type=int)

@@ -11,7 +11,7 @@ from solver.game.fields import read_choice, read_text
 from solver.request import SolveRequest, parse_request
 from solver.result import Result
 from solver.study.grading import Verdict, grade, refined, refinement
-from solver.study.why import Diagnosis, diagnose
+from solver.study.why import Diagnosis, diagnose, settled
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Explanation:
 
     @classmethod
     def of(cls, result: Result, board: Board) -> "Explanation":
-        verdict = grade(result, board)
+        verdict = settled(result.position, grade(result, board))
         return cls(result, verdict, diagnose(result.position, verdict))
 
     def to_json(self) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Final, NamedTuple
 
-from solver.game.board import FULL_BOARD, TOP, Board
+from solver.game.board import FULL_BOARD, ROW_NAMES, TOP, Board
 from solver.game.formats import Format
 from solver.game.position import Position
 from solver.game.royalties import entry_cards
@@ -33,6 +33,8 @@ class Suspect(NamedTuple):
     dead: int = 0
     seat: int | None = None
     baseline: Trial | None = None  # what the trial is set against, if it changes more than the cause
+    made: bool = False  # a hand that is completed outranks any draw
+    mended: bool = True  # by the smallest fix, and not only by the best set
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,12 @@ class Case:
         if not top or top.bit_count() == self.game.row_sizes[TOP] or self.entry(top):
             return 0
         return sum(card for card in rows.each(rows.outs(top, self.live, rows.strength(top))) if self.entry(top | card))
+
+    def pair_forgone(self, cards: int) -> str:
+        """A clause for a card that the player misplaces, if the better set pairs it."""
+        row = place_of(self.better, cards)
+        pairs = cards.bit_count() == 1 and row != words.DISCARD and cards & sum(rows.groups(self.better[row]))
+        return f", when it would pair your {ROW_NAMES[row]}" if pairs else ""
 
     def odds(self, wanted: int, hits: int = 1) -> str:
         share = words.with_article(words.percent(rows.chance(wanted, self.live, self.cards_to_see, hits)))

@@ -7,9 +7,10 @@ from itertools import combinations
 from typing import Any, Final, NamedTuple
 
 from solver.game.board import FULL_BOARD, Board
-from solver.game.cards import format_cards
+from solver.game.cards import deck, format_cards
 from solver.game.notation import parse_cards
 from solver.game.position import Position
+from solver.game.suits import SuitMap, canonical_suits, invert, relabel_board, relabel_cards
 from solver.study.grading import LIMITS, Grade, Verdict
 from solver.study.why import draws, finished, outs, pairs, races, risks, rows, taiwanese, words
 from solver.study.why.case import PART_WORDS, Case, Suspect, place_of
@@ -17,6 +18,7 @@ from solver.study.why.faults import Fault
 from solver.study.why.trials import Trial, estimates
 
 MOST_OF_THE_LOSS: Final = 2 / 3
+_ROUNDING: Final = 1e-6
 _CARD_FIELDS = ("cards", "dead", "moved")
 
 
@@ -24,7 +26,7 @@ class Lineup(NamedTuple):
     """Kinds of suspect that are as telling as each other. Of those that pass, the one that explains most is named."""
 
     kinds: Sequence[Callable[[Case], Iterator[Suspect]]]
-    decisive: bool = False  # the set must become right without the cause, and not merely closer
+    decisive: bool = False  # the set must become right without the cause, or nearly so
 
 
 _SHAPES = (draws.flushes, draws.straights, draws.lows, pairs.missed_groups, pairs.needless_groups)
@@ -32,10 +34,11 @@ _OPEN: Final = (
     Lineup([risks.certain_fouls]),
     Lineup([outs.dead_outs], decisive=True),
     Lineup([*_SHAPES, risks.chases]),
-    Lineup([risks.passes, pairs.jokers]),
+    Lineup([risks.passes, pairs.jokers, draws.poor_lows]),
     Lineup([risks.likely_fouls]),
     Lineup([outs.dead_outs, races.row_races]),
-    Lineup([partial(outs.dead_outs, few=True), outs.lost_outs]),
+    Lineup([partial(outs.dead_outs, few=True), outs.lost_outs, outs.lost_houses]),
+    Lineup([risks.crowded_tops]),
     Lineup([pairs.high_cards, draws.connectors]),
     Lineup([races.idle_races]),
 )
@@ -44,13 +47,13 @@ _FINISHED: Final = (
     Lineup([finished.fantasylands]),
     Lineup([finished.royalties]),
     Lineup([races.row_races]),
-    Lineup([pairs.missed_groups, pairs.jokers, draws.lows]),
+    Lineup([pairs.missed_groups, pairs.jokers, draws.lows, draws.poor_lows]),
     Lineup([pairs.high_cards, races.idle_races]),
 )
 _TAIWANESE: Final = (
     Lineup([taiwanese.groups]),
     Lineup([taiwanese.suits, taiwanese.high_cards]),
-    Lineup([taiwanese.connectors]),
+    Lineup([partial(taiwanese.suits, low=True), taiwanese.connectors]),
 )
 
 
@@ -70,6 +73,12 @@ class Diagnosis:
 
     def card_names(self) -> list[str]:
         return format_cards(self.cards).split()
+
+    def relabel(self, suits: SuitMap) -> "Diagnosis":
+        masks: dict[str, Any] = {name: relabel_cards(getattr(self, name), suits) for name in _CARD_FIELDS}
+        text, remedy = (words.in_suits(each, suits) for each in (self.text, self.remedy))
+        fix, trial = self.fix and relabel_board(self.fix, suits), self.trial and self.trial.relabel(suits)
+        return replace(self, text=text, remedy=remedy, fix=fix, trial=trial, **masks)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -100,26 +109,52 @@ def diagnose(position: Position, verdict: Verdict) -> Diagnosis:
     """Why `verdict.yours` is behind `verdict.best`, in the position's suits. It takes a few milliseconds."""
     if not verdict.is_miss:
         return Diagnosis(fault=None, text=_no_miss(verdict))
-    case = Case(Trial(position, verdict.yours.board, verdict.best.board), verdict)
-    values = estimates(position, _neighbours(case))
+    # In one form of the suits, so that the same miss in others meets the same tests.
+    theirs = (row for seat in position.opponents for row in seat.board)
+    suits = canonical_suits((*verdict.yours.board, *verdict.best.board, position.hand, position.dead, *theirs))
+    position, verdict = position.relabel(suits), settled(position, verdict).relabel(suits)
+    return _diagnose(Case(Trial(position, verdict.yours.board, verdict.best.board), verdict)).relabel(invert(suits))
+
+
+def settled(position: Position, verdict: Verdict) -> Verdict:
+    """With the rates of a set that must foul made exact, where they were estimated."""
+    game = position.rules.format
+    live = deck(game.jokers) & ~position.seen
+    return Verdict(
+        *(
+            replace(each, foul_rate=1.0, fantasy_rate=0.0)
+            if each.is_estimate and not game.is_taiwanese and rows.must_foul(game, each.board, live)
+            else each
+            for each in (verdict.yours, verdict.best)
+        )
+    )
+
+
+def _diagnose(case: Case) -> Diagnosis:
+    assert case.verdict
+    if case.verdict.yours.foul_rate == case.verdict.best.foul_rate == 1:
+        return Diagnosis(fault=Fault.OTHER, text="Both sets foul whatever comes, so this gap is an estimate's error.")
+    values = estimates(case.position, _neighbours(case))
     gap = values[case.better] - values[case.yours]
     fix = _smallest_fix(case, values, gap)
-    remedy = "" if fix == case.better else _remedy(case, fix)
-    found = Diagnosis(fault=Fault.OTHER, text="", fix=fix, moved=moved_cards(case.yours, fix), remedy=remedy)
     # The network may see less of the loss than rollouts did, or more. A cause must explain half of either.
-    passed = _tested(case, fix, values, max(gap, verdict.loss) / 2 - 1e-6)
-    if passed is None:
-        return replace(found, text=_parts_lost(case), cards=found.moved)
-    suspect = passed
-    return replace(
-        found,
-        fault=suspect.fault,
-        text=suspect.text,
-        cards=suspect.cards,
-        dead=suspect.dead,
-        opponent=suspect.seat,
-        trial=suspect.trial,
-    )
+    enough = max(gap, case.verdict.loss) / 2 - _ROUNDING
+    nearby = Case(case.sets._replace(better=fix), None)
+    if suspect := _tested(_mended_first(case, nearby), values, enough):
+        found = Diagnosis(
+            fault=suspect.fault,
+            text=suspect.text,
+            cards=suspect.cards,
+            dead=suspect.dead,
+            opponent=suspect.seat,
+            trial=suspect.trial,
+        )
+        if not suspect.mended or case.verdict.yours.foul_rate == 1:
+            fix = case.better  # a fix that leaves the cause in place would only muddy it
+    else:
+        found = Diagnosis(fault=Fault.OTHER, text=_parts_lost(case), cards=moved_cards(case.yours, fix))
+    remedy = _remedy(case, fix) if fix != case.better else ""
+    return replace(found, fix=fix, moved=moved_cards(case.yours, fix), remedy=remedy)
 
 
 def moved_cards(one: Board, other: Board) -> int:
@@ -140,39 +175,45 @@ def _neighbours(case: Case) -> list[Board] | None:
 
 
 def _smallest_fix(case: Case, values: dict[Board, float], gap: float) -> Board:
-    if gap <= 0:
-        return case.better
-    yours = case.yours
+    """After the opening, only a part of the best set's own change will do, as any other is another idea."""
+    yours, better = case.yours, case.better
     enough = values[yours] + MOST_OF_THE_LOSS * gap
-    return min(
-        (board for board, value in values.items() if value >= enough),
-        key=lambda board: (moved_cards(yours, board).bit_count(), board != case.better, -values[board]),
-    )
+    fixes = [board for board, value in values.items() if value >= enough] if gap > 0 else [better]
+    if case.position.kind == "street":
+        fixes = [fix for fix in fixes if not moved_cards(yours, fix) & moved_cards(fix, better)]
+    return min(fixes, key=lambda fix: (moved_cards(yours, fix).bit_count(), fix != better, -values[fix], fix))
 
 
-def _tested(case: Case, fix: Board, values: dict[Board, float], enough: float) -> Suspect | None:
-    """What the fix mends is tried first, and in the best set's terms if the best mends it too."""
-    nearby = Case(case.sets._replace(better=fix), None)
+def _mended_first(case: Case, nearby: Case) -> Iterator[tuple[Lineup, Case, list[Suspect]]]:
+    """What the fix mends, in the best set's terms where the best mends it too; then what only the best mends."""
+    rest = []
     for lineup in _lineups(case):
-        suspects = [(case, suspect) for kind in lineup.kinds for suspect in kind(case)]
-        groups = [suspects]
-        if fix != case.better:
-            mended = {(suspect.fault, suspect.row): suspect for kind in lineup.kinds for suspect in kind(nearby)}
-            shared = [each for each in suspects if (each[1].fault, each[1].row) in mended]
-            groups = [
-                shared,
-                [(nearby, suspect) for suspect in mended.values()],
-                [s for s in suspects if s not in shared],
-            ]
-        for group in groups:
-            passed = []
-            for each, suspect in group:
-                gap = values[each.better] - values[each.yours]
-                explains = _explained(suspect, gap)
-                if explains >= enough and not (lineup.decisive and gap - explains >= LIMITS[Grade.GOOD]):
-                    passed.append((suspect, min(explains, 2 * enough) if suspect.trial is None else explains))
-            if passed:
-                return max(passed, key=lambda each: each[1])[0]
+        suspects = [suspect for kind in lineup.kinds for suspect in kind(case)]
+        if nearby.better == case.better:
+            yield lineup, case, suspects
+            continue
+        mended = {(suspect.fault, suspect.row): suspect for kind in lineup.kinds for suspect in kind(nearby)}
+        shared = [each for each in suspects if (each.fault, each.row) in mended or _is_mended(each, case, nearby)]
+        yield lineup, case, shared
+        yield lineup, nearby, list(mended.values())
+        rest.append((lineup, case, [each._replace(mended=False) for each in suspects if each not in shared]))
+    yield from rest
+
+
+def _is_mended(suspect: Suspect, case: Case, nearby: Case) -> bool:
+    """For one that rests on the figures, which the fix has none of: whether its row is the same as in the best set."""
+    return suspect.trial is None and nearby.better[suspect.row] == case.better[suspect.row]
+
+
+def _tested(
+    groups: Iterator[tuple[Lineup, Case, list[Suspect]]], values: dict[Board, float], enough: float
+) -> Suspect | None:
+    for lineup, case, suspects in groups:
+        gap = values[case.better] - values[case.yours]
+        least = max(enough, min(gap - LIMITS[Grade.GOOD], MOST_OF_THE_LOSS * gap)) if lineup.decisive else enough
+        explained = ((_explained(suspect, gap), suspect) for suspect in suspects)
+        if passed := [(suspect.made, points, suspect) for points, suspect in explained if points >= least]:
+            return max(passed, key=lambda each: each[:2])[2]
     return None
 
 

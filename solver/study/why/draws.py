@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterator
 
 from solver.game.board import MIDDLE
-from solver.game.cards import EIGHT, NATURALS, NINE, SEVEN, TEN
+from solver.game.cards import EIGHT, NATURALS, SEVEN, TEN
+from solver.game.errors import counted
 from solver.game.royalties import royalty
 from solver.game.strength import FLUSH, STRAIGHT, STRAIGHT_FLUSH, describe_low, low_strength
 from solver.study.why import rows, words
 from solver.study.why.case import Case, Suspect, place_of
 from solver.study.why.faults import Fault
 from solver.study.why.trials import Trial, at_ranks, near_ranks, other_suits
+
+_FEWEST_STRAIGHT_CARDS = 8  # live, for a draw that needs two or more to be worth speaking of
 
 
 def flushes(case: Case) -> Iterator[Suspect]:
@@ -35,7 +38,8 @@ def straights(case: Case, fewest: int = 3, most: int = rows.LONG_ROW) -> Iterato
         if not (fewest <= draw.bit_count() <= most and rows.is_connected(draw)):
             continue
         wanted = rows.straight_cards(draw, case.live)
-        if not wanted and case.room(case.better, row):
+        room = case.room(case.better, row)
+        if room and wanted.bit_count() < (_FEWEST_STRAIGHT_CARDS if room > 1 else 1):
             continue
         trial = _broken(case, row, near_ranks, rows.is_connected)
         if rows.is_connected(held) and held.bit_count() >= draw.bit_count():
@@ -52,13 +56,16 @@ def straights(case: Case, fewest: int = 3, most: int = rows.LONG_ROW) -> Iterato
 def connectors(case: Case) -> Iterator[Suspect]:
     """Two cards are a draw only at the opening, and only side by side."""
     if case.position.kind == "opening":
-        yield from (each for each in straights(case, 2, 2) if rows.neighbours(case.better[each.row]))
+        ranks = [rows.rank_bits(row) for row in case.better]
+        yield from (each for each in straights(case, 2, 2) if ranks[each.row] & ranks[each.row] >> 1)
 
 
 def _how_lost(case: Case, row: int, spoilers: int, is_draw: Callable[[int], bool], cards: str, draw: str) -> str:
     kept, missing = case.better[row], case.only_better(row)
     if spoilers and (not missing or is_draw(case.position.board[row])):
         return f"{words.doing(spoilers, row, 'kill')} your {draw}"
+    if not case.room(case.better, row):
+        return f"you leave your {draw} unfinished"
     if any(not kept & ~other for other in case.yours):
         return f"your {cards} are in the wrong row"
     if thrown := missing & ~case.yours.cards:
@@ -82,39 +89,43 @@ def _draw(case: Case, fault: Fault, row: int, kind: str, lead: str, wanted: int,
         named = case.only_better(row)
         pays = royalty(case.position.rules, row, rows.strength(draw))
         made = words.made(draw) if rows.category(draw) in (STRAIGHT, FLUSH, STRAIGHT_FLUSH) else f"a {kind}"
-        keeps = f"{words.doing(named, row, 'complete')} {made}, which pays {pays}"
+        keeps = f"{words.doing(named, row, 'complete')} {made}" + (f", which pays {pays}" if pays else "")
     else:
         named = draw
         keeps = f"{words.cards(draw)} together {words.WHERE[row]} keep a {kind} draw with "
         if room == 1:
-            counted = words.live(wanted, "out") if kind == "flush" else words.outs(wanted)
-            keeps += f"{counted} and {case.odds(wanted)}"
+            outs = counted(wanted.bit_count(), "out") if kind == "flush" else words.outs(wanted)
+            keeps += f"{outs}, {case.odds(wanted)}"
         else:
             keeps += words.live(wanted)
-    return Suspect(fault, row, named, words.sentences(lead, keeps), trial)
+    return Suspect(fault, row, named, words.sentences(lead, keeps), trial, made=not room)
+
+
+def poor_lows(case: Case) -> Iterator[Suspect]:
+    """A 2-7 middle that takes a higher card than it need. Tested by making that card a good one."""
+    draw, added = case.better.middle, case.only_yours(MIDDLE)
+    if not (case.game.low_middle and added and rows.is_low(draw) and rows.is_low(case.yours.middle)):
+        return
+    if rows.rank(added) > max(rows.rank(draw), SEVEN):
+        card = added & rows.of_rank(rows.rank(added))
+        trial = case.sets.with_stand_in(card, at_ranks(card, reversed(range(SEVEN + 1))))
+        lead = f"{words.doing(card, MIDDLE, 'leave')} you {words.with_article(words.rank_name(card))}-high low at best"
+        yield Suspect(Fault.LOW_DRAW, MIDDLE, card, words.sentences(lead, _low_in_words(case, draw)), trial)
 
 
 def lows(case: Case) -> Iterator[Suspect]:
-    """A 2-7 middle that takes a poor card, or lets a good one go."""
-    draw, held = case.better.middle, case.yours.middle
-    if not case.game.low_middle or draw == held or not rows.is_low(draw):
+    """A card that a 2-7 middle needs, played elsewhere. Tested by making it a poor one."""
+    draw, missed = case.better.middle, case.only_better(MIDDLE)
+    if not (case.game.low_middle and missed and rows.is_low(draw)):
         return
-    missed, added = case.only_better(MIDDLE), case.only_yours(MIDDLE)
-    keeps = _low_in_words(case, draw)
-    if added and rows.rank(added) >= EIGHT and rows.rank(added) > rows.rank(draw):
-        card = added & rows.of_rank(rows.rank(added))
-        trial = case.sets.with_stand_in(card, at_ranks(card, reversed(range(SEVEN + 1))), lambda _: True)
-        lead = f"{words.doing(card, MIDDLE, 'leave')} you {words.with_article(words.rank_name(card))}-high low at best"
-        yield Suspect(Fault.LOW_DRAW, MIDDLE, card, words.sentences(lead, keeps), trial)
-    if missed and rows.rank(missed) < TEN:
-        card = missed & rows.of_rank(rows.ranks_in(missed)[-1])
-        poorer = (TEN,) if rows.rank(card) == NINE else (TEN, NINE)
-        trial = case.sets.with_stand_in(card, at_ranks(card, poorer), lambda _: True)
-        place = place_of(case.yours, card)
-        lead = f"you waste {words.cards(card)} {words.WHERE[place]}"
-        if place == words.DISCARD:
-            lead = f"you throw away {words.cards(card)}, which your low needs"
-        yield Suspect(Fault.LOW_DRAW, MIDDLE, card, words.sentences(lead, keeps), trial)
+    card = missed & rows.of_rank(rows.ranks_in(missed)[-1])
+    place = place_of(case.yours, card)
+    lead = f"your low needs {words.cards(card)}, and you "
+    lead += "throw it away" if place == words.DISCARD else f"play it {words.WHERE[place]}"
+    text = words.sentences(lead, _low_in_words(case, draw))
+    if rows.rank(card) < TEN:
+        trial = case.sets.with_stand_in(card, at_ranks(card, range(TEN, max(rows.rank(card), EIGHT), -1)))
+        yield Suspect(Fault.LOW_DRAW, MIDDLE, card, text, trial)
 
 
 def _low_in_words(case: Case, draw: int) -> str:

@@ -15,6 +15,7 @@ class Fault(StrEnum):
     DEAD_OUTS = "dead_outs"
     LOST_OUTS = "lost_outs"
     ROW_RACE = "row_race"
+    CROWDED_TOP = "crowded_top"
     JOKER = "joker"
     HIGH_CARD = "high_card"
     OTHER = "other"
@@ -37,6 +38,7 @@ _HABITS = {
     Fault.DEAD_OUTS: "Playing for dead cards",
     Fault.LOST_OUTS: "Giving up outs",
     Fault.ROW_RACE: "Overlooking the opponent's rows",
+    Fault.CROWDED_TOP: "Crowding the top",
     Fault.JOKER: "Misplacing jokers",
     Fault.HIGH_CARD: "Putting high cards in the wrong row",
     Fault.OTHER: "Misses with no single cause",

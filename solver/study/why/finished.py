@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from solver.game.board import MIDDLE, ROW_NAMES, TOP, Board
+from solver.game.board import MIDDLE, Board
 from solver.game.cards import JOKERS
 from solver.game.royalties import entry_cards, keeps_fantasy, royalty
 from solver.game.showdown import Finish, finish_board
-from solver.game.strength import FLUSH, PAIR, STRAIGHT, STRAIGHT_FLUSH, category_of, describe_low
+from solver.game.strength import FLUSH, STRAIGHT, STRAIGHT_FLUSH, category_of, describe_low
 from solver.study.why import rows, words
 from solver.study.why.case import Case, Suspect
 from solver.study.why.faults import Fault
@@ -47,6 +47,7 @@ def fantasylands(case: Case) -> Iterator[Suspect]:
     if gain > 0:
         lead = "you give up the stay in Fantasyland" if stays else "you pass up Fantasyland"
         lead = "you settle for a smaller Fantasyland" if own.next_fantasy else lead
+        gain += max(royalty(rules, row, better.strengths[row]) - royalty(rules, row, own.strengths[row]), 0)
         yield Suspect(Fault.PASS_FANTASY, row, named, words.sentences(lead, earned), worth=gain * case.rivals)
     elif (price := better.royalties - own.royalties) > 0:
         then = f"that leaves you {own.royalties} in royalties, where the best set has {better.royalties}"
@@ -64,16 +65,20 @@ def royalties(case: Case) -> Iterator[Suspect]:
         kind, named = category_of(better.strengths[row]), _makers(case, case.better, better, row)
         name, own_name = _name(case, case.better, better, row), _name(case, case.yours, own, row)
         fault = _FAULTS.get(kind, Fault.SPLIT_PAIR)
-        lead = f"you miss {name} {words.WHERE[row]}"
+        lead, shown = f"you miss {name} {words.WHERE[row]}", named
+        if not case.position.in_fantasy:
+            shown = case.only_better(row)
+        then = f"with {words.cards(shown)} the row pays {pays}"
         if case.game.low_middle and row == MIDDLE:
             fault = Fault.LOW_DRAW
         elif fault == Fault.SPLIT_PAIR and (other := _together_in(case, named, row)) is not None:
-            fault, lead = Fault.PAIR_ROW, f"{lead}, by playing those cards {words.WHERE[other]}"
-        elif row == TOP and kind == PAIR and named & JOKERS and not case.yours.top & JOKERS:
+            fault, then = Fault.PAIR_ROW, f"there they pay {pays}"
+            lead = f"{words.cards(named)} belong {words.WHERE[row]}, not {words.WHERE[other]}"
+        elif fault == Fault.SPLIT_PAIR and named & JOKERS and not case.yours[row] & JOKERS:
             fault = Fault.JOKER
-        shown = named if case.position.in_fantasy else case.only_better(row)
-        then = f"{words.cards(shown)} there {words.verb(shown, 'make')} it pay {pays}, "
-        then += f"where your {ROW_NAMES[row]}, with {own_name}, pays {own_pays or 'nothing'}"
+        then += (
+            f", where {own_name} {'pay' if own_name.startswith(('trip', 'quad')) else 'pays'} {own_pays or 'nothing'}"
+        )
         yield Suspect(fault, row, shown, words.sentences(lead, then), worth=(pays - own_pays) * case.rivals)
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from solver.game.board import BOTTOM, MIDDLE, ROW_NAMES, TOP, Board
-from solver.game.cards import JOKERS, NATURALS
+from solver.game.cards import EIGHT, JOKERS, NATURALS
+from solver.game.errors import counted
 from solver.game.royalties import royalty
-from solver.game.strength import KICKER_BITS, PAIR, TWO_PAIR
+from solver.game.strength import FULL_HOUSE, PAIR, TRIPS, TWO_PAIR
 from solver.study.why import risks, rows, words
 from solver.study.why.case import Case, Suspect, place_of
 from solver.study.why.faults import Fault
@@ -33,7 +34,7 @@ def missed_groups(case: Case) -> Iterator[Suspect]:
 
 
 def unpaired(case: Case, card: int) -> Trial | None:
-    return case.sets.with_stand_in(card, near_ranks(card), lambda _: True)
+    return case.sets.with_stand_in(card, near_ranks(card))
 
 
 def _split(case: Case, group: int, row: int, trial: Trial | None) -> Suspect:
@@ -44,7 +45,11 @@ def _split(case: Case, group: int, row: int, trial: Trial | None) -> Suspect:
         lead, subject = f"you throw away {words.cards(thrown)}", f"{words.WHERE[row]} it makes"
     if thrown.bit_count() > 1:
         subject = f"{words.WHERE[row]} they make"
-    return Suspect(Fault.SPLIT_PAIR, row, group, words.sentences(lead, f"{subject} {_holding(case, row)}"), trial)
+    holding = _holding(case, row)
+    if holding == words.made(case.better[row]) and (cost := case.cost()):
+        holding += f"; without that, {cost}"
+    made = rows.category(case.better[row]) >= FULL_HOUSE
+    return Suspect(Fault.SPLIT_PAIR, row, group, words.sentences(lead, f"{subject} {holding}"), trial, made=made)
 
 
 def _holding(case: Case, row: int) -> str:
@@ -56,10 +61,11 @@ def _holding(case: Case, row: int) -> str:
     upper = case.better[row - 1 - (case.game.low_middle and row == BOTTOM)] if row != TOP else 0
     if upper and rows.category(upper) >= PAIR and rows.strength(case.yours[row]) < rows.weakest(upper) <= made:
         return f"{words.made(cards)}, which covers {words.hand(rows.weakest(upper))} above"
-    if case.room(case.better, row) and row != TOP and rows.category(cards) >= TWO_PAIR:
-        target = (rows.category(cards) + 1) << KICKER_BITS + 4
-        if improving := rows.outs(cards, case.live, target):
-            return f"{words.made(cards)}, with {words.outs(improving)} to improve"
+    is_drawing = case.room(case.better, row) and row != TOP and rows.category(cards) in (TWO_PAIR, TRIPS)
+    if is_drawing and (improving := rows.outs(cards, case.live, rows.just_under(FULL_HOUSE))):
+        goal = "a full house" if rows.category(cards) == TWO_PAIR else "a full house or quads"
+        goal = goal if cards.bit_count() == rows.LONG_ROW - 1 else "quads"
+        return f"{words.made(cards)}, with {counted(improving.bit_count(), 'out')} to {goal}"
     return words.made(cards)
 
 
@@ -112,7 +118,7 @@ def jokers(case: Case) -> Iterator[Suspect]:
             continue
         joker = rows.each(case.only_better(row) & JOKERS)[0]
         place, cards = place_of(case.yours, joker), case.better[row]
-        trial = case.sets.with_stand_in(joker, at_ranks(joker, _MIDDLING), lambda _: True)
+        trial = case.sets.with_stand_in(joker, at_ranks(joker, _MIDDLING))
         if row == TOP and case.entry(cards) > case.entry(case.yours.top) and cards & NATURALS:
             yield Suspect(Fault.PASS_FANTASY, row, cards, risks.passed_entry(case), trial)
             continue
@@ -133,16 +139,15 @@ def high_cards(case: Case) -> Iterator[Suspect]:
     moved = case.position.hand & NATURALS & ~sum(yours & better for yours, better in zip(*case.sets[1:], strict=True))
     for card in rows.each(moved):
         place, row = place_of(case.yours, card), place_of(case.better, card)
-        if place == row or _is_paired(case.yours, card) or _is_paired(case.better, card):
+        if rows.rank(card) < EIGHT or place == row or _is_paired(case.yours, card) or _is_paired(case.better, card):
             continue
-        rank = rows.rank(card)
         if row != words.DISCARD and _leads(case, case.better, row, card, case.yours[row]):
             text = _needed(case, card, place, row)
         elif place in (TOP, MIDDLE) and _leads(case, case.yours, place, card, case.better[place]):
             text = _too_high(case, card, place)
         else:
             continue
-        trial = case.sets.with_stand_in(card, at_ranks(card, range(min(rank - 1, 4))), lambda _: True)
+        trial = case.sets.with_stand_in(card, at_ranks(card, range(4)))
         if text:
             yield Suspect(Fault.HIGH_CARD, min(row, place), card, text, trial)
 
@@ -165,14 +170,13 @@ def _needed(case: Case, card: int, place: int, row: int) -> str:
     mates = case.live & rows.of_rank(rows.rank(card))
     if place < row and (outranks := _outranks(case, card, place)):
         return words.sentences(lead, outranks)
-    if rows.strength(cards) >> KICKER_BITS > (rows.strength(held) >> KICKER_BITS if held else -1):
+    if not held or (rows.strength(cards) > rows.strength(held) and words.made(cards) != words.made(held)):
         then = f"there it makes {words.made(cards)}" + (f" where you have {words.made(held)}" if held else "")
         if mates and case.room(case.better, row):
             then += f", with {words.live(mates, f'live {words.rank_name(card)}')} to pair it"
     elif mates and case.room(case.better, row):
-        then = (
-            f"there {words.live(mates, f'live {words.rank_name(card)}')} can pair it, for a stronger {ROW_NAMES[row]}"
-        )
+        then = f"there it has {words.live(mates, f'live {words.rank_name(card)}')} to pair with"
+        then += ", in the row that must stay strongest" if row == BOTTOM else ""
     else:
         then = (
             f"there it is a better kicker for {words.made(cards)}" if rows.strength(cards) > rows.strength(held) else ""
@@ -190,7 +194,7 @@ def _outranks(case: Case, card: int, place: int) -> str:
     below, paired = case.yours[lower], card | rows.each(rows.of_rank(rows.rank(card)) & ~card)[0]
     if rows.strength(below) < rows.strength(card):
         has = f"has only {words.made(below)}" if below else "is still empty"
-        return f"{words.WHERE[place]} it forces your {ROW_NAMES[lower]}, which {has}, to beat {words.made(card)}"
+        return f"as it is, your {ROW_NAMES[lower]} {has} and must beat {words.made(card)} above it"
     if (
         case.room(case.yours, place)
         and rows.strength(below) < rows.strength(paired)

@@ -38,12 +38,13 @@ def idle_races(case: Case) -> Iterator[Suspect]:
         named = case.only_yours(row)
         if own <= better or better <= other <= own or not named:
             continue
-        names = _names(case, row, theirs[row], case.yours[row], case.better[row])
         spent = f"you spend {words.cards(named)} on your {ROW_NAMES[row]}"
         if other > own:
-            text = words.sentences(spent, f"{names[1]} is still behind {_opponent(case, seat)}, who has {names[0]}")
+            has, holding = _names(case, row, theirs[row], case.yours[row])
+            text = words.sentences(spent, f"with {holding} it is still behind {_opponent(case, seat)}, who has {has}")
         else:
-            text = words.sentences(spent, f"{names[2]} there already leads {_opponent(case, seat)}, who has {names[0]}")
+            has, holding = _names(case, row, theirs[row], case.better[row])
+            text = words.sentences(spent, f"with {holding} it already leads {_opponent(case, seat)}, who has {has}")
         yield Suspect(Fault.ROW_RACE, row, named, text, _with_row(case, seat, row, better, own), seat=seat)
 
 

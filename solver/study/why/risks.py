@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import Final
 
 from solver.game.board import MIDDLE, ROW_NAMES, TOP, Board
-from solver.game.cards import JOKERS, NATURALS, QUEEN, TEN
+from solver.game.cards import ACE, JOKERS, NATURALS, QUEEN, SEVEN, TEN
 from solver.game.errors import counted
 from solver.game.royalties import entry_cards, royalty
 from solver.game.strength import describe_low
 from solver.study.why import rows, words
 from solver.study.why.case import Case, Suspect
 from solver.study.why.faults import Fault
-from solver.study.why.trials import at_ranks
+from solver.study.why.trials import Trial, at_ranks
 
 FAR_MORE_FOULS: Final = 0.08
 
@@ -29,10 +29,10 @@ def certain_fouls(case: Case) -> Iterator[Suspect]:
         upper, lower = race
         blamed = case.only_yours(upper) or case.only_yours(lower) or yours[upper]
         above, below = _both_named(yours[upper], yours[lower])
+        why = f"your {ROW_NAMES[upper]}, with {above}, beats your {ROW_NAMES[lower]}, with {below}"
         if case.room(yours, lower):
-            lead = f"your board must foul: no live card lifts your {ROW_NAMES[lower]} past {above} {words.WHERE[upper]}"
-        else:
-            lead = f"your board fouls: {above} {words.WHERE[upper]} beats {below} {words.WHERE[lower]}"
+            why = f"no live cards lift your {ROW_NAMES[lower]} past {above} {words.WHERE[upper]}"
+        lead = f"your board {'must foul' if case.cards_to_see else 'fouls'}: {why}"
         yield Suspect(Fault.FOUL, upper, blamed, words.sentences(lead, _way_out(case, upper, lower)), worth=whole)
 
 
@@ -49,7 +49,7 @@ def _spoilt_low(case: Case) -> tuple[int, str]:
     if high := sum(card for card in rows.each(added) if rows.rank(card) > TEN):
         return high, "a 2-7 middle must be ten-high or lower"
     if pairs := sum(rows.groups(middle)):
-        return pairs & added or pairs, f"it pairs your {words.rank_names(pairs)}, and a 2-7 middle must have no pair"
+        return pairs & added or pairs, f"that pairs your {words.rank_names(pairs)}, and a 2-7 middle must have no pair"
     return added or middle, f"the row is {describe_low(middle)}"
 
 
@@ -94,15 +94,26 @@ def likely_fouls(case: Case) -> Iterator[Suspect]:
     worth = extra * _cost_of_a_foul(case)
     risks = [(_risk(case, case.yours, *race) - _risk(case, case.better, *race), race) for race in rows.races(case.game)]
     added, (upper, lower) = max(risks, key=lambda each: (each[0], -each[1][1]))
-    if case.game.low_middle and (text := _low_at_risk(case)) and added <= 0:
-        yield Suspect(Fault.FOUL, MIDDLE, case.only_yours(MIDDLE) or case.only_better(MIDDLE), text, worth=worth)
-    elif added > 0:
-        blamed = case.only_yours(upper) | case.only_yours(lower) or case.only_better(lower)
-        room = counted(case.room(case.yours, lower), "slot")
-        lead = f"with {room} left, {_chase(case, upper, lower)}".replace(f"with {counted(5, 'slot')} left, ", "")
-        yield Suspect(Fault.FOUL, upper, blamed, words.sentences(lead, case.more_fouls()), worth=worth)
-    elif cornered := _cornered(case):
-        yield Suspect(Fault.FOUL, *cornered, worth=worth)
+    if added > 0:
+        blame: tuple[int, int, str] | None = (upper, *_race_at_risk(case, upper, lower))
+    else:
+        blame = _low_at_risk(case) or _cornered(case)
+    if blame:
+        row, cards, lead = blame
+        yield Suspect(Fault.FOUL, row, cards, words.sentences(lead, case.more_fouls()), worth=worth)
+
+
+def _race_at_risk(case: Case, upper: int, lower: int) -> tuple[int, str]:
+    """The cards that make a race harder for the player than for the better set, and how."""
+    yours, better, chase = case.yours, case.better, _chase(case, upper, lower)
+    if case.only_yours(upper) and words.made(yours[upper]) != words.made(better[upper]):
+        return case.only_yours(upper), f"after {words.cards(case.only_yours(upper))} {words.WHERE[upper]}, {chase}"
+    if helps := case.only_better(lower):
+        return helps, f"without {words.cards(helps)}, {chase}"
+    if fills := case.only_yours(lower):
+        room = counted(case.room(yours, lower), "slot")
+        return fills, f"{words.doing(fills, lower, 'leave')} only {room}, and {chase}"
+    return case.only_yours(upper), chase
 
 
 def _cost_of_a_foul(case: Case) -> float:
@@ -123,12 +134,13 @@ def _risk(case: Case, board: Board, upper: int, lower: int) -> float:
     return (1 - rows.chance(passing, case.live, case.cards_to_see)) / max(case.room(board, lower), 1) ** 0.5
 
 
-def _low_at_risk(case: Case) -> str:
-    room = case.room(case.yours, MIDDLE)
-    if not room or case.yours.middle == case.better.middle:
-        return ""
+def _low_at_risk(case: Case) -> tuple[int, int, str] | None:
+    room, missed = case.room(case.yours, MIDDLE), case.only_better(MIDDLE)
+    if not (case.game.low_middle and room and missed):
+        return None
     wanted = words.live(rows.low_cards(case.yours.middle, case.live))
-    return words.sentences(f"your middle still needs {counted(room, 'low card')}, from {wanted}", case.more_fouls())
+    needs = f"still needs {counted(room, 'low card')}, from {wanted}"
+    return MIDDLE, missed, f"without {words.cards(missed)}, your middle {needs}"
 
 
 def _cornered(case: Case) -> tuple[int, int, str] | None:
@@ -138,7 +150,7 @@ def _cornered(case: Case) -> tuple[int, int, str] | None:
         if blamed and not case.room(case.yours, lower) and case.room(case.yours, upper):
             lead = f"{words.cards(blamed)} {words.verb(blamed, 'close')} your {ROW_NAMES[lower]} at "
             lead += f"{words.made(case.yours[lower])}, which your {ROW_NAMES[upper]} can still overtake"
-            return lower, blamed, words.sentences(lead, case.more_fouls())
+            return lower, blamed, lead
     return None
 
 
@@ -156,8 +168,12 @@ def chases(case: Case) -> Iterator[Suspect]:
     if not case.entry(top):
         lead += f", with {words.outs(wanted)}"
     if then := danger(case, TOP) or case.cost():
-        trial = case.sets.with_stand_in(card, at_ranks(card, range(6)), lambda _: True)
+        trial = _lowered(case, card)
         yield Suspect(Fault.CHASE_FANTASY, TOP, named, words.sentences(lead, then), trial)
+
+
+def _lowered(case: Case, card: int) -> Trial | None:
+    return case.sets.with_stand_in(card, at_ranks(card, range(SEVEN + 1)))
 
 
 def _high(cards: int) -> int:
@@ -180,19 +196,43 @@ def passes(case: Case) -> Iterator[Suspect]:
         return
     rates = f"you get there {case.rates('fantasy_rate')}"
     if outs & ~own_outs and (named := case.only_better(TOP) & (_high(better) | JOKERS | sum(rows.groups(better)))):
-        lead = f"{words.doing(named, TOP, 'play')} for Fantasyland, with {words.outs(outs)}"
-        yield Suspect(
-            Fault.PASS_FANTASY, TOP, named, words.sentences(lead, f"without {_it(named)} {rates}"), worth=worth
-        )
+        lead = f"{words.cards(named)} {words.verb(named, 'belong')} on top, with {words.outs(outs)} to Fantasyland"
+        suspect = Suspect(Fault.PASS_FANTASY, TOP, named, words.sentences(lead, rates), worth=worth)
+        yield suspect
+        yield suspect._replace(worth=0, trial=_lowered(case, rows.each(named)[0]))
     elif top.bit_count() > better.bit_count() and (named := case.only_yours(TOP)):
         takes = "fill your top" if not case.room(case.yours, TOP) else "take up room on top"
         lead = f"{words.cards(named)} {words.verb(named, takes.split()[0])} {takes.partition(' ')[2]}"
         lead += f", which had {words.outs(outs)} to Fantasyland" if outs & ~own_outs else " that Fantasyland needs"
+        lead += case.pair_forgone(named)
         yield Suspect(Fault.PASS_FANTASY, TOP, named, words.sentences(lead, rates), worth=worth)
 
 
-def _it(cards: int) -> str:
-    return "it" if cards.bit_count() == 1 else "them"
+def crowded_tops(case: Case) -> Iterator[Suspect]:
+    """A side card in a slot that the better set keeps open on top. Tested by making it a card that belongs there."""
+    top, better = case.yours.top, case.better.top
+    if not top & NATURALS:
+        return
+    fillers = case.only_yours(TOP) & NATURALS & ~_high(top & rows.of_rank(rows.rank(top))) & ~sum(rows.groups(top))
+    if top.bit_count() <= better.bit_count() or not fillers:
+        return
+    card = rows.each(fillers)[-1]
+    trial = case.sets.with_stand_in(card, at_ranks(card, range(max(QUEEN, rows.rank(card) + 1), ACE + 1)))
+    lead = (
+        f"{words.cards(fillers)} {words.verb(fillers, 'fill' if not case.room(case.yours, TOP) else 'crowd')} your top"
+    )
+    slots = counted(case.room(case.better, TOP), "slot")
+    if wanted := case.entry_outs(better):
+        then = f"with just {words.cards(better)} there it keeps {slots} and {words.outs(wanted)} to Fantasyland"
+    else:
+        high = _high(case.live) if case.room(case.better, TOP) > 1 else 0
+        then = f"{f'with just {words.cards(better)} there' if better else 'left empty'} it keeps {slots} for "
+        then += (
+            f"{high.bit_count()} live {words.rank_names(high)}"
+            if high.bit_count() > 1
+            else "a card that helps nowhere else"
+        )
+    yield Suspect(Fault.CROWDED_TOP, TOP, fillers, words.sentences(lead + case.pair_forgone(fillers), then), trial)
 
 
 def passed_entry(case: Case) -> str:

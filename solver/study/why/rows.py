@@ -20,7 +20,7 @@ from solver.game.cards import (
     suit_of,
 )
 from solver.game.formats import Format
-from solver.game.strength import NO_LOW, category_of, low_strength, readings
+from solver.game.strength import KICKER_BITS, NO_LOW, category_of, low_strength, readings
 
 ROWS: Final = (TOP, MIDDLE, BOTTOM)
 LONG_ROW: Final = 5
@@ -89,6 +89,11 @@ def weakest(row: int) -> int:
 
 def category(row: int) -> int:
     return category_of(strength(row))
+
+
+def just_under(kind: int) -> int:
+    """A strength that every hand of this category beats, and no lesser one does."""
+    return (kind << KICKER_BITS + 4) - 1
 
 
 def is_suited(row: int) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from solver.game.board import BOTTOM, TOP
+from solver.game.cards import TEN
 from solver.game.taiwanese import ROW_VALUES
 from solver.study.why import pairs, rows, words
 from solver.study.why.case import Case, Suspect, place_of
@@ -33,14 +34,17 @@ def groups(case: Case) -> Iterator[Suspect]:
             yield Suspect(Fault.PAIR_ROW, BOTTOM, group, text, pairs.unpaired(case, rows.each(spare)[0]))
 
 
-def suits(case: Case) -> Iterator[Suspect]:
+def suits(case: Case, low: bool = False) -> Iterator[Suspect]:
+    """Suited cards that make a flush worth having or, with `low`, a small one."""
     for row in set(case.changed_rows) - {TOP}:
         for suit in map(rows.of_suit, range(4)):
             cards, held = case.better[row] & suit, case.yours[row] & suit
             if cards.bit_count() < 2 or (held.bit_count() > 1 and rows.rank(held) >= rows.rank(cards)):
                 continue
+            if (rows.rank(cards) < TEN) != low:
+                continue
             card = rows.each(cards & ~held)[0]
-            trial = case.sets.with_stand_in(card, other_suits(card), lambda _: True)
+            trial = case.sets.with_stand_in(card, other_suits(card))
             flush = words.with_article(f"{words.rank_name(cards)}-high flush")
             then = f"{words.cards(cards)} together {words.WHERE[row]} draw to {flush} on both boards"
             text = words.sentences(f"you split your {words.suit_name(cards)}s", then)
@@ -54,11 +58,12 @@ def high_cards(case: Case) -> Iterator[Suspect]:
         if rows.rank(card) <= rows.rank(case.only_yours(row)):
             continue
         lead = f"{words.cards(card)} belongs {words.WHERE[row]}, not {words.WHERE[place_of(case.yours, card)]}"
-        then = f"there it plays beside {words.cards(case.better[row] ^ card)}, for {ROW_VALUES[row]} points a board"
+        then = f"{words.cards(case.better[row])} is a higher hand than {words.cards(case.yours[row])}, "
+        then += f"in a row that pays {ROW_VALUES[row]} on each board"
         if row == TOP:
             then = f"the top often comes down to its one card, and yours is {words.cards(case.yours.top)}"
         lower = sorted(range(rows.rank(card)), key=lambda rank: abs(rank - rows.rank(case.only_yours(row))))
-        trial = case.sets.with_stand_in(card, at_ranks(card, lower), lambda _: True)
+        trial = case.sets.with_stand_in(card, at_ranks(card, lower))
         yield Suspect(Fault.HIGH_CARD, row, card, words.sentences(lead, then), trial)
 
 
@@ -73,5 +78,5 @@ def connectors(case: Case) -> Iterator[Suspect]:
                 apart = [other for other in near_ranks(card) if not rows.neighbours(near ^ card | other)]
                 then = f"{words.cards(near)} together {words.WHERE[row]} make straights with the community cards"
                 text = words.sentences("you split your connected cards", then)
-                trial = case.sets.with_stand_in(card, apart, lambda _: True)
+                trial = case.sets.with_stand_in(card, apart)
                 yield Suspect(Fault.STRAIGHT_DRAW, row, near, text, trial)

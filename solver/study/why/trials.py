@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from solver.game.board import MIDDLE, TOP, Board
-from solver.game.cards import JOKERS, NATURALS, SUIT_BITS, deck
+from solver.game.cards import EVERY_SUIT, JOKERS, NATURALS, SUIT_BITS, deck
 from solver.game.formats import Format
 from solver.game.position import Opponent, Position
+from solver.game.suits import SuitMap, relabel_board
 from solver.study.why import rows
 
 
@@ -37,6 +38,9 @@ class Trial(NamedTuple):
     def live(self) -> int:
         return deck(self.game.jokers) & ~self.position.seen
 
+    def relabel(self, suits: SuitMap) -> "Trial":
+        return Trial(self.position.relabel(suits), relabel_board(self.yours, suits), relabel_board(self.better, suits))
+
     def exchanged(self, one: int, other: int) -> "Trial":
         """Two cards take each other's place, wherever they are, the deck included."""
         both = one | other
@@ -63,16 +67,18 @@ class Trial(NamedTuple):
         dead = (self.position.dead | old[row]) & ~cards
         return self._replace(position=replace(self.position, opponents=tuple(opponents), dead=dead))
 
-    def with_stand_in(self, card: int, choices: Iterable[int], serves: Callable[[int], bool]) -> "Trial | None":
+    def with_stand_in(self, card: int, choices: Iterable[int], serves: Callable[[int], bool] = bool) -> "Trial | None":
         """With `card` turned into the first of `choices` that `serves`, and makes no new pair or draw in either set.
 
         One that also spares the pairs and draws which the cause has no part in is taken before one that does not.
         """
         places = {(row, board[row]) for board in (self.yours, self.better) for row in rows.ROWS if board[row] & card}
-        own = self.position.hand | self.position.board.cards
+        barred = self.position.hand | self.position.board.cards
+        for _, cards in places:
+            barred |= (rows.rank_bits(cards) & ~rows.rank_bits(card)) * EVERY_SUIT  # one pair must not become another
         chosen, fewest = 0, 0.0
         for other in choices:
-            if other & own or not serves(other):
+            if other & barred or not serves(other):
                 continue
             changes = [
                 new - old

@@ -1,12 +1,15 @@
 """Cards, hands and figures in a player's words."""
 
+import re
 from collections.abc import Iterable
 from typing import Final
 
 from solver.game.board import ROW_NAMES
 from solver.game.cards import JOKERS, NATURALS, RANKS, cards_of, is_joker, rank_of, suit_of
 from solver.game.errors import counted
-from solver.game.strength import PAIR, category_of, describe_high, strength_of_ranks
+from solver.game.notation import parse_cards
+from solver.game.strength import PAIR, QUADS, TRIPS, category_of, describe_high, strength_of_ranks
+from solver.game.suits import SuitMap, relabel_cards
 from solver.study.why import rows
 
 DISCARD: Final = len(ROW_NAMES)  # the place of a card that is in no row
@@ -14,6 +17,8 @@ WHERE: Final = ("on top", "in the middle", "on the bottom", "in the discards")
 _TO = ("to the top", "to the middle", "to the bottom")
 _SUIT_SIGNS = "♣♦♥♠"
 _SUIT_WORDS = ("club", "diamond", "heart", "spade")
+_SUIT_WORD = re.compile("|".join(_SUIT_WORDS))
+_RUN = re.compile(rf"(?:10|[{RANKS}])[{_SUIT_SIGNS}](?: (?:10|[{RANKS}])[{_SUIT_SIGNS}])*")
 
 
 def face(card: int) -> str:
@@ -24,6 +29,12 @@ def cards(mask: int) -> str:
     """As in "Q♦ 3♦ and the joker"."""
     jokers = ("", "the joker", "both jokers")[(mask & JOKERS).bit_count()]
     return listed([" ".join(map(face, cards_of(mask & NATURALS))), jokers])
+
+
+def in_suits(text: str, suits: SuitMap) -> str:
+    """A text of this module's, for the same cards in other suits."""
+    text = _RUN.sub(lambda run: cards(relabel_cards(parse_cards(run[0]), suits)), text)
+    return _SUIT_WORD.sub(lambda word: _SUIT_WORDS[suits[_SUIT_WORDS.index(word[0])]], text)
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
@@ -63,6 +74,8 @@ def rank_names(mask: int, last: str = "and") -> str:
 def hand(strength: int) -> str:
     """Fit for the middle of a sentence: "a pair of kings", "two pair (nines and fives)", "an ace-high flush"."""
     name = describe_high(strength)
+    if category_of(strength) in (TRIPS, QUADS):  # as "three threes" reads badly
+        return f"{'trip' if category_of(strength) == TRIPS else 'quad'} {name.partition(' ')[2]}"
     if category_of(strength) == PAIR or name.endswith(("straight", "flush")):
         return with_article(name)
     return name.replace(", ", " (") + ")" if ", " in name else name
@@ -87,7 +100,10 @@ def outs(mask: int) -> str:
     """As in "5 outs (kings and nines)"; a long list is only counted."""
     if mask.bit_count() <= 2:
         return f"{counted(mask.bit_count(), 'out')} ({cards(mask)})" if mask else "no outs"
-    kinds = [*map(_plural, rows.ranks_in(mask)), "jokers" if mask & JOKERS else ""]
+    kinds = [
+        *map(_plural, rows.ranks_in(mask)),
+        "jokers" if mask & JOKERS == JOKERS else "a joker" if mask & JOKERS else "",
+    ]
     return f"{mask.bit_count()} outs" + (f" ({listed(kinds)})" if len(kinds) <= 4 else "")
 
 

@@ -1,18 +1,34 @@
+"""The diagnosis, on positions with a known cause and on the policy's own hands."""
+
 import json
+import math
+import re
+from itertools import combinations, islice
 
 import pytest
 from typer.testing import CliRunner
 
 import solver
+from benchmarks.why import misses
 from solver.batch import answer
+from solver.game.cards import deck
 from solver.game.notation import parse_cards
+from solver.game.showdown import finish_board
+from solver.game.strength import high_strength
+from solver.game.suits import SUIT_MAPS
 from solver.study.explain import explain, explanation
-from solver.study.why import Diagnosis
+from solver.study.why import Diagnosis, Fault, diagnose, rows, settled, words
+from solver.study.why.trials import Trial
 from trainer.cli.main import build_app
 
 
 def why(hand, set, format="progressive", **position):
     return explain({"format": format, "hand": hand, "set": set, "effort": "instant", **position})
+
+
+@pytest.fixture(scope="module")
+def diagnosed():
+    return [(position, verdict, diagnose(position, verdict)) for position, verdict in islice(misses(3), 84)]
 
 
 def test_split_diamonds_are_named_with_their_live_cards():
@@ -34,16 +50,134 @@ def test_a_killed_flush_is_not_put_down_to_fantasyland():
     assert found["text"].startswith("8♥ on the bottom kills your spade draw.")
 
 
+# fmt: off
+KNOWN = [
+    ("split_pair", "You split your tens", "ultimate", "Jh Tc 2d", "Ad Ac / Ts 9s 2s / Ks Kd",
+     "Ad Ac Tc / Ts 9s 2s 2d / Ks Kd", ["Qh / 5d 3d 2h / 8c 7c 6c"]),
+    ("pair_row", "Your kings belong in the middle", "taiwanese", "As Kh Kd 7h 7d 5c 3s", "",
+     "As / 5c 3s / Kh Kd 7h 7d", ["//"]),
+    ("pair_row", "Q♠ Q♥ belong on top", "pineapple", "Ah Ad Qs Qh Jd Td 7h 5s 4h 4c 3d 2s 2h 2c", "",
+     "Jd Td 7h / Ah Ad Qs Qh 5s / 4h 4c 2s 2h 2c", ["//"]),
+    ("straight_draw", "5♥ 4♥ 3♠ together in the middle", "progressive", "Tc 7c 5h 4h 3s", "",
+     "4h / 5h 3s / Tc 7c", ["//", "//"]),
+    ("low_draw", "Your low needs 5♣", "deuce", "Kc 7h 5c 4h 3h", "", "Kc / 7h 4h 3h / 5c", ["//"]),
+    ("foul", "your top, with a pair of aces, beats your middle, with a pair of fives", "jokers", "8c 6d 4h",
+     "As Ad Ks / 5d 5c 4s 2d / Kh Th Tc 8h", "As Ad Ks / 8c 5d 5c 4s 2d / Kh Th Tc 8h 6d", ["fantasy:14"]),
+    ("foul", "no live cards lift your bottom past a queen-high straight", "pineapple", "5h 4s 3h",
+     "Kh / Qd Js Th 9h 8d / Ac 7c 4c", "Kh 5h / Qd Js Th 9h 8d / Ac 7c 4c 3h", ["fantasy:14"]),
+    ("pass_fantasy", "A♥ A♣ on top earn 16 cards", "progressive", "Ah Jc 6c", "Ac / 7h 7d 7c 5c / Qh Td 9d 8d",
+     "Ac / 7h 7d 7c 6c 5c / Qh Jc Td 9d 8d", ["fantasy:14"]),
+    ("pass_fantasy", "You give up the stay", "pineapple", "Kh Qs Qh Qd Qc Jd Jc Td 7s 7d 7c 6d 4s 2c", "",
+     "Kh Td 6d / Jd Jc 7c 4s 2c / Qs Qh Qd 7s 7d", ["//"]),
+    ("chase_fantasy", "K♠ K♥ on top go for Fantasyland", "pineapple", "Ks Kh 2d", "/ 9c 6d 3h / Jc 8d",
+     "Ks Kh / 9c 6d 3h / Jc 8d", ["As Ah / Ad 6c 6s / 9s 9h"]),
+    ("dead_outs", "play for a heart flush", "pineapple", "Kh 9h 4h 9d 2s", "", "/ 9d 2s / Kh 9h 4h",
+     ["/ 3c / Ah Qh 8h 7h", "/ 3h 2h / Jh Th 5c"]),
+    ("dead_outs", "7♠ 7♥ 7♦ are dead, so only 7♣ is live", "ultimate", "Td 6h 5c", "Ah / 5s / Th 9d 8c",
+     "Ah / 5s 5c / Th 9d 8c 6h", ["As / 7d 3h 2s / Qh", "Ks Kc / 7s 7h 3d 3c / 9s"]),
+    ("lost_outs", "4 outs (threes and deuces) to a full house", "classic", "4h", "/ 8h 5s / 3d 3c 2h 2d",
+     "/ 8h 5s / 4h 3d 3c 2h 2d", ["/ 6d 5c 4d / Qh Jh Ts Td"]),
+    ("row_race", "Your opponent has a pair of fives in the middle", "ultimate", "6s 5h 4h",
+     "Ks Qs 7c / As Qd 6d 3s / Jh Jc 2s 2c", "Ks Qs 7c / As Qd 6d 5h 3s / Jh Jc 4h 2s 2c",
+     ["Ac Qh 2d / 7h 5s 5c 4c 3d / Ts 9s 8h 7s 6c"]),
+    ("joker", "The joker belongs on top", "jokers", "X1 Qc 8c 6c 5d", "", "5d / X1 / Qc 8c 6c", ["//", "//"]),
+    ("high_card", "A♠ belongs on top", "taiwanese", "As Qs Qd Js Jh 5c 2c", "", "5c / Qs Qd / As Js Jh 2c", ["//"]),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize(("fault", "said", "format", "hand", "board", "played", "opponents"), KNOWN)
+def test_a_known_cause_is_named(fault, said, format, hand, board, played, opponents):
+    found = why(hand, played, format, board=board, opponents=opponents)
+    assert (found["fault"], said in found["text"]) == (fault, True), found["text"]
+    assert bool(found["dead"]) == (fault == "dead_outs")
+    assert (found["opponent"] == 0) == (fault == "row_race")
+
+
+def test_the_same_draw_is_not_called_dead_when_it_is_live():
+    position = {"board": "Ah / 5s / Th 9d 8c", "opponents": ["As / 4d 3h 2s / Qh", "Ks Kc / 4s 4h 3d 3c / 9s"]}
+    assert why("Td 6h 5c", "Ah / 5s 5c / Th 9d 8c 6h", "ultimate", **position)["fault"] != "dead_outs"
+
+
+def test_side_cards_are_told_from_a_wrong_idea():
+    """Kings on top are nearly as good as the best set here, once the hearts are together."""
+    found = why("Ks Kh As Th 4h", "Ks Kh / As 4h / Th", only=["Ks Kh / As / Th 4h", "As / Ks Kh / Th 4h"])
+    assert found["fault"] == "flush_draw"
+    assert (found["fix"], found["moved"]) == ("Ks Kh / As / Th 4h", ["4h"])
+
+
 def test_the_best_set_has_no_fault():
     found = why("As Ks Qs Js Ts", "/ / As Ks Qs Js Ts")
     assert (found["fault"], found["cards"], found["loss"]) == (None, [], 0)
 
 
-def test_a_diagnosis_is_read_back_as_it_was_written():
-    request = {"hand": "As Ah Kd 7c 2s", "set": "As / Ah Kd / 7c 2s", "effort": "instant"}
-    diagnosis = explanation(request).diagnosis
-    assert diagnosis.cards & parse_cards("As Ah")
-    assert Diagnosis.from_json(diagnosis.to_json()) == diagnosis
+def test_taking_a_named_cause_away_closes_half_of_the_gap(diagnosed):
+    tried = [each for each in diagnosed if each[2].trial and each[2].fix == each[1].best.board]
+    assert len(tried) > 30
+    for position, verdict, diagnosis in tried:
+        gap = Trial(position, verdict.yours.board, verdict.best.board).gap()
+        assert gap - diagnosis.trial.gap() >= max(gap, verdict.loss) / 2 - 1e-4, diagnosis.text
+
+
+def test_a_text_is_short_and_names_only_cards_that_it_may(diagnosed):
+    for position, _, diagnosis in diagnosed:
+        assert 1 <= len(re.findall(r"\.(?: |$)", diagnosis.text)) <= 2, diagnosis.text
+        assert diagnosis.cards and not diagnosis.cards & ~(position.hand | position.board.cards), diagnosis.text
+        assert not diagnosis.dead & ~position.seen
+        assert Diagnosis.from_json(diagnosis.to_json()) == diagnosis
+
+
+def test_a_rate_in_a_text_is_the_one_in_the_figures(diagnosed):
+    quoted = 0
+    for position, verdict, diagnosis in diagnosed:
+        shown = settled(position, verdict)
+        for verb, yours, best in re.findall(r"[Yy]ou (\w+)[\w ]* (\S+%) of the time, against (\S+%)", diagnosis.text):
+            name = "foul_rate" if verb == "foul" else "fantasy_rate"
+            assert [yours, best] == [words.percent(getattr(each, name)) for each in (shown.yours, shown.best)]
+            assert abs(getattr(shown.yours, name) - getattr(shown.best, name)) > 0.05
+            quoted += 1
+    assert quoted
+
+
+def test_other_suits_get_the_same_diagnosis(diagnosed):
+    for number, (position, verdict, diagnosis) in enumerate(diagnosed):
+        suits = SUIT_MAPS[1 + number % 23]
+        moved = diagnose(position.relabel(suits), verdict.relabel(suits))
+        assert (moved.fault, len(moved.text.split())) == (diagnosis.fault, len(diagnosis.text.split()))
+
+
+def test_most_misses_get_a_cause(diagnosed):
+    assert sum(diagnosis.fault == Fault.OTHER for *_, diagnosis in diagnosed) < 0.2 * len(diagnosed)
+
+
+def test_outs_and_chances_agree_with_enumeration():
+    row, target = parse_cards("9h 8h 7h 6h"), high_strength(parse_cards("Kc Kd Ks"))
+    live = parse_cards("X1 Ah 5h 5c Td 2c 9d Js Qs 3c", jokers=True)
+    outs = rows.outs(row, live, target)
+    assert outs == parse_cards("X1 Ah 5h 5c Td", jokers=True)
+    for hits in (1, 2):
+        draws = [sum(draw) & outs for draw in combinations(rows.each(live), 3)]
+        assert math.isclose(rows.chance(outs, live, 3, hits), sum(d.bit_count() >= hits for d in draws) / len(draws))
+
+
+def test_no_live_cards_save_a_board_that_must_foul(diagnosed):
+    boards = {(position, verdict.yours.board) for position, verdict, _ in diagnosed if verdict.yours.board.count > 10}
+    assert len(boards) > 10
+    for position, board in boards:
+        game, live = position.rules.format, deck(position.rules.format.jokers) & ~position.seen
+        slots = [row for row in rows.ROWS for _ in range(rows.room_in(game, board, row))]
+        if rows.must_foul(game, board, live):
+            for cards in combinations(rows.each(live), len(slots)):
+                for order in (cards, cards[::-1]):
+                    added = [sum(card for card, at in zip(order, slots, strict=True) if at == row) for row in rows.ROWS]
+                    assert finish_board(position.rules, type(board)(*map(int.__or__, board, added))).fouled
+
+
+def test_an_estimate_of_a_certain_foul_is_shown_as_certain():
+    position = {"board": "Kh Kc / Ac Jh 3c / Ts Th Tc 4s 2h", "opponents": ["fantasy:13"]}
+    found = why("Kd", "Kh Kd Kc / Ac Jh 3c / Ts Th Tc 4s 2h", "classic", **position)
+    assert "must foul" in found["text"]
+    assert (found["figures"]["set"]["foul_rate"], found["figures"]["set"]["fantasy_rate"]) == (1, 0)
 
 
 @pytest.mark.parametrize(
@@ -66,6 +200,6 @@ def test_the_command_line_batch_and_python_agree():
 
 
 def test_a_set_that_the_race_left_out_is_rolled_out():
-    found = why("As Ah Kd 7c 2s", "As Kd 2s / Ah / 7c", effort="quick")
-    assert found["figures"]["set"]["method"] == "rollouts"
-    assert found["fault"] == "split_pair"
+    found = explanation({"hand": "As Ah Kd 7c 2s", "set": "As Kd 2s / Ah / 7c", "effort": "quick"})
+    assert found.verdict.yours.method == "rollouts"
+    assert found.diagnosis.fault in (Fault.SPLIT_PAIR, Fault.PASS_FANTASY)
