@@ -18,6 +18,7 @@ for _name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
 
 os.environ["SETWISE_DATA"] = tempfile.mkdtemp(prefix="setwise-test-")
 atexit.register(shutil.rmtree, os.environ["SETWISE_DATA"], ignore_errors=True)
+os.environ["SETWISE_STRIPE_API_URL"] = "http://127.0.0.1:0"  # nothing can listen there; a test starts a stand-in
 # Playwright runs an event loop in the test's thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 

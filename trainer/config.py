@@ -13,7 +13,16 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from dotenv.parser import parse_stream
 from environ import Env
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, WrapValidator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    WrapValidator,
+    field_validator,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode
 
 from solver.game.errors import InputError, either, quoted
@@ -22,6 +31,7 @@ from trainer.core.errors import Refusal
 
 SETTINGS_FILE = "settings.env"
 IMPLICIT_TLS_PORT = 465
+STRIPE_API = "https://api.stripe.com"
 
 # The password runs to the last @, unless what looks like one is a port, a path and a query.
 _PASSWORD = re.compile(r"^([^:/]+://[^:/?#]*:)(?!\d+/[^@]*\?[^@]*=)(.*)(?=@)")
@@ -60,6 +70,17 @@ def _address(example: str, *schemes: str) -> AfterValidator:
         except ValueError:
             raise ValueError(f"has a host or port that cannot be read; write it like {example}") from None
         return url
+
+    return AfterValidator(validate)
+
+
+def _starting(*prefixes: str) -> AfterValidator:
+    """For a secret that is easily mixed up with another."""
+
+    def validate(text: str) -> str:
+        if text and not text.startswith(prefixes):
+            raise ValueError(f"must start with {either(prefixes)}")
+        return text
 
     return AfterValidator(validate)
 
@@ -109,6 +130,10 @@ class Config(BaseSettings):
     email_url: Annotated[Secret, _address("smtp+tls://user:password@host:587", *Env.EMAIL_SCHEMES)] = ""
     setwise_mail_from: str = ""
 
+    setwise_stripe_secret_key: Annotated[Secret, _starting("sk_", "rk_")] = ""
+    setwise_stripe_webhook_secret: Annotated[Secret, _starting("whsec_")] = ""
+    setwise_stripe_api_url: Annotated[str, _address(STRIPE_API, "https", "http"), AfterValidator(_site)] = STRIPE_API
+
     setwise_lease_seconds: Positive = 30
     setwise_sweep_seconds: Positive = 3
     setwise_max_attempts: Positive = 4
@@ -121,6 +146,14 @@ class Config(BaseSettings):
         """A blank leaves the default, except that a blank flag is off."""
         flags = {name for name, field in cls.model_fields.items() if field.annotation is bool}
         return {name: text.strip() for name, text in given.items() if text.strip() or name in flags}
+
+    @field_validator("setwise_stripe_webhook_secret")
+    @classmethod
+    def _with_the_key(cls, secret: str, info: ValidationInfo) -> str:
+        """With a key alone, players could pay and never get their plan."""
+        if bool(secret) != bool(info.data.get("setwise_stripe_secret_key", secret)):
+            raise ValueError("and SETWISE_STRIPE_SECRET_KEY must be set together")
+        return secret
 
     def database(self) -> dict[str, Any]:
         return Env.db_url_config(self.database_url)

@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "trainer.ui",
     "trainer.accounts",
     "trainer.plans",
+    "trainer.billing",
     "trainer.rooms",
     "trainer.solves",
     "trainer.libraries",
@@ -167,6 +168,11 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_SESSION_REMEMBER = True
 # Sign-ups and sign-ins are counted by trainer.core.ratelimit.
 ACCOUNT_RATE_LIMITS = {"signup": None, "login": None, "login_failed": "10/m/ip,5/5m/key"}
+
+STRIPE_SECRET_KEY = operator.setwise_stripe_secret_key
+STRIPE_WEBHOOK_SECRET = operator.setwise_stripe_webhook_secret
+STRIPE_API_URL = operator.setwise_stripe_api_url
+TAKES_CARDS = bool(STRIPE_SECRET_KEY)
 
 # Security
 

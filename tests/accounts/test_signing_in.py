@@ -57,10 +57,11 @@ def test_sign_up_can_be_closed(pages, settings):
 def test_wrong_passwords_lock_the_name_for_a_while(pages, make_user):
     make_user(username="ann", password=PASSWORD)
     client = pages()
-    for _ in range(5):
-        client.post(reverse("account_login"), {"login": "ann", "password": "wrong"})
+    for name in ("ann", "Ann", "ａnn", "aｎn", "ANN"):
+        client.post(reverse("account_login"), {"login": name, "password": "wrong"})
     page = client.post(reverse("account_login"), {"login": "ann", "password": PASSWORD})
-    assert "Too many failed" in page.text
+    assert "5 in 5 minutes" in page.text
+    assert (page.status_code, page["Retry-After"]) == (429, "300")
     assert signed_in_as(client) is None
 
 

@@ -12,8 +12,8 @@ from django.urls import reverse
 from trainer.accounts import mail, services
 from trainer.accounts.links import absolute_url, site_address
 from trainer.accounts.models import User
-from trainer.accounts.names import NAME_TAKEN
-from trainer.core.errors import Conflict
+from trainer.accounts.names import NAME_TAKEN, fold
+from trainer.core.errors import Conflict, RateLimited
 from trainer.core.ratelimit import client_address
 
 
@@ -26,6 +26,18 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("accounts:settings")
+
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        try:
+            super().pre_authenticate(request, **credentials)
+        except ValidationError as error:
+            limit = "5 in 5 minutes for a name, and 10 a minute from an address"
+            message = f"Too many failed sign-ins: the limit is {limit}. Try again in 5 minutes."
+            raise RateLimited("rate_limited", message, retry_after=300) from error
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        """One count for a name in all its forms. allauth's own would start afresh for each, and for each Host."""
+        return fold(credentials.get("email") or credentials.get("username", ""))
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         super().clean_username(username, shallow=True)

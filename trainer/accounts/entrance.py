@@ -3,9 +3,11 @@
 from typing import Any
 
 from allauth.account import forms as allauth
+from django.core.validators import MaxLengthValidator
 from django.forms import Form
 
 PASSWORD_HELP = "At least 8 characters, and not a common password or only digits."
+LONGEST_PASSWORD = 1_000
 
 
 class Reworded(Form):
@@ -18,6 +20,8 @@ class Reworded(Form):
         for name, field in self.fields.items():
             field.label = self.labels.get(name, field.label)
             field.help_text = PASSWORD_HELP if name == "password1" else ""
+            if name == "password1":
+                field.validators.append(MaxLengthValidator(LONGEST_PASSWORD))
             field.widget.attrs.pop("placeholder", None)
             if name in ("login", "username"):
                 field.widget.attrs |= {"autocomplete": "username", "autocapitalize": "none", "autofocus": True}

@@ -16,6 +16,7 @@ from trainer.accounts.mail import validate_address
 from trainer.accounts.models import ApiToken, SignInLink, User
 from trainer.accounts.names import fold
 from trainer.core.errors import Refusal
+from trainer.core.outages import dispensable_write
 
 MAX_TOKENS = 20
 LINK_LIFETIME = timedelta(hours=24)
@@ -77,7 +78,8 @@ def use_token(secret: str) -> ApiToken | None:
     now = timezone.now()
     # To the hour, so that reading through the API does not write on every request.
     if token and (token.last_used_at is None or now - token.last_used_at > timedelta(hours=1)):
-        ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
+        with dispensable_write():
+            ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
     return token
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import NoReturn
+from typing import Literal, NoReturn
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
@@ -12,10 +12,12 @@ from django.utils import dateformat, timezone
 from solver.game.formats import FORMATS
 from trainer.accounts.models import User
 from trainer.core.errors import PlanRefusal
-from trainer.plans.models import FREE, TRIAL, Allowance, Feature, Plan, Subscription
+from trainer.plans.models import FREE, TRIAL, Allowance, BilledPlan, Feature, Plan, Subscription
 from trainer.plans.periods import month_around
 
 STARTER_FORMAT = "pineapple"
+TRIAL_WARNING = timedelta(days=3)
+TRIAL_END_SHOWN = timedelta(days=7)
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,9 @@ class Access:
     renews_at: datetime | None = None
     ends_at: datetime | None = None
     interval: str | None = None
+    billed: BilledPlan | None = None  # unless it has ended; it need not be the plan in force
+    is_billed: bool = False  # whether it is
+    trial_notice: Literal["ending", "ended"] | None = None
 
     @property
     def unlimited(self) -> bool:
@@ -109,21 +114,34 @@ def access_for(user: User | AnonymousUser | None, *, now: datetime | None = None
     now = now or timezone.now()
     if user is None or not user.is_authenticated:
         return Access(None, Plan.objects.get(slug=FREE), now)
-    subscription = Subscription.objects.select_related("plan").filter(user=user).first()
-    if subscription is None or now < subscription.starts_at:
+    granted, billed = _paid_plans(user, now)
+    paid = [each for each in (billed, granted) if each]
+    live = billed if billed and billed.state != BilledPlan.State.ENDED else None
+    if running := [each for each in paid if each.ends_at is None or now < each.ends_at]:
+        best = max(running, key=lambda each: each.plan.rank)
+        start, end = month_around(best.starts_at, max(now, best.starts_at))
+        ends_at = None if best is live and live.state == live.State.RENEWING and now < live.paid_until else best.ends_at
+        renews_at = end if ends_at is None or end < ends_at else None
+        return Access(user, best.plan, start, renews_at, ends_at, best.interval, live, is_billed=best is billed)
+    notice: Literal["ending", "ended"] | None
+    if paid:
+        lapsed_at, notice = max(each.ends_at for each in paid if each.ends_at), None
+    else:
         trial = Plan.objects.get(slug=TRIAL)
         lapsed_at = user.date_joined + timedelta(days=trial.trial_days)
+        is_told = trial.trial_days and not settings.UNLIMITED
         if now < lapsed_at:
-            return Access(user, trial, user.date_joined, ends_at=lapsed_at)
-    elif subscription.ends_at is None or now < subscription.ends_at:
-        start, end = month_around(subscription.starts_at, now)
-        renews = subscription.ends_at is None or end < subscription.ends_at
-        return Access(
-            user, subscription.plan, start, end if renews else None, subscription.ends_at, subscription.interval
-        )
-    else:
-        lapsed_at = subscription.ends_at
+            notice = "ending" if is_told and lapsed_at - now <= TRIAL_WARNING else None
+            return Access(user, trial, user.date_joined, ends_at=lapsed_at, trial_notice=notice)
+        notice = "ended" if is_told and now - lapsed_at < TRIAL_END_SHOWN else None
     # Free has no solves as shipped, but an operator may give it some each month.
     start, end = month_around(lapsed_at, now)
     free = Plan.objects.get(slug=FREE)
-    return Access(user, free, start, end if free.solves else None)
+    return Access(user, free, start, end if free.solves else None, billed=live, trial_notice=notice)
+
+
+def _paid_plans(user: User, now: datetime) -> tuple[Subscription | None, BilledPlan | None]:
+    """Read afresh, in one query."""
+    row = User.objects.select_related("subscription__plan", "billed_plan__plan").filter(pk=user.pk).first()
+    granted = getattr(row, "subscription", None)
+    return granted if granted and granted.starts_at <= now else None, getattr(row, "billed_plan", None)

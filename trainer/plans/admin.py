@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from trainer.plans import services
 from trainer.plans.forms import CodeAdminForm, PlanAdminForm
-from trainer.plans.models import ActivationCode, LedgerEntry, Plan, Subscription
+from trainer.plans.models import ActivationCode, BilledPlan, LedgerEntry, Plan, Receipt, Subscription
 
 
 @admin.register(Plan)
@@ -38,6 +38,8 @@ class SubscriptionAdmin(admin.ModelAdmin):
     def save_model(self, request: HttpRequest, obj: Subscription, form: Any, change: bool) -> None:
         """Save only what was edited. The form drops microseconds, and a moved start would be a fresh allowance."""
         obj.save(update_fields=form.changed_data if change else None)
+        if form.changed_data:
+            services.record_grant(obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: Subscription | None = None) -> bool:
         """Deleting one could bring the trial back. End it instead."""
@@ -64,19 +66,36 @@ class ActivationCodeAdmin(admin.ModelAdmin):
         messages.warning(request, f"The code is {services.issue_code(obj)}. Copy it now: it is not shown again.")
 
 
-@admin.register(LedgerEntry)
-class LedgerEntryAdmin(admin.ModelAdmin):
-    """Read-only: the ledger is a record of what happened."""
-
-    list_display = ["created_at", "user", "kind", "amount", "description"]
-    list_filter = ["kind"]
-    search_fields = ["user__username", "reference"]
+class RecordAdmin(admin.ModelAdmin):
+    """Read-only: a record of what happened."""
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
-    def has_change_permission(self, request: HttpRequest, obj: LedgerEntry | None = None) -> bool:
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
-    def has_delete_permission(self, request: HttpRequest, obj: LedgerEntry | None = None) -> bool:
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+
+@admin.register(LedgerEntry)
+class LedgerEntryAdmin(RecordAdmin):
+    list_display = ["created_at", "user", "kind", "amount", "description"]
+    list_filter = ["kind"]
+    search_fields = ["user__username", "reference"]
+
+
+@admin.register(Receipt)
+class ReceiptAdmin(RecordAdmin):
+    list_display = ["created_at", "user", "kind", "plan", "money", "provider", "reference"]
+    list_filter = ["kind", "provider"]
+    list_select_related = ["user"]
+    search_fields = ["user__username", "reference"]
+
+
+@admin.register(BilledPlan)
+class BilledPlanAdmin(RecordAdmin):
+    list_display = ["user", "plan", "interval", "state", "paid_until"]
+    list_filter = ["state", "plan"]
+    search_fields = ["user__username"]

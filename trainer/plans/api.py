@@ -1,6 +1,7 @@
 from django.contrib.auth import logout
 from django.db.models import QuerySet
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import generics, permissions, status
 from rest_framework.request import Request
@@ -12,9 +13,9 @@ from trainer.accounts.models import User
 from trainer.accounts.request import signed_in
 from trainer.core.errors import Refusal
 from trainer.core.idempotency import IDEMPOTENCY_KEY, idempotent
-from trainer.plans import services
+from trainer.plans import requesting, services
 from trainer.plans.access import access_for
-from trainer.plans.models import LedgerEntry, Plan
+from trainer.plans.models import LedgerEntry, Plan, PlanRequest, Receipt
 from trainer.plans.serializers import (
     AccountSerializer,
     AccountSettingsSerializer,
@@ -22,12 +23,16 @@ from trainer.plans.serializers import (
     CodeOrderSerializer,
     GrantSerializer,
     LedgerEntrySerializer,
+    PlanRequestAnswerSerializer,
+    PlanRequestSerializer,
     PlanSerializer,
+    ReceiptSerializer,
+    TermSerializer,
 )
 
 
-def _account(user: User, code: int = status.HTTP_200_OK) -> Response:
-    return Response(AccountSerializer(access_for(user)).data, code)
+def _account(user: User, code: int = status.HTTP_200_OK, headers: dict[str, str] | None = None) -> Response:
+    return Response(AccountSerializer(access_for(user)).data, code, headers=headers)
 
 
 class Me(APIView):
@@ -72,6 +77,37 @@ class Ledger(generics.ListAPIView):
         return signed_in(self.request).ledger.all()
 
 
+class Receipts(generics.ListAPIView):
+    """Each payment, refund and grant of a plan, newest first."""
+
+    serializer_class = ReceiptSerializer
+    queryset = Receipt.objects.none()  # tells the schema the model
+
+    def get_queryset(self) -> QuerySet[Receipt]:
+        return signed_in(self.request).receipts.all()
+
+
+class OwnPlanRequest(APIView):
+    @extend_schema(responses=PlanRequestSerializer)
+    def get(self, request: Request) -> Response:
+        """The plan that you have asked for, until it is granted or declined."""
+        return Response(PlanRequestSerializer(get_object_or_404(PlanRequest, user=request.user)).data)
+
+    @extend_schema(request=TermSerializer, responses={201: PlanRequestSerializer})
+    def post(self, request: Request) -> Response:
+        """Ask whoever runs this site for a plan. It replaces your earlier request."""
+        asked = TermSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        made = requesting.ask(user=signed_in(request), **asked.validated_data)
+        return Response(PlanRequestSerializer(made).data, status.HTTP_201_CREATED)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request) -> Response:
+        """Withdraw your request."""
+        requesting.withdraw(user=signed_in(request))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
 class Activations(APIView):
     @extend_schema(request=ActivationSerializer, responses={201: AccountSerializer})
     def post(self, request: Request) -> Response:
@@ -98,12 +134,32 @@ class Subscriptions(StaffView):
     @extend_schema(request=GrantSerializer, responses={201: AccountSerializer}, parameters=[IDEMPOTENCY_KEY])
     @idempotent
     def post(self, request: Request) -> Response:
-        """Staff only. Grant a plan, extend the running one, or change to another."""
+        """Staff only. Grant a plan, extend the running one, or change to another. A key grants once, for good."""
         asked = GrantSerializer(data=request.data)
         asked.is_valid(raise_exception=True)
         user = accounts.find_user(asked.validated_data.pop("username"))
-        services.grant(user=user, **asked.validated_data)
+        order = request.headers.get(IDEMPOTENCY_KEY.name, "").strip()
+        provider = Receipt.Provider.SHOP if order else Receipt.Provider.STAFF
+        try:
+            services.grant(user=user, provider=provider, reference=order, **asked.validated_data)
+        except services.AlreadyGranted:
+            return _account(user, status.HTTP_201_CREATED, {"Idempotent-Replay": "true"})
         return _account(user, status.HTTP_201_CREATED)
+
+
+class PlanRequests(StaffView, generics.ListAPIView):
+    """Staff only. The plans that players have asked for, oldest first."""
+
+    serializer_class = PlanRequestSerializer
+    queryset = PlanRequest.objects.select_related("user")
+
+    @extend_schema(request=PlanRequestAnswerSerializer, responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Staff only. Grant a request, for one month or year, or decline it."""
+        asked = PlanRequestAnswerSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        requesting.answer(request_id=asked.validated_data["id"], grant=asked.validated_data["grant"])
+        return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 class SubscriptionDetail(StaffView):

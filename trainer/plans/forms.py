@@ -1,9 +1,10 @@
 from django import forms
+from django.http import HttpRequest
 
 from solver.game.formats import FORMATS
 from trainer.core.errors import Refusal
 from trainer.plans import services
-from trainer.plans.models import ActivationCode, Feature, Plan
+from trainer.plans.models import ActivationCode, Feature, Interval, Plan
 
 
 class ActivationForm(forms.Form):
@@ -14,6 +15,24 @@ class ActivationForm(forms.Form):
             attrs={"placeholder": "XXXX-XXXX-XXXX-XXXX", "autocomplete": "off", "autocapitalize": "characters"}
         ),
     )
+
+
+class TermForm(forms.Form):
+    plan = forms.CharField(max_length=50)
+    interval = forms.ChoiceField(choices=Interval.choices)
+
+
+def chosen_term(request: HttpRequest) -> dict[str, str]:
+    """The plan and interval of the button that was pressed."""
+    form = TermForm(request.POST)
+    if not form.is_valid():
+        raise Refusal("invalid", "Choose a plan on the Plans page, monthly or yearly.")
+    return form.cleaned_data
+
+
+class AnswerForm(forms.Form):
+    request_id = forms.IntegerField(min_value=1)
+    grant = forms.BooleanField(required=False)
 
 
 class PlanAdminForm(forms.ModelForm):

@@ -1,5 +1,9 @@
+from decimal import Decimal
+from typing import Any, NoReturn
+
 from django.db import models
 from django.db.models import F, Q
+from django.utils import timezone
 
 from trainer.accounts.models import User
 
@@ -46,12 +50,18 @@ class Plan(models.Model):
     def is_paid(self) -> bool:
         return self.slug not in (FREE, TRIAL)
 
+    @property
+    def prices(self) -> dict[str, Decimal]:
+        """US dollars for each interval that has a price."""
+        prices = {Interval.MONTHLY.value: self.monthly_price, Interval.YEARLY.value: self.yearly_price}
+        return {interval: price for interval, price in prices.items() if price and self.is_paid}
+
     def covers(self, feature: str, format: str | None = None) -> bool:
         return feature in self.features and (format is None or format in self.formats)
 
 
 class Subscription(models.Model):
-    """An account's latest paid plan. An account that never had one is on the trial from the day it joined."""
+    """An account's latest granted plan. An account that never had a paid one is on the trial from the day it joined."""
 
     user = models.OneToOneField(User, models.CASCADE)
     plan = models.ForeignKey(Plan, models.PROTECT)
@@ -76,6 +86,102 @@ class Subscription(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} on {self.plan}"
+
+
+class BilledPlan(models.Model):
+    """The plan that a player pays for by card. It is apart from a granted one, so that a refund takes no grant away."""
+
+    class State(models.TextChoices):
+        RENEWING = "renewing"
+        OVERDUE = "overdue"
+        ENDING = "ending"
+        ENDED = "ended"
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="billed_plan")
+    plan = models.ForeignKey(Plan, models.PROTECT)
+    interval = models.CharField(max_length=10, choices=Interval)
+    state = models.CharField(max_length=10, choices=State)
+    starts_at = models.DateTimeField(help_text="Solves renew each month on this day, whatever the plan changes to.")
+    paid_until = models.DateTimeField()
+    ends_at = models.DateTimeField(help_text="When it lapses if nothing more is paid.")
+
+    def __str__(self) -> str:
+        return f"{self.user} paying for {self.plan}"
+
+
+def _refuse_change(*args: Any, **kwargs: Any) -> NoReturn:
+    raise TypeError("A receipt is never changed or deleted. Add another.")
+
+
+class ReceiptQuerySet(models.QuerySet["Receipt"]):
+    update = delete = _refuse_change
+
+
+class Receipt(models.Model):
+    """A payment, refund, grant or ending. It outlives its account, so that its reference can never count again."""
+
+    class Provider(models.TextChoices):
+        STAFF = "staff"
+        CODE = "code"
+        REQUEST = "request"
+        SHOP = "shop"
+        STRIPE = "stripe"
+
+    class Kind(models.TextChoices):
+        GRANT = "grant"
+        END = "end"
+        PAYMENT = "payment"
+        REFUND = "refund"
+
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="receipts")
+    provider = models.CharField(max_length=10, choices=Provider)
+    reference = models.CharField(max_length=255)
+    kind = models.CharField(max_length=10, choices=Kind)
+    plan = models.CharField(max_length=50, blank=True, help_text="A slug, as the plan may since have been deleted.")
+    interval = models.CharField(max_length=10, choices=Interval, blank=True)
+    ends_at = models.DateTimeField(null=True, help_text="Where it put the plan's end.")
+    amount = models.PositiveBigIntegerField(null=True, help_text="In cents, where Setwise saw the money.")
+    currency = models.CharField(max_length=3, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = ReceiptQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at", "-id"]
+        constraints = [models.UniqueConstraint(fields=["provider", "reference"], name="each_receipt_once")]
+
+    def __str__(self) -> str:
+        return f"{self.provider} {self.reference}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            _refuse_change()
+        super().save(*args, **kwargs)
+
+    delete = _refuse_change
+
+    @property
+    def plan_name(self) -> str:
+        return self.plan.replace("-", " ").title()
+
+    @property
+    def money(self) -> str:
+        return "" if self.amount is None else f"{self.amount / 100:,.2f} {self.currency.upper()}"
+
+
+class PlanRequest(models.Model):
+    """A player's wish for a plan that cannot be bought here. It is deleted when it is answered."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="plan_request")
+    plan = models.ForeignKey(Plan, models.CASCADE)
+    interval = models.CharField(max_length=10, choices=Interval)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.user} asks for {self.plan}"
 
 
 class Allowance(models.Model):

@@ -3,8 +3,14 @@ from typing import Any
 from rest_framework import serializers
 
 from trainer.accounts.models import User
-from trainer.plans.models import Interval, LedgerEntry, Plan
+from trainer.plans.models import BilledPlan, Interval, LedgerEntry, Plan, PlanRequest, Receipt
 from trainer.plans.services import MAX_CODES, MAX_MONTHS
+
+
+class BilledPlanSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = BilledPlan
+        fields = ["plan", "interval", "state", "paid_until", "ends_at"]
 
 
 class AccountSerializer(serializers.Serializer):
@@ -21,6 +27,8 @@ class AccountSerializer(serializers.Serializer):
     solves_used = serializers.IntegerField(help_text="In this month, or in the trial.")
     renews_at = serializers.DateTimeField(allow_null=True, help_text="When the solves renew, if they do.")
     ends_at = serializers.DateTimeField(allow_null=True, help_text="When the plan lapses to Free, if it does.")
+    trial_notice = serializers.CharField(allow_null=True, help_text="`ending` or `ended`, in the days around its end.")
+    billing = BilledPlanSerializer(source="billed", allow_null=True, help_text="The plan being paid for by card.")
     formats = serializers.ListField(child=serializers.CharField())
     features = serializers.ListField(child=serializers.CharField())
 
@@ -42,6 +50,25 @@ class LedgerEntrySerializer(serializers.ModelSerializer):
     class Meta:
         model = LedgerEntry
         fields = ["id", "kind", "amount", "description", "reference", "created_at"]
+
+
+class ReceiptSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Receipt
+        exclude = ["user"]
+
+
+class PlanRequestSerializer(serializers.ModelSerializer):
+    username = serializers.CharField(source="user.username")
+
+    class Meta:
+        model = PlanRequest
+        fields = ["id", "username", "plan", "interval", "created_at"]
+
+
+class PlanRequestAnswerSerializer(serializers.Serializer):
+    id = serializers.IntegerField(min_value=1)
+    grant = serializers.BooleanField()
 
 
 class PlanSerializer(serializers.ModelSerializer):

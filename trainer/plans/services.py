@@ -1,9 +1,12 @@
 """Granting, changing and ending subscriptions."""
 
 import secrets
+from collections.abc import Callable
 from datetime import datetime, timedelta
+from uuid import uuid4
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
+from django.db.models.functions import Least
 from django.utils import timezone
 
 from trainer.accounts import services as accounts
@@ -12,13 +15,31 @@ from trainer.accounts.models import User
 from trainer.core import ratelimit
 from trainer.core.errors import Conflict, Refusal
 from trainer.plans.access import access_for
-from trainer.plans.models import FREE, HIGH_ROLLER, TRIAL, ActivationCode, Interval, Plan, Subscription
+from trainer.plans.models import (
+    FREE,
+    HIGH_ROLLER,
+    TRIAL,
+    ActivationCode,
+    BilledPlan,
+    Interval,
+    Plan,
+    PlanRequest,
+    Receipt,
+    Subscription,
+)
 from trainer.plans.periods import add_months, whole_months
 
 MAX_MONTHS = 120
 MAX_CODES = 1_000
 CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 CODE_LOOK_ALIKES = str.maketrans("OIL", "011")
+
+# Apps add to this in ready() what must happen in the transaction that ends an account's plan.
+on_end: list[Callable[[User], None]] = []
+
+
+class AlreadyGranted(Conflict):
+    """The same order, reported again."""
 
 
 def find_plan(name: str) -> Plan:
@@ -36,7 +57,7 @@ def months_in(interval: str, periods: int) -> int:
     return months
 
 
-def _paid_plan(name: str) -> Plan:
+def paid_plan(name: str) -> Plan:
     plan = find_plan(name)
     if plan.slug == TRIAL:
         raise Refusal("trial_once", "The trial is given once, when an account is made.", "plan")
@@ -65,12 +86,21 @@ def _credit(old: Subscription | None, plan: Plan, now: datetime) -> timedelta:
 
 
 @transaction.atomic
-def grant(*, user: User, plan: str, interval: str = Interval.MONTHLY, periods: int | None = 1) -> Subscription:
+def grant(
+    *,
+    user: User,
+    plan: str,
+    interval: str = Interval.MONTHLY,
+    periods: int | None = 1,
+    provider: str = Receipt.Provider.STAFF,
+    reference: str = "",
+) -> Subscription:
     """Give a paid plan for so many months or years, or with no end if `periods` is None.
 
     More of the running plan extends it and keeps its renewal day. Another plan starts now, with a full allowance.
+    A provider's reference grants once, for good: a repeat raises AlreadyGranted.
     """
-    chosen = _paid_plan(plan)
+    chosen = paid_plan(plan)
     months = None if periods is None else months_in(interval, periods)
     now = timezone.now()
     running = _running_subscription(user, now)
@@ -82,17 +112,42 @@ def grant(*, user: User, plan: str, interval: str = Interval.MONTHLY, periods: i
     elif months:
         ends_at = add_months(now, months) + _credit(running, chosen, now)
     fields = {"plan": chosen, "interval": interval, "starts_at": starts_at, "ends_at": ends_at}
-    return Subscription.objects.update_or_create(user=user, defaults=fields)[0]
+    subscription = Subscription.objects.update_or_create(user=user, defaults=fields)[0]
+    record_grant(subscription, provider=provider, reference=reference)
+    return subscription
+
+
+def record_grant(subscription: Subscription, *, provider: str = Receipt.Provider.STAFF, reference: str = "") -> None:
+    """Add its receipt, and close the player's request if this answers it."""
+    user, plan = subscription.user, subscription.plan
+    terms = {"user": user, "plan": plan.slug, "interval": subscription.interval}
+    named = {"provider": provider, "reference": reference or uuid4().hex}
+    try:
+        with transaction.atomic():
+            Receipt.objects.create(kind=Receipt.Kind.GRANT, ends_at=subscription.ends_at, **terms, **named)
+    except IntegrityError as error:
+        if Receipt.objects.filter(**terms, **named).exists():
+            raise AlreadyGranted("already_granted", "That order has been granted already.") from error
+        raise Conflict("idempotency_key_reused", "That Idempotency-Key was used for a different order.") from error
+    PlanRequest.objects.filter(user=user, plan__rank__lte=plan.rank).delete()
 
 
 @transaction.atomic
 def end(*, user: User) -> None:
     """Put the account on Free now, from a paid plan or from the trial. It keeps all its data."""
     now = timezone.now()
-    if running := _running_subscription(user, now):
+    running = _running_subscription(user, now)
+    before = access_for(user).plan
+    if before.slug != FREE:
+        named = {"provider": Receipt.Provider.STAFF, "reference": uuid4().hex}
+        Receipt.objects.create(user=user, kind=Receipt.Kind.END, plan=before.slug, ends_at=now, **named)
+    BilledPlan.objects.filter(user=user).update(state=BilledPlan.State.ENDED, ends_at=Least("ends_at", now))
+    for hook in on_end:
+        hook(user)
+    if running:
         running.ends_at = now
         running.save(update_fields=["ends_at"])
-    elif access_for(user).plan.slug == TRIAL or Subscription.objects.filter(user=user, starts_at__gt=now).exists():
+    elif before.slug == TRIAL or Subscription.objects.filter(user=user, starts_at__gt=now).exists():
         Subscription.objects.update_or_create(user=user, defaults={"plan_id": FREE, "starts_at": now, "ends_at": now})
 
 
@@ -138,7 +193,7 @@ def issue_code(record: ActivationCode) -> str:
 def create_codes(
     *, plan: str, interval: str = Interval.MONTHLY, periods: int = 1, count: int = 1, note: str = ""
 ) -> list[str]:
-    chosen = _paid_plan(plan)
+    chosen = paid_plan(plan)
     months_in(interval, periods)
     if not 0 < count <= MAX_CODES:
         raise Refusal("bad_count", f"Make from 1 to {MAX_CODES:,} codes at a time.", "count")
@@ -159,4 +214,8 @@ def redeem(*, user: User, code: str) -> Subscription:
     if running and running.plan.rank >= record.plan.rank and (running.plan != record.plan or not running.ends_at):
         message = f"Your {running.plan} plan already covers this {record.plan} code. The code is still unused."
         raise Conflict("code_not_needed", message, "code")
-    return grant(user=user, plan=record.plan_id, interval=record.interval, periods=record.periods)
+    if billed := BilledPlan.objects.filter(user=user, plan__rank__gte=record.plan.rank, ends_at__gt=now).first():
+        message = f"You are paying for {billed.plan}, which covers this code. It stays unused until that plan ends."
+        raise Conflict("code_not_needed", message, "code")
+    named = {"provider": Receipt.Provider.CODE, "reference": f"{record.pk}:{record.hint}"}
+    return grant(user=user, plan=record.plan_id, interval=record.interval, periods=record.periods, **named)

@@ -1,4 +1,5 @@
 from collections import Counter
+from typing import Any
 
 import django.db.models.deletion
 import django.utils.timezone
@@ -8,10 +9,10 @@ from django.db import migrations, models
 import trainer.accounts.names
 
 
-def fold_names(apps, schema_editor):
+def fold_names(apps: Any, schema_editor: Any) -> None:
     """Accounts whose names clash all stay: each after the first gets a number of its own."""
     users = apps.get_model("accounts", "User").objects.using(schema_editor.connection.alias)
-    seen = Counter()
+    seen: Counter[str] = Counter()
     for pk, name in list(users.order_by("pk").values_list("pk", "username")):
         folded = trainer.accounts.names.fold(name)
         users.filter(pk=pk).update(folded_name=folded, namesake=seen[folded])

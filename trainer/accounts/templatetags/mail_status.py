@@ -1,0 +1,14 @@
+from typing import Any
+
+from django import template
+
+from trainer.accounts import links, outbox
+
+register = template.Library()
+
+
+@register.simple_tag
+def stuck_mail() -> dict[str, Any]:
+    stuck = outbox.stuck()
+    error = stuck.order_by("pk").values_list("error", flat=True).last()
+    return {"count": stuck.count(), "error": error, "warning": links.missing_address_warning()}
