@@ -1,9 +1,9 @@
-"""Server time and queries of the library pages, with all 134,459 Pineapple openings in one library.
+"""Server time and queries of library pages and dealing drills, with all 134,459 Pineapple openings in one library.
 
     python -m benchmarks.libraries [--data DIR]
 
-Hands, keys, themes and patterns are real. Solving them all would take days, so each borrows the estimates
-and the two best sets of a starter opening. With --data the library is kept, and a second run skips filling it.
+Hands, keys, themes and patterns are real. Solving them all would take days, so each borrows every set's
+figures from a starter opening. With --data the library is kept, and a second run skips filling it.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import tempfile
 import time
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,7 @@ PATHS = {
     "API: a page of openings": "/api/v1/libraries/{slug}/openings/?theme=pair&sort=closest",
     "API: a page of starter openings": "/api/v1/libraries/pineapple/openings/",
 }
+DRILLS = {"Deal a drill of 20": {}, "Deal 20 of a rare theme": {"theme": "made"}}
 
 
 def fill() -> None:
@@ -49,11 +51,12 @@ def fill() -> None:
     from solver.game.cards import cards_of
     from solver.game.openings import all_openings
     from solver.game.position import Position
+    from solver.study.grading import with_parts
     from trainer.drills import spots
     from trainer.drills.models import Review
     from trainer.libraries import exports, selectors
     from trainer.libraries.models import Library
-    from trainer.libraries.storage import heading_fields, store_openings
+    from trainer.libraries.services import store_openings
     from trainer.plans.services import create_account
 
     starter = selectors.starter_library()
@@ -63,16 +66,17 @@ def fill() -> None:
         """The lender's sets, with this hand's cards in their places."""
         position = Position(starter.rules, hand)
         moved = dict(zip(cards_of(lender.position.hand), cards_of(hand), strict=True))
-        measured: dict[Board, Any] = {}
-        for lent, figures in islice(lender.measured.items(), 2):
-            board = Board(*(sum(1 << moved[card] for card in cards_of(row)) for row in lent))
-            measured.setdefault(position.representative(board), figures)
-        return replace(lender, position=position, measured=measured)
 
-    lenders = cycle([each for each in exports.solved_openings(starter) if len(each.measured) > 1])
+        def move(board: Any) -> Any:
+            return board and Board(*(sum(1 << moved[card] for card in cards_of(row)) for row in board))
+
+        sets = tuple(replace(each, board=move(each.board), same_as=None) for each in lender.candidates)
+        return replace(lender, request=replace(lender.request, position=position), candidates=sets)
+
+    lenders = cycle([with_parts(each) for each in islice(exports.solved_openings(starter), 200)])
     records = (borrowed(hand, next(lenders)) for hand, _ in all_openings(starter.rules.format))
     with transaction.atomic():
-        fields = heading_fields(replace(starter.heading, name="Every opening"))
+        fields = starter.heading._replace(name="Every opening").fields()
         library = Library.objects.create(slug=SLUG, source=Library.Source.GENERATED, shared=True, **fields)
         store_openings(library, enumerate(records, start=1))
         player = create_account(username="benchmark", plan="high-roller")
@@ -98,14 +102,18 @@ def measure() -> None:
     client.force_login(User.objects.get(username="benchmark"))
     print(f"{library.size:,} openings on {connection.vendor}; median of {RUNS} requests")
     print(f"{'':40}{'wall ms':>9}{'CPU ms':>9}{'queries':>9}")
-    for label, template in PATHS.items():
-        path = template.format(base=library.get_absolute_url(), slug=SLUG, starter=starter)
+    names = {"base": library.get_absolute_url(), "slug": SLUG, "starter": starter}
+    requests = {label: partial(client.get, template.format(**names)) for label, template in PATHS.items()}
+    for label, filters in DRILLS.items():
+        body = {"library": SLUG, "size": 20} | filters
+        requests[label] = partial(client.post, "/api/v1/drills/", body, content_type="application/json")
+    for label, send in requests.items():
         with CaptureQueriesContext(connection) as queries:
-            assert client.get(path).status_code in (200, 302), path
+            assert send().status_code in (200, 201, 302), label
         count, walls, cpus = len(queries), [], []
         for _ in range(RUNS):
             wall, cpu = time.perf_counter(), time.process_time()
-            client.get(path)
+            send()
             walls.append(time.perf_counter() - wall)
             cpus.append(time.process_time() - cpu)
         print(f"{label:40}{1000 * statistics.median(walls):9.0f}{1000 * statistics.median(cpus):9.0f}{count:9}")

@@ -41,7 +41,9 @@ def practise(user: Any) -> None:
             session = sessions.start_today(user=user)
             while question := questions.current(session):
                 slips = random.random() < 0.2 + 0.5 * back / DAYS
-                answer_current(session, random.randrange(len(spots.candidates(question.spot))) if slips else "best")
+                answer_current(
+                    session, random.randrange(len(spots.figures(question.spot).measured)) if slips else "best"
+                )
 
 
 def telling_miss(user: Any) -> tuple[Any, int]:
@@ -50,12 +52,12 @@ def telling_miss(user: Any) -> tuple[Any, int]:
     from trainer.drills import sessions, spots
     from trainer.libraries.selectors import starter_library
 
-    def lure(sets: list[dict[str, Any]], rank: int) -> float:
-        is_clear = 0.75 <= sets[rank]["loss"] < 2 and not sets[rank]["tied"]
-        return sets[rank]["fantasy_rate"] - sets[0]["fantasy_rate"] if is_clear else -1
+    def lure(sets: list[Any], rank: int) -> float:
+        is_clear = 0.75 <= sets[rank].loss < 2 and not sets[rank].tied
+        return sets[rank].fantasy_rate - sets[0].fantasy_rate if is_clear else -1
 
     found = spots.from_openings(list(starter_library().openings.filter(seat="first")[:300]))
-    measured = {spot: spots.candidates(spot) for spot in found}
+    measured = {spot: spots.figures(spot).measured for spot in found}
     choices = [(lure(sets, rank), spot, rank) for spot, sets in measured.items() for rank in range(len(sets))]
     _, spot, rank = max(choices, key=lambda choice: choice[0])
     hands = [other for other in found if other != spot][:19]
@@ -118,7 +120,7 @@ def trainer_screens(phone: Page, user: Any) -> list[bytes]:
         waiting_cards(phone)
         if street == 2:
             screens.append(snap(phone))
-        sets = ranked_sets(table.latest_hand().deal().position().to_json())
+        sets = ranked_sets(table.latest_hand().next_position().to_json())
         set_board(phone, sets[2 if street == 1 else 0], by="keyboard")
         phone.keyboard.press("Enter")
     phone.locator(".hand-over").wait_for()

@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "trainer.plans",
     "trainer.billing",
     "trainer.rooms",
+    "trainer.analysis",
     "trainer.solves",
     "trainer.libraries",
     "trainer.drills",

@@ -6,10 +6,10 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from solver.study.grading import MISSES
 from tests.drills.helpers import board_for
 from trainer.coaching import assignments, homework, selectors, sources, study_sets
 from trainer.drills import answers, questions, sessions
-from trainer.drills.grades import MISSES
 from trainer.drills.models import Answer
 
 # The library's openings, in other suits than it holds them in.
@@ -41,7 +41,9 @@ def play(user, assignment, *ways, retry=False):
     """Answers one position for each way that `board_for` knows, and then stops."""
     drill = start(user, assignment, retry)
     given = [
-        answers.submit(session=drill, board=board_for(drill, way), number=questions.current(drill).number).answer
+        answers.submit(
+            user=drill.user, drill=drill.pk, board=board_for(drill, way), number=questions.current(drill).number
+        ).answer
         for way in ways
     ]
     sessions.finish(session=drill)

@@ -12,10 +12,16 @@ def board_for(session, how="best"):
     if how == "worst":
         board = solver.solve(question.spot.request | {"effort": "instant"})["candidates"][-1]["board"]
     else:
-        board = spots.candidates(question.spot)[0 if how == "best" else how]["board"]
+        board = str(spots.figures(question.spot).measured[0 if how == "best" else how].board)
     return relabel_text(board, question.suits)
 
 
 def answer_current(session, how="best", **given):
     session.refresh_from_db()
-    return answers.submit(session=session, board=board_for(session, how), **given).answer
+    graded = answers.submit(user=session.user, drill=session.pk, board=board_for(session, how), **given)
+    session.refresh_from_db()
+    return graded.answer
+
+
+def saved_spot(user, request, analysis=None):
+    return spots.from_player([(solver.parse_request(request).position, analysis)], user=user)[0]

@@ -1,18 +1,21 @@
 import json
+from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 import solver
 from solver.game.suits import relabel_text
+from solver.study.grading import Verdict
 from tests.drills.helpers import answer_current, board_for
 from tests.libraries.helpers import make_library
-from trainer.drills import answers, judging, questions, sessions, spots
+from trainer.drills import answers, questions, sessions, spots
 from trainer.drills.custom import Filters
-from trainer.drills.grades import grade_of
 from trainer.drills.models import Answer, PracticeDay, Question, Review
-from trainer.libraries import figures
-from trainer.libraries.models import Candidate
 from trainer.plans.access import access_for
+from trainer.solves import refining
 from trainer.solves import services as solves
 from trainer.solves.models import Solve
 from trainer.solves.worker import work_until_idle
@@ -64,10 +67,10 @@ def test_the_best_set_is_graded_best_and_brings_the_next_question(drill):
 
 def test_a_measured_set_is_graded_on_the_librarys_figures(drill):
     client, session, _ = drill
-    second = spots.candidates(questions.current(session).spot)[1]
+    second = spots.figures(questions.current(session).spot).measured[1]
     graded = post(client, session, board=board_for(session, 1)).json()
-    assert (graded["loss"], graded["yours"]["ev"]) == (second["loss"], second["ev"])
-    assert graded["grade"] == grade_of(second)
+    assert (graded["loss"], graded["yours"]["ev"]) == (second.loss, second.ev)
+    assert graded["grade"] == Verdict(second, second).grade
     assert not graded["provisional"]
 
 
@@ -93,7 +96,9 @@ def test_suit_twins_are_one_answer(trial_user):
     twins = [f"{top} / {middle} / {' '.join(rest)}" for top, middle in ((kept, other), (other, kept))]
     questions.add(session, [sessions.Item(spot)])
     given = [
-        answers.submit(session=session, board=relabel_text(board, questions.current(session).suits)).answer
+        answers.submit(
+            user=session.user, drill=session.pk, board=relabel_text(board, questions.current(session).suits)
+        ).answer
         for board in twins
     ]
     assert (given[0].board, given[0].loss) == (given[1].board, given[1].loss)
@@ -101,10 +106,15 @@ def test_suit_twins_are_one_answer(trial_user):
 
 def test_a_set_never_rolled_out_is_estimated_then_rolled_out_free_and_stored(drill):
     client, session, _ = drill
-    opening, stored = questions.current(session).spot.opening, Candidate.objects.count()
+    opening = questions.current(session).spot.opening
     estimated = post(client, session, board=board_for(session, "worst")).json()
     assert (estimated["provisional"], estimated["yours"]["method"]) == (True, "estimate")
-    assert estimated["yours"]["foul_rate"] is None
+    for side in ("yours", "best"):
+        figures = estimated[side]
+        assert figures["row_points"] + figures["royalty_net"] + figures["fantasy_net"] == pytest.approx(figures["ev"])
+        assert 0 <= figures["foul_rate"] <= 1 and 0 <= figures["fantasy_rate"] <= 1
+    table = client.get(f"/api/v1/answers/{estimated['id']}/?html=1").json()["html"]["feedback"]
+    assert table.count("≈") == 6 and ">–<" not in table
 
     work_until_idle()
 
@@ -112,8 +122,7 @@ def test_a_set_never_rolled_out_is_estimated_then_rolled_out_free_and_stored(dri
     assert (filled["provisional"], filled["yours"]["method"], filled["grade"]) == (False, "rollouts", "blunder")
     assert filled["yours"]["board"] == estimated["yours"]["board"]
     assert "Estimate" not in filled["html"]["feedback"]
-    assert Candidate.objects.count() == stored + 1
-    assert figures.judge(opening, Answer.objects.get().board)[0]["loss"] == filled["loss"]
+    assert refining.figures(opening.analysis).measured[-1].loss == filled["loss"]
     assert PracticeDay.objects.get().loss == pytest.approx(filled["loss"])
     assert Review.objects.get().last_loss == filled["loss"]
     assert access_for(session.user).solves_left == 25
@@ -121,11 +130,11 @@ def test_a_set_never_rolled_out_is_estimated_then_rolled_out_free_and_stored(dri
 
 def test_free_rollouts_wait_their_turn_and_none_is_forgotten(drill):
     _, session, _ = drill
-    for _ in range(judging.MOST_QUEUED_ROLLOUTS + 1):
+    for _ in range(answers.MOST_QUEUED_ROLLOUTS + 1):
         answer_current(session, "worst")
-    assert Solve.objects.count() == judging.MOST_QUEUED_ROLLOUTS
+    answers.settle_waiting()
+    assert Solve.objects.count() == answers.MOST_QUEUED_ROLLOUTS
     work_until_idle()
-    answers.settle_stragglers()
     work_until_idle()
     assert not Answer.objects.filter(provisional=True).exists()
 
@@ -133,6 +142,7 @@ def test_free_rollouts_wait_their_turn_and_none_is_forgotten(drill):
 def test_after_a_failed_rollout_the_grade_stays_and_is_marked_an_estimate(drill, pages):
     _, session, _ = drill
     answer = answer_current(session, "worst")
+    answers.settle_waiting()
     solves.cancel_many(Solve.objects.all())
     answer.refresh_from_db()
     assert (answer.provisional, answer.is_estimate) == (False, True)
@@ -193,17 +203,46 @@ def test_answers_and_reviews_outlive_their_library(trial_user):
     work_until_idle()
     worst.refresh_from_db()
     assert (worst.grade, worst.yours["method"]) == ("blunder", "rollouts")
-    spot.refresh_from_db()
-    assert judging.judge(spot, worst.board)[0]["loss"] == worst.loss
+    assert spots.figures(spot).measured[-1].loss == worst.loss
 
 
-def test_a_past_answer_keeps_its_figures_when_the_library_changes(drill):
+def queries_of(send):
+    with CaptureQueriesContext(connection) as captured:
+        assert send().status_code == 201
+    statements = [query["sql"] for query in captured]
+    return [sql for sql in statements if "SAVEPOINT" not in sql and "accounts_apitoken" not in sql]
+
+
+@pytest.mark.parametrize("how", ["best", 1, "worst"])
+@pytest.mark.parametrize("assigned", [False, True])
+def test_an_answer_takes_at_most_ten_queries(api, trial_user, library, how, assigned):
+    chosen = spots.from_openings(library.openings.all()[:2])
+    items = [sessions.Item(spot, item=number if assigned else None) for number, spot in enumerate(chosen)]
+    session, client = sessions.start_list(user=trial_user, title="Two", items=items, tag="two"), api(trial_user)
+    while questions.current(session):
+        board = board_for(session, how)
+        assert len(queries_of(lambda: post(client, session, board=board, client_id=board + str(timezone.now())))) <= 10  # noqa: B023
+        session.refresh_from_db()
+
+
+def test_a_late_upload_counts_once_on_the_day_that_it_was_given(drill, clock):
     client, session, _ = drill
-    graded = post(client, session, board=board_for(session, 1)).json()
-    for candidate in Candidate.objects.all():
-        candidate.figures["ev"] += 1
-        candidate.save()
-    assert client.get(f"/api/v1/answers/{graded['id']}/").json() == graded
+    given = clock.now + timedelta(days=1)
+    clock.go(days=3)
+    answer = {"board": board_for(session), "client_id": "phone-1", "answered_at": given.isoformat()}
+    first = post(client, session, **answer)
+    for again in (answer, answer | {"board": board_for(session)}):
+        repeated = post(client, session, **again)
+        assert (repeated.status_code, repeated.json()["id"]) == (200, first.json()["id"])
+    assert Answer.objects.values_list("created_at", "day").get() == (given, given.date())
+    assert PracticeDay.objects.values_list("day", "answers").get() == (given.date(), 1)
+
+
+@pytest.mark.parametrize(("days", "item"), [(5, None), (-1, 1)], ids=["from the future", "assigned"])
+def test_a_clients_time_that_cannot_be_trusted_gives_way_to_the_servers(trial_user, clock, days, item):
+    session, _ = one_hand(trial_user, item=item)
+    clock.go(days=2)
+    assert answer_current(session, answered_at=clock.now + timedelta(days=days)).created_at == clock.now
 
 
 def test_a_list_shows_its_note_only_after_the_answer_and_keeps_first_tries_apart(free_user, api):

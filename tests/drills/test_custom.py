@@ -1,8 +1,10 @@
 import pytest
 
 import solver
-from tests.drills.helpers import answer_current, board_for
+from solver.game.suits import SAME_SUITS
+from tests.drills.helpers import answer_current, board_for, saved_spot
 from tests.libraries.helpers import HANDS, make_library
+from trainer.analysis import store
 from trainer.drills import answers, questions, sessions, spots, stock
 from trainer.drills.custom import Filters
 from trainer.drills.models import Review, Spot
@@ -148,11 +150,13 @@ def test_a_full_stock_repeats_rather_than_grows(trial_user, monkeypatch):
 
 
 def test_any_fantasyland_setting_gets_a_grade(trial_user):
-    spot = spots.from_request({"hand": "As Ah Ad Ks Kh 9s 8s 7d 6c 5s 4h 3d 2c 2s"}, user=trial_user)
+    spot = saved_spot(trial_user, {"hand": "As Ah Ad Ks Kh 9s 8s 7d 6c 5s 4h 3d 2c 2s"})
     work_until_idle()
-    item = sessions.Item(spot, suits=(0, 1, 2, 3))
+    item = sessions.Item(spot, suits=SAME_SUITS)
     session = sessions.start_list(user=trial_user, title="Fantasyland", items=[item], tag="fantasy")
-    answer = answers.submit(session=session, board="As Ah Ad / Ks Kh 9s 8s 7d / 6c 5s 4h 3d 2c").answer
+    answer = answers.submit(
+        user=session.user, drill=session.pk, board="As Ah Ad / Ks Kh 9s 8s 7d / 6c 5s 4h 3d 2c"
+    ).answer
     assert answer.grade == "blunder"
     work_until_idle()
     answer.refresh_from_db()
@@ -187,11 +191,11 @@ def test_a_saved_solve_is_due_today_and_graded_on_its_own_figures(trial_user, ap
 
 def test_a_solve_of_chosen_sets_is_solved_whole_before_it_names_a_best(trial_user):
     everything = solver.solve(LAST_STREET)["candidates"]
-    partial = solver.solve(LAST_STREET | {"only": [everything[-1]["board"]]})
-    spot = spots.from_result(partial, user=trial_user)
+    partial = solver.analyse(LAST_STREET | {"only": [everything[-1]["board"]]})
+    spot = saved_spot(trial_user, LAST_STREET, store.keep(partial))
     work_until_idle()
     spot.refresh_from_db()
-    assert spots.candidates(spot)[0]["ev"] == everything[0]["ev"]
+    assert spots.figures(spot).best.ev == everything[0]["ev"]
 
 
 def test_an_unfinished_solve_cannot_be_saved(trial_user, api):
@@ -200,5 +204,5 @@ def test_an_unfinished_solve_cannot_be_saved(trial_user, api):
 
 
 def test_an_unsolved_position_is_queued_once(trial_user):
-    first, second = (spots.from_request({"hand": "As Ah Kd 7c 2s"}, user=trial_user) for _ in range(2))
+    first, second = (saved_spot(trial_user, {"hand": "As Ah Kd 7c 2s"}) for _ in range(2))
     assert (first, Solve.objects.count()) == (second, 1)

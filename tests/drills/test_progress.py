@@ -6,11 +6,11 @@ from itertools import cycle, islice
 
 import pytest
 
+from solver.study.grading import LIMITS
 from solver.study.themes import theme_bits
 from tests.drills.helpers import answer_current
 from trainer.drills import daily, days, progress, questions, sessions, spots
 from trainer.drills.custom import Filters
-from trainer.drills.grades import grade_of
 from trainer.drills.models import Answer, DrillSession, PracticeDay, Review, Routine
 
 CHASE = {"habit": "chases-fantasy", "topic": "lone-queen", "row_loss": 2.0, "royalty_loss": 1.5, "fantasy_loss": -2.5}
@@ -31,7 +31,14 @@ def record(trial_user, library):
         asked = questions.add(session, [sessions.Item(spot) for spot in hands])
         fields = {"is_retry": False, "stage": "opening", "topic": theme, "themes": theme_bits([theme])} | fields
         Answer.objects.bulk_create(
-            Answer(question=question, spot=question.spot, loss=loss, grade=grade_of({"loss": loss}), **common, **fields)
+            Answer(
+                question=question,
+                spot=question.spot,
+                loss=loss,
+                grade=next((grade for grade, limit in LIMITS.items() if loss < limit), "blunder"),
+                **common,
+                **fields,
+            )
             for question, loss in zip(asked, losses, strict=True)
         )
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.libraries.helpers import make_library
+from trainer.coaching.models import Classroom, Student
 
 
 @pytest.fixture
@@ -15,4 +16,10 @@ def private(high_roller):
 
 @pytest.fixture
 def classmate_of(make_user):
-    return lambda user: make_user("high-roller")
+    def join_a_class_with(user):
+        classroom = Classroom.objects.create(coach=make_user("pro"), name="Tuesday night")
+        classmate = make_user("high-roller")
+        Student.objects.bulk_create(Student(classroom=classroom, user=each) for each in (user, classmate))
+        return classmate
+
+    return join_a_class_with

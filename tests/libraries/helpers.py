@@ -6,10 +6,9 @@ from functools import cache
 from solver.game.rules import parse_rules
 from trainer.libraries.building import solve_deal
 from trainer.libraries.deals import Deal
+from trainer.libraries.files import Heading
 from trainer.libraries.models import Library
-from trainer.libraries.records import Heading
-from trainer.libraries.services import new_slug
-from trainer.libraries.storage import heading_fields, store_openings
+from trainer.libraries.services import new_slug, store_openings
 
 BUTTON = ("Qs Qh 9d 5c 3h", ["Ks / 7d 7h / Jc Tc"])
 HANDS = {
@@ -43,7 +42,7 @@ def make_library(format="pineapple", *, hands=None, owner=None, slug=None, share
         source=Library.Source.GENERATED if owner else Library.Source.STARTER,
         owner=owner,
         shared=owner is None if shared is None else shared,
-        **heading_fields(heading),
+        **heading.fields(),
     )
     store_openings(library, enumerate(solved_hands(format, hands=hands, house=house), start=1))
     return library

@@ -7,35 +7,57 @@ import pytest
 
 import solver
 from solver.game.formats import FORMATS
-from solver.game.suits import invert, relabel_result
+from solver.game.suits import SUIT_MAPS
+from solver.result import FIGURES
 from tests.libraries.helpers import heading_for, solved_hands
+from tests.ops.install import RELEASES
 from trainer.libraries import files
 from trainer.libraries.building import Build
-from trainer.libraries.records import SolvedOpening
 
 
 def written(format="pineapple"):
     return "".join(files.write_library(heading_for(format), solved_hands(format))).encode()
 
 
-def test_a_record_gives_back_what_the_solver_said():
-    result = solver.solve({"hand": "8c 8d 5h 5s Qh", "effort": "quick"})
-    position = solver.parse_request(result["request"]).position
-    shown = SolvedOpening.from_result(result).to_result(invert(position.canonical()[1]))
-    kept = {candidate["board"]: candidate for candidate in shown["candidates"]}
-    assert shown["request"] == result["request"]
-    assert (len(kept), shown["rollouts"]) == (232, result["rollouts"])
-    for candidate in result["candidates"]:
-        figures = {name: value for name, value in candidate.items() if name != "same_as"}
-        assert {name: kept[candidate["board"]][name] for name in figures} == pytest.approx(figures, abs=0.0051)
-    assert sum(not each["same_as"] for each in kept.values()) == sum(
-        not each["same_as"] for each in result["candidates"]
-    )
+def figures_of(result):
+    listed = {board: result.candidate_for(board) for board in result.position.placements()}
+    return result.request, {board: [getattr(each, name) for name in FIGURES] for board, each in listed.items()}
 
 
 @pytest.mark.parametrize("format", ["pineapple", "jokers", "taiwanese"])
-def test_a_file_reads_back_whole(format):
-    assert files.read_library(written(format)) == (heading_for(format), solved_hands(format))
+def test_a_file_reads_back_whole_with_every_sets_parts(format):
+    heading, openings = files.read_library(written(format))
+    assert heading == heading_for(format)
+    assert list(map(figures_of, openings)) == list(map(figures_of, solved_hands(format)))
+    assert [len(each.distinct) for each in openings] == [len(each.distinct) for each in solved_hands(format)]
+
+
+def test_a_file_holds_any_table(api, high_roller):
+    asked = {
+        "hand": "Qs Qh 9d 5c 3h",
+        "opponents": ["fantasy:14", "Ks / 7d 7h / Jc Tc"],
+        "stack": 12,
+        "effort": "quick",
+    }
+    result = solver.analyse(asked).canonical()
+    content, client = "".join(files.write_library(heading_for(), [result])), api(high_roller)
+    slug = client.post("/api/v1/libraries/import/", content, content_type="application/json").json()["slug"]
+    assert client.get(f"/api/v1/libraries/{slug}/export/").getvalue().decode() == content
+    client.force_login(high_roller)
+    shown = client.get(high_roller.libraries.get().openings.get().get_absolute_url()).context["shown"]
+    assert (shown.origin, figures_of(shown.result)) == ("library", figures_of(result))
+
+
+def test_version_1_may_hold_a_hand_with_either_joker():
+    document = json.loads(written("jokers")) | {"version": 1}
+    document["openings"].append(json.loads(json.dumps(document["openings"][0]).replace("X1", "X2")))
+    assert len(files.read_document(document)[1]) == 2
+
+
+def test_version_1_reads_without_the_parts_of_its_estimates():
+    opening = files.read_library((RELEASES / "1.0.0" / "library.json").read_bytes())[1][0]
+    assert len(opening.candidates) == 232
+    assert all(each.has_parts != each.is_estimate for each in opening.candidates)
 
 
 def test_estimates_are_in_the_order_that_the_format_fixes():
@@ -46,13 +68,8 @@ def test_estimates_are_in_the_order_that_the_format_fixes():
 
 def test_a_file_in_other_suits_is_the_same_library():
     [opening] = solved_hands(hands=["Ks Jh 9h 4h 2c"])
-    moved = relabel_result(opening.to_result(), (2, 0, 3, 1))
-    position = solver.parse_request(moved["request"]).position
-    ev = {candidate["board"]: round(candidate["ev"] * 100) for candidate in moved["candidates"]}
-    document = json.loads("".join(files.write_library(heading_for(), [opening])))
-    [entry] = document["openings"] = relabel_result(document, (2, 0, 3, 1))["openings"]
-    entry["estimates"] = [ev[str(board)] for board in position.placements()]
-    assert files.read_document(document)[1] == [opening]
+    content = "".join(files.write_library(heading_for(), [opening.relabel(SUIT_MAPS[13])]))
+    assert figures_of(files.read_library(content.encode())[1][0]) == figures_of(opening)
 
 
 @pytest.mark.parametrize(
@@ -72,16 +89,19 @@ def test_a_file_saved_another_way_reads_the_same(saved):
     ("path", "value", "says"),
     [
         ("kind", "other", "not a library file"),
-        ("version", 2, "update Setwise"),
+        ("version", 3, "update Setwise"),
         ("format", "holdem", "Unknown format"),
         ("name", "a\0b", "control character"),
         ("name", "\ud800", "control character"),
         ("seed", 10**30, "seed must be"),
         ("openings", {}, "openings must be a list"),
         ("openings.1.hand", "As As Kd 7c 2s", "Opening 2: As appears twice"),
-        ("openings.1.opponents", ["//", "//"], "heads-up"),
+        ("openings.1.opponents", ["//"] * 3, "Too many players"),
         ("openings.0.estimates", [1, 2], "232 placements"),
-        ("openings.0.estimates.5", "7", "Each of estimates"),
+        ("openings.0.estimates.ev.5", "7", "Each of estimates"),
+        ("openings.0.estimates.ev.5", 77_000, "do not add up"),
+        ("openings.0.estimates.foul_rate.5", 1_001, "A rate in estimates"),
+        ("openings.0.estimates.royalty_net", None, "must be a list"),
         ("openings.0.candidates", [], "start with the best"),
         ("openings.0.candidates.0.board", "2c 3c 4c / 5c / 6c", "Opening 1: The hand is"),
         ("openings.0.candidates.0.ev", float("nan"), "ev must be a number"),
@@ -131,6 +151,14 @@ def test_a_build_resumes_past_a_cut_line_and_gives_the_same_file(tmp_path):
     assert (tmp_path / "resumed.json.gz").read_bytes() == (tmp_path / "whole.json.gz").read_bytes()
     openings = files.read_library((tmp_path / "whole.json.gz").read_bytes())[1]
     assert [opening.position.opponents[0].board.count for opening in openings] == [0, 0, 5]
+
+
+def test_a_build_keeps_the_positions_of_the_file_that_it_replaces(tmp_path):
+    kept = [each.position for each in solved_hands()[-2:]]
+    build = Build(heading=heading_for(), size=1, checkpoints=tmp_path, kept=kept)
+    list(build.run(threads=1))
+    build.write(tmp_path / "again.json")
+    assert [each.position for each in files.read_library((tmp_path / "again.json").read_bytes())[1]] == kept
 
 
 def test_building_needs_no_django():

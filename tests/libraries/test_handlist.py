@@ -89,7 +89,7 @@ def test_repeats_in_other_suits_and_titles_are_counted():
 
 def test_the_two_jokers_are_one_opening():
     found = read("X2 Ah Kd 7c 2s\njoker Ah Kd 7c 2s", parse_rules("jokers"))
-    assert (found.text(), found.repeats) == ("X1 Ah Kd 7c 2s", 1)
+    assert (found.text(), found.repeats) == ("X2 Ah Kd 7c 2s", 1)
 
 
 def test_taiwanese_hands_have_seven_cards():

@@ -49,7 +49,7 @@ def test_typed_cards_land_on_their_opening_in_those_suits(pages, starter, typed)
     page = pages().get("/libraries/find/", {"hand": typed}, follow=True)
     assert page.redirect_chain == [("/libraries/pineapple/openings/AdAcKh7s2c/", 302)]
     assert page.context["shown"].opening == starter.openings.first()
-    assert page.context["shown"].result["request"]["hand"] == "Ad Ac Kh 7s 2c"
+    assert page.context["shown"].result.request.to_json()["hand"] == "Ad Ac Kh 7s 2c"
 
 
 def test_every_link_in_the_list_leads_to_its_opening(pages, starter):

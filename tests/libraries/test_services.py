@@ -1,21 +1,26 @@
 import csv
 import io
+import random
 from dataclasses import replace
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 import solver
 from solver.game.formats import FORMATS
 from solver.game.suits import SUIT_MAPS, relabel_text
 from tests.libraries.helpers import heading_for, make_library, solved_hands
+from trainer.analysis.models import Analysis
 from trainer.core.errors import Conflict, PlanRefusal
-from trainer.libraries import exports, figures, files, selectors, services
+from trainer.libraries import exports, files, selectors, services
 from trainer.libraries.handlist import read_hand_file, read_hand_list
-from trainer.libraries.models import Candidate, Library, Opening
-from trainer.libraries.records import MIXED_ENGINES, measured_sets
+from trainer.libraries.models import Library, Opening
 from trainer.plans.access import access_for
+from trainer.solves import refining
 from trainer.solves.services import submit
+from trainer.solves.worker import work_until_idle
 
 pytestmark = pytest.mark.django_db
 
@@ -25,7 +30,7 @@ def exported(library):
 
 
 def rows():
-    return [list(model.objects.values()) for model in (Library, Opening, Candidate)]
+    return [list(model.objects.values()) for model in (Library, Opening, Analysis)]
 
 
 def test_the_shipped_files_load_once():
@@ -46,73 +51,38 @@ def test_loading_again_changes_nothing_and_a_newer_file_keeps_its_rows(tmp_path)
     assert rows() == before
 
     newer = [replace(each, engine="newer") for each in (second, third)]
-    files.save_library(tmp_path / "pineapple.json.gz", replace(heading_for(), engine="newer"), newer)
+    files.save_library(tmp_path / "pineapple.json.gz", heading_for()._replace(engine="newer"), newer)
     [again] = services.load_starter_libraries(tmp_path)
     assert (again.pk, again.size, again.engine) == (library.pk, 2, "newer")
     assert again.openings.get(number=1).pk == kept.pk
-    assert list(exports.solved_openings(again)) == newer
+    assert [(each.engine, each.best.ev) for each in exports.solved_openings(again)] == [
+        ("newer", each.best.ev) for each in newer
+    ]
 
 
 @pytest.mark.parametrize("suits", SUIT_MAPS[1::7])
 def test_an_opening_is_found_and_judged_in_any_suits(starter, suits):
     stored = starter.openings.get(seat="button")
     position = stored.position.relabel(suits)
-    opening, onto = selectors.find_opening([starter], position)
-    result = figures.result_of(opening, onto)
-    assert opening == stored
-    assert solver.parse_request(result["request"]).position == position
-    yours, best = figures.judge(opening, relabel_text(stored.best_board, suits), onto)
-    assert yours == best
-    assert (yours["loss"], yours["ev"]) == (0, stored.ev)
-
-
-def test_suit_twins_are_one_answer(db):
-    opening = make_library(hands=["8s 8h 5d 4d 2c"]).openings.get()
-    eights = [card for card in opening.hand.split() if card[0] == "8"]
-    rest = " ".join(opening.hand.split()[2:])
-    one, other = (figures.judge(opening, f"{top} / {middle} / {rest}")[0] for top, middle in (eights, eights[::-1]))
-    assert one["board"] != other["board"]
-    assert (one["ev"], one["loss"]) == (other["ev"], other["loss"])
-
-
-def test_an_estimated_set_is_rolled_out_and_kept_once(starter):
-    opening, suits = starter.openings.first(), SUIT_MAPS[9]
-    worst = figures.result_of(opening, suits)["candidates"][-1]
-    assert (worst["method"], worst["foul_rate"]) == ("estimate", None)
-    result = solver.solve(figures.rollout_request(opening, worst["board"], suits))
-    count = opening.candidates.count()
-    for _ in range(2):
-        services.store_rollout(opening=opening, result=result)
-    yours, best = figures.judge(opening, worst["board"], suits)
-    assert opening.candidates.count() == count + 1
-    assert (yours["method"], yours["rollouts"], yours["tied"]) == ("rollouts", best["rollouts"], False)
-    assert yours["loss"] == pytest.approx(best["ev"] - yours["ev"], abs=2 * best["ci95"])
-    assert files.read_library(exported(starter))[1] == list(exports.solved_openings(starter))
-
-
-def test_a_set_rolled_out_by_another_engine_is_marked():
-    [record] = solved_hands(hands=["As Ah Kd 7c 2s"])
-    only = [str(record.best_board), record.to_result()["candidates"][-1]["board"]]
-    result = solver.solve(record.position.to_json() | {"only": only, "rollouts": 50})
-    assert record.with_rollout(result).notes == []
-    assert replace(record, engine="older").with_rollout(result).notes == [MIXED_ENGINES]
-
-
-def test_a_later_set_that_beats_the_best_takes_the_lead(db):
-    [record] = solved_hands(hands=["As Ah Kd 7c 2s"])
-    worst = record.to_result()["candidates"][-1]["board"]
-    weak = solver.solve(record.position.to_json() | {"effort": "quick", "only": [worst], "rollouts": 300})
-    missed_by_the_screen = replace(record, measured=measured_sets(record.position, weak))
-    library = services.replace_starter_library(heading=heading_for(), openings=[missed_by_the_screen])
-    opening = library.openings.get()
-    services.store_rollout(
-        opening=opening, result=solver.solve(figures.rollout_request(opening, str(record.best_board)))
+    assert selectors.find_opening([starter], position) == stored
+    verdict = refining.verdict(
+        stored.analysis, position, position.parse_placement(relabel_text(stored.best_board, suits))
     )
-    opening = library.openings.get()
-    old, best = figures.judge(opening, worst)
-    assert opening.best_board == best["board"] == str(record.best_board)
-    assert opening.gap == old["loss"] > 2
-    assert not old["tied"]
+    assert verdict.yours == verdict.best
+    assert (verdict.loss, verdict.yours.ev) == (0, stored.ev)
+
+
+def test_an_estimated_set_is_rolled_out_once_and_the_analysis_stays_as_it_was(starter):
+    opening = starter.openings.first()
+    position, packed = opening.position.relabel(SUIT_MAPS[9]), bytes(opening.analysis.packed)
+    worst = opening.analysis.shown_as(position).candidates[-1].board
+    assert len({refining.refine(opening.analysis, position, worst, owner=None) for _ in range(2)}) == 1
+    work_until_idle()
+    verdict = refining.verdict(opening.analysis, position, worst)
+    assert (verdict.yours.method, verdict.yours.rollouts) == ("rollouts", verdict.best.rollouts)
+    assert verdict.loss == pytest.approx(verdict.best.ev - verdict.yours.ev)
+    assert bytes(starter.openings.first().analysis.packed) == packed
+    assert files.read_library(exported(starter))[1][0].measured[-1].loss == verdict.loss
 
 
 def test_a_library_answers_a_solve_for_free_in_any_suits(starter, trial_user):
@@ -130,8 +100,9 @@ def test_a_library_never_answers_another_question(starter, trial_user, change):
 def test_private_imported_and_outdated_libraries_answer_nobody_else(private, high_roller, outsider):
     imported = services.import_file(user=high_roller, content=exported(private))
     services.change_library(library=imported, shared=True)
-    outdated = make_library(hands=["As Ah Kd 7c 2s"])
-    Library.objects.filter(pk=outdated.pk).update(fantasy_values={"14": 1})
+    [aces] = solved_hands(hands=["As Ah Kd 7c 2s"])
+    repriced = replace(aces, request=aces.request.with_rules(aces.position.rules.at_prices({"14": 1})))
+    services.replace_starter_library(heading=heading_for(), openings=[repriced])
     request = {"hand": "As Ah Kd 7c 2s", "effort": "quick"}
     assert submit(user=outsider, request=request).status == "queued"
     assert submit(user=high_roller, request=request).status == "done"
@@ -143,13 +114,13 @@ def test_an_export_imports_whole_and_is_marked(high_roller, format):
     imported = services.import_file(user=high_roller, content=exported(library))
     assert exported(imported) == exported(library)
     assert (imported.source, imported.shared, imported.size) == ("imported", False, library.size)
-    assert figures.result_of(imported.openings.first())["imported"]
+    assert imported.openings.first().analysis.imported
 
 
 def test_an_import_is_whole_or_nothing_and_within_the_plan(private, pro_user):
     before = rows()
     with pytest.raises(solver.InputError, match="Opening 2"):
-        services.import_file(user=pro_user, content=exported(private).replace(b"]}\n]}", b",0]}]}"))
+        services.import_file(user=pro_user, content=exported(private).replace(b"]}}\n]}", b",0]}}]}"))
     taiwanese = "".join(files.write_library(heading_for("taiwanese"), solved_hands("taiwanese")))
     with pytest.raises(PlanRefusal, match="High Roller"):
         services.import_file(user=pro_user, content=taiwanese.encode())
@@ -167,7 +138,7 @@ def test_csv_runs_no_formula_and_reads_back_as_a_hand_list(high_roller, tmp_path
     exports.save_export(library, tmp_path / "out.csv")
     content = (tmp_path / "out.csv").read_bytes()
     table = list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
-    assert len(table) == Candidate.objects.count()
+    assert len(table) == sum(len(each.measured) for each in solved_hands())
     assert {row["library"] for row in table} == {"'=HYPERLINK(1)"}
     assert float(table[0]["ev"]) == pytest.approx(library.openings.first().ev, abs=1e-4)
     deals = read_hand_list(read_hand_file(content), library.rules).deals
@@ -190,3 +161,22 @@ def test_plans_decide_which_libraries_open(starter, private, free_user, trial_us
 def test_random_openings_are_different_and_filtered(starter):
     chosen = selectors.random_openings(selectors.filter_openings(starter.openings.all(), seat="first"), 9)
     assert sorted(opening.number for opening in chosen) == [1, 2, 3, 4, 5]
+
+
+def test_dealing_reads_a_few_ids_and_favours_no_opening(starter):
+    model = starter.openings.values().first() | {"id": None}
+    Opening.objects.bulk_create(Opening(**model | {"number": n, "key": str(n), "seat": "x"}) for n in range(7, 3001))
+    with CaptureQueriesContext(connection) as queries:
+        assert len(selectors.random_openings(starter.openings.all(), 2)) == 2
+    assert all(" LIMIT " in query["sql"] or " IN (" in query["sql"] for query in queries)
+    dealt = selectors.random_openings(starter.openings.all(), 100, rng=random.Random(1))
+    assert 35 < sum(opening.number <= 1500 for opening in dealt) < 65
+    Opening.objects.filter(number=3000).update(seat="button")
+    assert {each.number for each in selectors.random_openings(starter.openings.filter(seat="button"), 5)} == {6, 3000}
+
+
+def test_a_library_answers_for_either_joker(high_roller):
+    make_library("jokers")
+    solve = submit(user=high_roller, request={"format": "jokers", "hand": "X2 Ah Kd 7c 2s", "effort": "quick"})
+    assert (solve.origin, solve.charged) == ("library", False)
+    assert all("X2" in candidate["board"] for candidate in solve.result["candidates"])

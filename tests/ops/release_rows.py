@@ -115,7 +115,9 @@ def read_again(version):
     """Check, in a process whose database is the release's, that all it recorded is still there."""
     contents = json.loads((RELEASES / version / "contents.json").read_text())
     counts = row_counts()
-    lost = {name: count for name, count in contents["rows"].items() if counts.get(name, 0) < count}
+    assert set(contents["rows"]) - set(counts) <= {"libraries.Candidate", "drills.Rollout"}  # now within analyses
+    counts.pop("solves.Solve")  # free rollouts that had ended are not kept; test_upgrade.py reads the players' own
+    lost = {name: count for name, count in contents["rows"].items() if counts.get(name, count) < count}
     assert not lost, lost
     for username, addresses in contents["addresses"].items():
         Player(username).read(*addresses)

@@ -122,24 +122,26 @@ def test_an_interactive_solve_goes_before_the_next_bulk_chunk(ended, high_roller
     assert run_one().solve_id == solve.pk
 
 
-def test_chunks_for_other_weights_wait_and_are_refunded_once_no_worker_has_them(trial_user):
+def test_chunks_for_other_weights_wait_and_start_again_once_no_worker_has_them(trial_user):
     foreign = services.submit(user=trial_user, request=TINY)
-    Solve.objects.update(engine="other weights")
+    Solve.objects.update(engine="other weights", outputs=["of other weights"])
     own = services.submit(user=trial_user, request=TINY | {"seed": 2})
     assert claim().solve_id == own.pk
     assert claim() is None
 
     long_ago = timezone.now() - timedelta(seconds=conf.ENGINE_WAIT_SECONDS + 1)
     Solve.objects.update(created_at=long_ago)
-    sweeper.fail_solves_without_an_engine()  # With no worker at all, solves simply wait.
+    sweeper.restart_solves_without_an_engine()  # With no worker at all, solves simply wait.
     Heartbeat(name="new", processes=1).beat()
     Worker.objects.create(name="old", processes=1, engines=["other weights"], seen_at=timezone.now())
-    sweeper.fail_solves_without_an_engine()
-    assert refreshed(foreign).status == "queued"
+    sweeper.restart_solves_without_an_engine()
+    assert refreshed(foreign).engine == "other weights"
 
     Worker.objects.filter(name="old").update(seen_at=long_ago)
-    sweeper.fail_solves_without_an_engine()
-    assert (refreshed(foreign).status, refreshed(own).status, left(trial_user)) == ("failed", "running", 24)
+    sweeper.restart_solves_without_an_engine()
+    worker.work_until_idle()
+    assert refreshed(foreign).result["candidates"] == solver.solve(TINY)["candidates"]
+    assert (refreshed(own).status, left(trial_user)) == ("running", 23)
 
 
 def test_background_solves_are_free_and_out_of_the_history(ended, trial_user):

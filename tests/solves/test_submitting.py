@@ -29,15 +29,10 @@ def figures(result):
     [
         QUICK,
         {"hand": "Kh 9c 4d", "board": "Qs / Kc 7c / Ah 8h", "opponents": ["Ad / 3s 3c / Jd Js"], "effort": "quick"},
-        {
-            "hand": "Kh 9c 4d",
-            "board": "Qs Qh / Kc Ks 7c 2d / Ah 8h 6h 5h 2h",
-            "opponents": ["Ad 4s 5c / 3s 3c 7d 7s 8c / Jd Js Jc Td 9s"],
-        },
         {"hand": "As Ah Kd Kc Qs Qh 9d 9c 7s 6h 5d 4c 3s 2h", "effort": "quick"},
         {"hand": "As Ah Kd 9c 7s 6h 2d", "format": "taiwanese", "effort": "quick"},
     ],
-    ids=["opening", "street", "last decision", "fantasyland", "taiwanese"],
+    ids=["opening", "street", "fantasyland", "taiwanese"],
 )
 def test_a_queued_solve_costs_one_and_equals_the_solvers_own_answer(high_roller, request_):
     before = left(high_roller)
@@ -169,3 +164,14 @@ def test_cancelling_after_the_start_refunds_nothing(trial_user):
 
 def test_cancelling_a_finished_solve_changes_nothing(trial_user):
     assert services.cancel(solve=solved(trial_user, TINY)).status == "done"
+
+
+def test_an_exact_last_decision_is_free_at_any_effort(api, trial_user):
+    asked = {
+        "hand": "Kh 9c 4d",
+        "board": "Qs Qh / Kc Ks 7c 2d / Ah 8h 6h 5h 2h",
+        "opponents": ["Ad 4s 5c / 3s 3c 7d 7s 8c / Jd Js Jc Td 9s"],
+    }
+    reply = api(trial_user).post("/api/v1/solves/", asked)
+    assert (reply.status_code, reply.json()["origin"], left(trial_user)) == (200, "exact", 25)
+    assert reply.json()["result"]["candidates"] == solver.solve(asked)["candidates"]

@@ -4,7 +4,8 @@ import random
 
 import solver
 from solver.game.cards import card_name, cards_of, deck
-from trainer.tables import deal, policy
+from solver.game.notation import parse_cards
+from trainer.tables import services
 
 # Dealt to the player who acts first, these make queens over two pair over a flush.
 FANTASYLAND_DRAWS = ["Qs Qh 9d 8d As", "Ks Js 2c", "7s 4s 3c", "9c 8c 2d", "5h 3h 2h"]
@@ -22,17 +23,17 @@ def seed_decks(monkeypatch, seed=1, *, first_draws=(), players=2):
     rng = random.Random(seed)
     waiting = [[draw.split() for draw in first_draws]]
 
-    def shuffled(game):
+    def shuffled(rules, _):
         draws = waiting.pop() if waiting else []
         taken = {card for draw in draws for card in draw}
-        rest = [name for name in map(card_name, cards_of(deck(game.jokers))) if name not in taken]
+        rest = [name for name in map(card_name, cards_of(deck(rules.format.jokers))) if name not in taken]
         rng.shuffle(rest)
         dealt = []
         for draw in draws:
             dealt += draw + [rest.pop() for _ in range(len(draw) * (players - 1))]
-        return dealt + rest
+        return [cards_of(parse_cards(name, jokers=True))[0] for name in dealt + rest]
 
-    monkeypatch.setattr(deal, "shuffled_deck", shuffled)
+    monkeypatch.setattr(services, "shuffled_deck", shuffled)
 
 
 def ranked_sets(question):
@@ -41,7 +42,7 @@ def ranked_sets(question):
 
 def best_set(question):
     position = solver.parse_request(question).position
-    return policy.judge(position, ranked_sets(question)[0])["best"]["board"]
+    return str(services.first_verdict(position, position.parse_placement(ranked_sets(question)[0])).best.board)
 
 
 def worst_set(question):

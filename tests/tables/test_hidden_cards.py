@@ -4,11 +4,12 @@ import re
 
 import pytest
 
-from solver.game.cards import format_cards
+from solver.game.cards import format_cards, mask_of
 from solver.game.formats import FORMATS
+from solver.game.record import play_out
 from tests.tables.helpers import best_set, seed_decks
 from trainer.solves.worker import work_until_idle
-from trainer.tables import policy
+from trainer.tables import services
 from trainer.tables.models import Hand
 
 CARD = re.compile(r"(?<![A-Za-z0-9])(?:[2-9TJQKA][shdc]|X[12])(?![A-Za-z0-9])")
@@ -16,9 +17,9 @@ CARD = re.compile(r"(?<![A-Za-z0-9])(?:[2-9TJQKA][shdc]|X[12])(?![A-Za-z0-9])")
 
 def secret_cards(hand):
     """The deck, less the player's own cards so far and what lies face up."""
-    turns = hand.deal().turns
-    dealt = turns[: len(hand.placed) + 1]
-    known = [format_cards(turn.hand) for turn in dealt if turn.seat == 0]
+    turns = hand.record().turns
+    known = [format_cards(turn.board.cards | turn.discards) for turn in turns if turn.seat == 0]
+    known += [] if hand.showdown else [format_cards(hand.next_position().hand)]
     for turn, board in zip(turns, hand.placed, strict=False):
         if hand.showdown or not (hand.fantasy[turn.seat] or hand.table.format == "taiwanese"):
             known.append(board)
@@ -71,9 +72,7 @@ def test_no_response_holds_a_hidden_card(api, pages, high_roller, monkeypatch, f
     read.clear()  # Seating players in Fantasyland deals the deck anew.
     hand = Hand.objects.get()
     hand.fantasy = fantasy
-    deal = hand.deal()
-    policy.play_bots(deal)
-    hand.placed = deal.placed
+    hand.placed = [str(turn.board) for turn in services._play_bots(hand.record(), hand.cards).turns]
     hand.save()
 
     state = client.get(route).json()
@@ -101,13 +100,14 @@ def test_no_response_holds_a_hidden_card(api, pages, high_roller, monkeypatch, f
 def test_a_bot_is_shown_only_its_own_cards_and_open_boards(api, high_roller, monkeypatch, format_key):
     seed_decks(monkeypatch)
     api(high_roller).post("/api/v1/tables/", {"format": format_key, "bots": 2})
-    deal = Hand.objects.get().deal()
-    held, on_show = [0, 0, 0], 0
-    while deal.to_act is not None:
-        seat, cards = deal.turns[len(deal.placed)]
-        held[seat] |= cards
-        position = deal.position()
-        assert position.seen == held[seat] | on_show
+    hand, held, on_show = Hand.objects.get(), [0, 0, 0], [0]
+    cards = iter(hand.cards)
+
+    def choose(seat, position):
+        held[seat] |= mask_of(next(cards) for _ in range(position.hand.bit_count()))
+        assert position.seen == held[seat] | on_show[0]
         board = position.placements()[0]
-        deal.place(board)
-        on_show |= 0 if format_key == "taiwanese" else board.cards
+        on_show[0] |= 0 if format_key == "taiwanese" else board.cards
+        return board
+
+    assert play_out(hand.record(), hand.cards, choose).to_act is None

@@ -19,8 +19,7 @@ from tests.tables.helpers import (
 )
 from trainer.core.errors import Conflict
 from trainer.plans.access import access_for
-from trainer.tables import policy, services
-from trainer.tables.deal import shuffled_deck
+from trainer.tables import services
 from trainer.tables.models import Decision, Hand, Table
 
 
@@ -103,7 +102,7 @@ def test_a_better_kicker_is_never_called_a_mistake():
     opponents = ["Ad Qd / 7h 7d 7c 6c / Ts 9s 8s 2s 5s", "Kh Kd / Ah Ac 6h 5c / Qc Th 9h 8h 6s"]
     question = {"hand": "5h 3h 2h", "board": FANTASYLAND_SETS[3], "opponents": opponents}
     position = solver.parse_request(question).position
-    assert policy.judge(position, FANTASYLAND_SETS[4])["yours"]["loss"] < 0.05
+    assert services.first_verdict(position, position.parse_placement(FANTASYLAND_SETS[4])).loss < 0.05
 
 
 def test_a_set_may_be_typed_any_ordinary_way(api, pro_user, monkeypatch):
@@ -167,14 +166,14 @@ def test_a_set_sent_twice_counts_once(api, pro_user):
 def test_of_two_sets_that_race_the_first_stands(pro_user, monkeypatch):
     seed_decks(monkeypatch, first_draws=FANTASYLAND_DRAWS)
     table = services.open_table(user=pro_user)
-    play_bots = policy.play_bots
+    play_bots = services._play_bots
 
-    def overtaken(deal):
-        monkeypatch.setattr(policy, "play_bots", play_bots)
+    def overtaken(record, cards):
+        monkeypatch.setattr(services, "_play_bots", play_bots)
         services.place(table=Table.objects.get(), board=FANTASYLAND_SETS[0])
-        play_bots(deal)
+        return play_bots(record, cards)
 
-    monkeypatch.setattr(policy, "play_bots", overtaken)
+    monkeypatch.setattr(services, "_play_bots", overtaken)
     with pytest.raises(Conflict):
         services.place(table=table, board="As / Qs Qh / 9d 8d")
     assert Decision.objects.get().board == Hand.objects.get().placed[0] == FANTASYLAND_SETS[0]
@@ -190,10 +189,10 @@ def test_a_hand_is_dealt_only_after_a_showdown_and_only_once(api, pro_user):
     assert [(reply.status_code, reply.json()["hand_number"]) for reply in replies] == [(201, 2), (200, 2)]
 
 
-def test_decks_are_whole_and_owe_nothing_to_a_seed():
+def test_decks_are_whole_and_owe_nothing_to_a_seed(high_roller):
     decks = []
     for _ in range(2):
         random.seed(0)
-        decks.append(shuffled_deck(FORMATS["jokers"]))
+        decks.append(services.open_table(user=high_roller, format="jokers").latest_hand().deck)
     assert decks[0] != decks[1]
     assert Counter(Counter(decks[0]).values()) == {1: 54}

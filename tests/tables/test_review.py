@@ -1,5 +1,6 @@
 import pytest
 
+import solver
 from tests.tables.helpers import (
     FANTASYLAND_DRAWS,
     FANTASYLAND_SETS,
@@ -134,3 +135,25 @@ def test_the_form_names_a_bad_table_and_keeps_what_was_typed(pages, trial_user, 
     assert 'value="50"' in reply.text
     assert "not part of the Free plan" in pages(free_user).get("/trainer/").text
     assert pages(free_user).post("/trainer/", {"bots": 1}).status_code == 402
+
+
+def test_luck_is_how_the_cards_moved_the_worth_and_skill_is_what_the_sets_gave_up(player):
+    state = play_out(player, sit_down(player), worst_set)
+    review = player.get(f"/api/v1/tables/{state['id']}/hands/1/").json()
+    worth, lost = 0, 0
+    for street in review["streets"][:-1]:
+        ranked = solver.solve(street["verdict"]["question"] | {"effort": "instant"})["candidates"]
+        assert street["luck"] == pytest.approx(ranked[0]["ev"] - worth, abs=1e-5)
+        worth, lost = ranked[-1]["ev"], lost + ranked[-1]["loss"]
+    assert lost > 10
+    assert review["skill"] == pytest.approx(-lost - review["streets"][-1]["verdict"]["loss"], abs=1e-5)
+
+
+def test_mistakes_at_a_table_with_a_stack_are_saved_once(player):
+    state = play_out(player, sit_down(player, stack=20), worst_set)
+    address = f"/api/v1/tables/{state['id']}/hands/1/reviews/"
+    missed = [each for each in player.post(address).json()["streets"] if each["verdict"]["loss"] >= 0.75]
+    assert missed and all(street["saved"] for street in missed)
+    Review.objects.update(due="2099-01-01")
+    player.post(address)
+    assert not Review.objects.exclude(due="2099-01-01").exists()

@@ -4,25 +4,19 @@ from datetime import date
 
 import pytest
 
+import solver
 from trainer.ui import charts, numbers, results
 from trainer.ui.explain import explain
 
-YOURS, BEST = "Qs Qh / 5c 3h / 9d", "3h / 9d 5c / Qs Qh"
+POSITION = solver.parse_request({"hand": "Qs Qh 9d 5c 3h"}).position
+YOURS, BEST = map(POSITION.parse_placement, ("Qs Qh / 5c 3h / 9d", "3h / 9d 5c / Qs Qh"))
+ESTIMATE = solver.Candidate(board=YOURS, method="estimate", ev=1, loss=2.5)
 
 
 def measured(board, rows, royalties, fantasy, fouls=0.2, entries=0.2, **more):
-    return {
-        "board": board,
-        "method": "rollouts",
-        "ev": rows + royalties + fantasy,
-        "row_points": rows,
-        "royalty_net": royalties,
-        "fantasy_net": fantasy,
-        "stack_adjustment": 0,
-        "foul_rate": fouls,
-        "fantasy_rate": entries,
-        **more,
-    }
+    parts = {"row_points": rows, "royalty_net": royalties, "fantasy_net": fantasy, "stack_adjustment": 0}
+    rates = {"foul_rate": fouls, "fantasy_rate": entries}
+    return solver.Candidate(board=board, method="rollouts", ev=sum(parts.values()), **parts, **rates, **more)
 
 
 @pytest.mark.parametrize(
@@ -73,27 +67,27 @@ def test_a_suit_twin_of_the_best_is_the_best():
 
 
 def test_an_estimate_claims_no_parts():
-    yours = {"board": YOURS, "method": "estimate", "ev": 1, "loss": 2.5, "row_points": None}
+    yours = ESTIMATE
     assert explain(yours, measured(BEST, 1, 1, 1)) == (
         "Your set is about 2.5 points behind, by an estimate without rollouts."
     )
 
 
 def test_a_tie_is_said():
-    yours, best = measured(YOURS, 0.9, 1, 1, tied=True), measured(BEST, 1, 1, 1, tied=True)
+    yours, best = measured(YOURS, 0.9, 1, 1, loss_ci95=1), measured(BEST, 1, 1, 1, loss_ci95=1)
     assert explain(yours, best).endswith("The rollouts cannot tell the two apart.")
 
 
 def test_two_sets_that_are_not_the_best_are_measured_against_each_other():
-    lower = {"board": YOURS, "method": "estimate", "ev": 1, "loss": 2.5, "row_points": None}
-    higher = measured(BEST, 1, 1, 1, loss=0.5, tied=True)
+    lower = ESTIMATE
+    higher = measured(BEST, 1, 1, 1, loss=0.5, loss_ci95=1)
     assert "about 2.0 points behind" in explain(lower, higher)
-    assert results.compare(lower, higher)["gap"] == -2
-    assert "cannot tell" not in explain(measured(YOURS, 0.9, 1, 1, loss=0.6, tied=True), higher)
+    assert results.compare(lower, higher, POSITION)["gap"] == -2
+    assert "cannot tell" not in explain(measured(YOURS, 0.9, 1, 1, loss=0.6, loss_ci95=1), higher)
 
 
 def test_the_split_bar_stacks_losses_left_of_zero_and_gains_right():
-    bar = results.split_bar(measured(BEST, -1, 2, 1))
+    bar = results.split_bar({"row_points": -1, "royalty_net": 2, "fantasy_net": 1})
     assert bar["zero"] == "25.00%"
     assert [(each["x"], each["width"]) for each in bar["segments"]] == [
         ("0.00%", "25.00%"),

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from trainer.plans import ledger
@@ -96,11 +98,9 @@ def test_a_format_outside_the_plan_is_refused_with_the_plan_that_has_it(browser)
     assert "High Roller" in reply.text
 
 
-def test_a_result_says_what_fantasyland_counts_as_unless_another_engine_made_it(browser):
+def test_a_result_says_what_fantasyland_counts_as(browser):
     url = browser.post("/solve/", OPENING | {"effort": "instant", "fantasy_14": "7.5"}).url
     assert "counts as 7.5 for 14 cards" in browser.get(url).text
-    Solve.objects.update(result=Solve.objects.get().result | {"engine": "older"})
-    assert "counts as" not in browser.get(url).text
 
 
 def test_the_26th_solve_is_refused_with_the_reason(browser, trial_user):
@@ -130,10 +130,9 @@ def test_past_the_deepest_effort_the_leaders_get_more_rollouts(browser):
     browser.post("/solve/", OPENING)
     work_until_idle()
     solve = Solve.objects.get()
-    solve.effort = "deep"
-    deeper, best = further_request(solve), solve.result["candidates"][0]
-    assert deeper["only"][0] == best["board"]
-    assert deeper["rollouts"] >= 4 * best["rollouts"]
+    deeper, best = further_request(replace(solve.asked, effort="deep"), solve.figures), solve.figures.best
+    assert deeper.only[0] == best.board
+    assert deeper.rollouts >= 4 * best.rollouts
 
 
 def test_an_exact_answer_goes_no_further(browser):
@@ -145,8 +144,8 @@ def test_an_exact_answer_goes_no_further(browser):
 
 def test_one_ticked_set_is_compared_with_the_best(browser):
     url = browser.post("/solve/", OPENING | {"effort": "instant"}).url
-    candidates = Solve.objects.get().result["candidates"]
-    assert browser.get(url, {"compare": candidates[9]["board"]}).context["pair"] == [candidates[0], candidates[9]]
+    candidates = Solve.objects.get().figures.candidates
+    assert browser.get(url, {"compare": str(candidates[9].board)}).context["pair"] == [candidates[0], candidates[9]]
     assert "Tick two sets" in browser.get(url, {"compare": "nonsense", "comparing": 1}).text
 
 

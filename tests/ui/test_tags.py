@@ -17,31 +17,30 @@ def draw(source, **context):
 
 
 def test_a_result_hides_twins_and_folds_estimates_away():
-    reply = solver.solve({"hand": "Qs Qh 9d 5c 3c", "effort": "quick"})
-    distinct = [each for each in reply["candidates"] if not each["same_as"]]
+    reply = solver.analyse({"hand": "Qs Qh 9d 5c 3c", "effort": "quick"})
+    distinct = reply.distinct
     html = draw("{% result reply %}", reply=reply)
     assert html.count('class="mini-board') == len(distinct) < 232
     unfolded = html.split("<details")[0]
     methods = re.findall('data-method="([a-z]+)"', unfolded)
-    assert methods == [each["method"] for each in distinct[: len(methods)]]
+    assert methods == [each.method for each in distinct[: len(methods)]]
     assert methods[-1] == "rollouts"
-    assert points(distinct[0]["ev"]) in unfolded
-    assert html.count("Tied with the best") == sum(bool(each["tied"]) for each in distinct[1:])
+    assert points(distinct[0].ev) in unfolded
+    assert html.count("Tied with the best") == sum(bool(each.tied) for each in distinct[1:])
     assert "by estimate only" in html
 
 
-def test_the_players_set_is_lifted_out_of_the_fold():
-    reply = solver.solve({"hand": "Qs Qh 9d 5c 3c", "effort": "instant"})
-    unfolded = draw("{% result reply mine=mine %}", reply=reply, mine=reply["candidates"][-1]["board"]).split("<det")[0]
-    assert "Your set" in unfolded
+def test_estimates_show_their_parts_and_no_interval():
+    reply = solver.analyse({"hand": "Qs Qh 9d 5c 3c", "effort": "instant"})
+    unfolded = draw("{% result reply %}", reply=reply).split("<det")[0]
     assert "±" not in unfolded
-    assert "Fouls" not in unfolded
+    assert all(text in unfolded for text in ("Estimate", "Fouls", points(reply.best.royalty_net)))
 
 
 def test_taiwanese_shows_rows_and_the_sweep_in_place_of_royalties():
-    reply = solver.solve({"format": "taiwanese", "hand": "As Ah Kd Qd 7c 6c 2s", "effort": "quick"})
-    best, other = reply["candidates"][:2]
-    html = draw("{% result reply %}{% compare other best reply.request %}", reply=reply, best=best, other=other)
+    reply = solver.analyse({"format": "taiwanese", "hand": "As Ah Kd Qd 7c 6c 2s", "effort": "quick"})
+    best, other = reply.candidates[:2]
+    html = draw("{% result reply %}{% compare other best reply.position %}", reply=reply, best=best, other=other)
     assert "Sweep" in html
     assert "Royalties" not in html
     assert "Fantasyland" not in html
@@ -49,7 +48,7 @@ def test_taiwanese_shows_rows_and_the_sweep_in_place_of_royalties():
 
 def test_a_position_shows_its_house_rules_and_hides_fantasyland():
     asked = {"hand": "Qs Qh 9d 5c 3c", "house": {"middle_trips": 0}, "stack": 50, "opponents": ["fantasy:14"]}
-    html = draw("{% position asked %}", asked=asked)
+    html = draw("{% position asked %}", asked=solver.parse_request(asked).position)
     assert "Trips in the middle pay 0" in html
     assert "Stack 50" in html
     assert html.count("card back") == 13

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from trainer.coaching import homework, mail
+from trainer.coaching import homework, mail, study_sets
 from trainer.coaching.checks import clean_name, clean_note, just_made, lock, require_coach, require_room
 from trainer.coaching.limits import HIGHEST_PASS_MARK, MOST_ASSIGNMENTS, MOST_DAYS_AHEAD
 from trainer.coaching.models import AssignedEntry, Assignment, Classroom, Homework, Student, StudySet
@@ -32,6 +32,7 @@ def assign(
     require_coach(classroom.coach)
     ratelimit.NEW_ASSIGNMENTS.check(classroom.coach)
     lock(classroom)
+    study_sets.renew(study_set=study_set)
     entries = list(study_set.entries.all())
     if not entries:
         raise Refusal("empty_set", "This set has no positions yet. Add some first.", "study_set")

@@ -42,7 +42,7 @@ def clean_note(text: str, field: str = "note") -> str:
 
 def lock(row: Model) -> None:
     """Takes turns with others who change what hangs from this row, until the transaction ends."""
-    rows = row.__class__._default_manager  # type() would give the wrapper around a request's user
+    rows = type(row)._default_manager
     if not rows.select_for_update(no_key=True).filter(pk=row.pk).values_list("pk"):
         raise Conflict("deleted", "This was deleted a moment ago.")
 

@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest
 from django.utils import timezone
 
+from trainer.accounts.locks import lock_player
 from trainer.accounts.models import User
 from trainer.coaching import homework
 from trainer.coaching.checks import clean_name, just_made, lock, require_coach, require_room
@@ -39,7 +40,7 @@ class NoInvitation(Refusal):
 def open_class(*, coach: User, name: str) -> Classroom:
     require_coach(coach)
     name = clean_name(name)
-    lock(coach)
+    lock_player(coach.pk)
     if repeated := just_made(coach.classes.filter(name=name)).first():
         return repeated
     require_room(coach.classes.all(), MOST_CLASSES, "classes")

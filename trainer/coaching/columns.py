@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from django.db.models import Count, Q, QuerySet, Sum
 
 from solver.game.suits import relabel_text
+from solver.study.grading import MISSES
 from trainer.coaching import selectors
 from trainer.coaching.models import AssignedEntry, Assignment, Student
-from trainer.drills.grades import MISSES
 from trainer.drills.models import Answer
 
 

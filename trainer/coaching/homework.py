@@ -7,6 +7,7 @@ from django.db.models import Count, IntegerField, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from solver.study.grading import MISSES
 from trainer.accounts.models import User
 from trainer.coaching import selectors
 from trainer.coaching.models import AssignedEntry, Assignment, Comment, Homework
@@ -14,7 +15,6 @@ from trainer.coaching.standings import Standing, standings_of
 from trainer.core import ratelimit
 from trainer.core.errors import Conflict
 from trainer.drills import sessions
-from trainer.drills.grades import MISSES
 from trainer.drills.models import Answer, DrillSession
 
 

@@ -1,4 +1,5 @@
 import secrets
+from dataclasses import replace
 from typing import Any
 
 from django.db import models
@@ -6,11 +7,13 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from solver.game.suits import SUIT_MAPS, SuitMap, relabel_result, relabel_text
+from solver import Result
+from solver.game.position import Position
+from solver.game.suits import SUIT_MAPS, SuitMap, relabel_text
 from trainer.accounts.models import User
 from trainer.coaching.limits import MOST_NAME_CHARACTERS
-from trainer.drills import spots
 from trainer.drills.models import Answer, Spot
+from trainer.solves import refining
 
 LEADING_SETS = 3
 
@@ -108,26 +111,30 @@ class Entry(models.Model):
 
     @property
     def request(self) -> dict[str, Any]:
-        return relabel_result(self.spot.request, self.suits)
+        return self.position.to_json()
 
     @property
     def hand(self) -> str:
         return relabel_text(self.spot.request["hand"], self.suits)
 
     @property
+    def position(self) -> Position:
+        return self.spot.position.relabel(self.suits)
+
+    @property
     def best_board(self) -> str:
-        opening = self.spot.opening
-        return relabel_text(opening.best_board if opening else self.spot.candidates[0]["board"], self.suits)
+        return str(self.leaders.best.board)
 
     @property
     def is_estimate(self) -> bool:
-        return self.spot.opening_id is None and not spots.is_settled(self.spot)
+        return not self.spot.analysis.is_measured
 
     @property
-    def leaders(self) -> list[dict[str, Any]]:
-        """The best few sets, with their figures."""
-        ranked = spots.candidates(self.spot) or self.spot.candidates
-        return [relabel_result(candidate, self.suits) for candidate in ranked[:LEADING_SETS]]
+    def leaders(self) -> Result:
+        """The best few sets. Only a solve that was paid for, or a library, lists more than the best."""
+        result = refining.figures(self.spot.analysis)
+        listed = (result.measured or result.distinct)[: 1 if self.spot.withheld else LEADING_SETS]
+        return replace(result, candidates=tuple(listed)).shown_as(self.position)
 
     def copied(self) -> dict[str, Any]:
         return {"spot_id": self.spot_id, "suit_map": self.suit_map, "note": self.note}

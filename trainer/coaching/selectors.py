@@ -45,12 +45,14 @@ def study_set(user: User, pk: int) -> StudySet:
 
 
 def entries_of(holder: StudySet | Assignment) -> QuerySet[Any]:
-    return holder.entries.select_related("spot__opening").defer("spot__opening__estimates")
+    return holder.entries.select_related("spot__opening", "spot__analysis").prefetch_related(
+        "spot__analysis__refinements__analysis"
+    )
 
 
 def bare_entries(assignment: Assignment) -> QuerySet[AssignedEntry]:
     """Without the figures, which are most of their bulk."""
-    return assignment.entries.select_related("spot").defer("spot__candidates")
+    return assignment.entries.select_related("spot")
 
 
 def set_entry(user: User, set_pk: int, pk: int) -> SetEntry:

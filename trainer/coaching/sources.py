@@ -1,6 +1,6 @@
 """Adding positions to a study set: from a library, a solve, a Trainer hand or a list. None spends a solve."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,11 +8,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
-import solver
 from solver.game.position import Position
 from solver.game.rules import Rules
-from solver.game.suits import SAME_SUITS, SUIT_MAPS, SuitMap
+from solver.game.suits import SUIT_MAPS
+from solver.request import parse_position
 from trainer.accounts.models import User
+from trainer.analysis.models import Analysis
 from trainer.coaching.checks import clean_note, lock, require_coach
 from trainer.coaching.limits import MOST_NOTE_CHARACTERS, MOST_POSITIONS
 from trainer.coaching.models import SetEntry, StudySet
@@ -21,7 +22,6 @@ from trainer.core.errors import Conflict, Refusal
 from trainer.drills import spots
 from trainer.libraries import handlist, lookup
 from trainer.libraries import selectors as libraries
-from trainer.libraries.deals import first_joker_first
 from trainer.libraries.models import Library, Opening
 from trainer.plans.access import access_for
 from trainer.solves.models import Solve
@@ -30,13 +30,12 @@ from trainer.tables.models import Decision, Hand, Table
 
 @dataclass
 class Found:
-    """A position on its way into a set, with the library opening or the result that has its figures, if any."""
+    """A position on its way into a set, with the library opening or the analysis that has its figures, if any."""
 
     position: Position
     note: str = ""
     opening: Opening | None = None
-    suits: SuitMap = SAME_SUITS
-    result: Mapping[str, Any] | None = None
+    analysis: Analysis | None = None
 
 
 @dataclass
@@ -68,7 +67,7 @@ def add_from_library(*, study_set: StudySet, library: str, count: int, **filters
 def add_opening(*, study_set: StudySet, library: str, hand: str, opponent: str = "", note: str = "") -> Added:
     """Any opening under a library's rules, in the suits typed."""
     source = libraries.get_library(_admit(study_set), library)
-    position = first_joker_first(lookup.parse_opening(source, hand, opponent))
+    position = lookup.parse_opening(source, hand, [opponent])
     return _add(study_set, [_look_up(position, [source], note)])
 
 
@@ -84,7 +83,7 @@ def add_list(*, study_set: StudySet, rules: Rules, hands: str) -> Added:
     trusted = list(usable.exclude(source=Library.Source.IMPORTED))
     game = {"format": rules.format.key, "house": rules.house()}
     found = [
-        _look_up(spots.position_of(game | {"hand": deal.hand, "opponents": deal.opponents}), trusted, note)
+        _look_up(parse_position(game | {"hand": deal.hand, "opponents": deal.opponents}), trusted, note)
         for deal, note in zip(listed.deals, listed.notes, strict=True)
     ]
     added = _add(study_set, found)
@@ -94,7 +93,7 @@ def add_list(*, study_set: StudySet, rules: Rules, hands: str) -> Added:
 def add_solves(*, study_set: StudySet, solves: Sequence[int], note: str = "") -> Added:
     own = finished_solves(_admit(study_set))
     chosen = [get_object_or_404(own, pk=pk) for pk in solves]
-    return _add(study_set, [Found(spots.position_of(solve.request), note, result=solve.result) for solve in chosen])
+    return _add(study_set, [Found(solve.asked.position, note, analysis=solve.analysis) for solve in chosen])
 
 
 def add_trainer_hand(
@@ -111,7 +110,7 @@ def add_trainer_hand(
 def add_decisions(*, study_set: StudySet, decisions: Sequence[int], note: str = "") -> Added:
     own = Decision.objects.filter(hand__in=finished_hands(_admit(study_set)))
     chosen = [get_object_or_404(own, pk=pk) for pk in decisions]
-    return _add(study_set, [Found(spots.position_of(each.request), note, result=each.result) for each in chosen])
+    return _add(study_set, [Found(parse_position(each.request), note, analysis=each.analysis) for each in chosen])
 
 
 def trainer_hand(user: User, table: int, number: int) -> Hand:
@@ -125,9 +124,7 @@ def _admit(study_set: StudySet) -> User:
 
 
 def _look_up(position: Position, sources: Sequence[Library], note: str) -> Found:
-    if found := libraries.find_opening(sources, position):
-        return Found(position, note, *found)
-    return Found(position, note)
+    return Found(position, note, libraries.find_opening(sources, position))
 
 
 def _keys_in(study_set: StudySet) -> list[str]:
@@ -148,23 +145,24 @@ def _new_to(study_set: StudySet, found: Sequence[Found]) -> list[Found]:
 
 def _add(study_set: StudySet, found: Sequence[Found]) -> Added:
     coach, new = study_set.owner, _new_to(study_set, found)
-    # The solver runs before the transaction, so that it holds no lock.
     for each in new:
         each.note = clean_note(each.note)
-        if each.opening is None and (each.result is None or each.result["request"].get("only")):
+        if each.opening is None and each.analysis is None:
             position = each.position
-            access_for(coach).require_solve(position.rules.format.key, fantasyland=bool(position.in_fantasy))
-            each.result = solver.solve(position.to_json() | {"effort": "instant"})
+            access_for(coach).require_solve(position.rules.plan_format, fantasyland=bool(position.in_fantasy))
+    # The solver runs before the transaction, so that it holds no lock.
+    shelved = iter(spots.from_openings([each.opening for each in new if each.opening]))
+    chosen = iter(spots.from_player([(each.position, each.analysis) for each in new if not each.opening], user=coach))
+    made = {each.position: next(shelved if each.opening else chosen) for each in new}
     with transaction.atomic():
         lock(study_set)
         new = _new_to(study_set, new)
-        shelved = iter(spots.from_openings([each.opening for each in new if each.opening]))
         entries = SetEntry.objects.bulk_create(
             SetEntry(
                 study_set=study_set,
                 number=number,
-                spot=spots.from_result(each.result, user=coach) if each.result else next(shelved),
-                suit_map=SUIT_MAPS.index(each.suits),
+                spot=made[each.position],
+                suit_map=SUIT_MAPS.index(made[each.position].position.suits_onto(each.position)),
                 note=each.note,
             )
             for number, each in enumerate(new, start=study_set.entries.count() + 1)

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 
+from solver.game.suits import SUIT_MAPS
+from trainer.accounts.locks import lock_player
 from trainer.accounts.models import User
 from trainer.coaching import selectors
 from trainer.coaching.checks import clean_name, clean_note, just_made, lock, require_coach, require_room
@@ -11,13 +13,14 @@ from trainer.coaching.columns import columns_of, costliest_misses
 from trainer.coaching.limits import MOST_NAME_CHARACTERS, MOST_STUDY_SETS
 from trainer.coaching.models import Assignment, SetEntry, StudySet
 from trainer.core.errors import Conflict
+from trainer.drills import spots
 
 
 @transaction.atomic
 def create(*, owner: User, name: str) -> StudySet:
     require_coach(owner)
     name = clean_name(name)
-    lock(owner)
+    lock_player(owner.pk)
     return just_made(owner.study_sets.filter(name=name)).first() or _new(owner, name)
 
 
@@ -59,7 +62,7 @@ def follow_up(*, assignment: Assignment) -> StudySet:
     missed = [column.entry for column in costliest_misses(columns_of(assignment, selectors.bare_entries(assignment)))]
     if not missed:
         raise Conflict("no_misses", "Nobody has missed a position of this assignment, so there is none to follow up.")
-    lock(coach)
+    lock_player(coach.pk)
     for earlier in assignment.follow_ups.all():
         if list(earlier.entries.values_list("spot_id", flat=True)) == [entry.spot_id for entry in missed]:
             return earlier
@@ -79,3 +82,12 @@ def _renumber(entries: Sequence[SetEntry]) -> None:
     for number, entry in enumerate(entries, start=1):
         entry.number = number
     SetEntry.objects.bulk_update(entries, ["number"])
+
+
+def renew(*, study_set: StudySet) -> None:
+    """Moves its positions on to today's figures. Assignments made from it stay on those that they began with."""
+    for entry in study_set.entries.select_related("spot__opening", "spot__analysis"):
+        spot = spots.renewed(entry.spot, user=study_set.owner)
+        if spot != entry.spot:
+            suit_map = SUIT_MAPS.index(spot.position.suits_onto(entry.position))
+            study_set.entries.filter(pk=entry.pk).update(spot=spot, suit_map=suit_map)

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable
 from datetime import timedelta
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from django.db import transaction
@@ -32,7 +32,19 @@ def _fingerprint(request: Request) -> str:
     return hashlib.sha256(json.dumps([request.path, request.data], sort_keys=True, default=str).encode()).hexdigest()
 
 
-def idempotent(method: Callable[..., Response]) -> Callable[..., Response]:
+def keeping(response: Response, body: Any) -> Response:
+    """Has a smaller body kept for repeats than the one sent. `idempotent_with` names what makes it whole again."""
+    vars(response)["kept"] = body
+    return response
+
+
+def idempotent_with(restore: Callable[[Any], Any]) -> Callable[..., Callable[..., Response]]:
+    return partial(idempotent, restore=restore)
+
+
+def idempotent(
+    method: Callable[..., Response], restore: Callable[[Any], Any] = lambda body: body
+) -> Callable[..., Response]:
     """Wrap an API view's method that returns a DRF Response for a signed-in user."""
 
     @wraps(method)
@@ -52,9 +64,9 @@ def idempotent(method: Callable[..., Response]) -> Callable[..., Response]:
             if call.fingerprint != fingerprint:
                 raise Conflict("idempotency_key_reused", "That Idempotency-Key was used for a different request.")
             if not is_new:
-                return Response(call.body, status=call.status, headers={"Idempotent-Replay": "true"})
+                return Response(restore(call.body), status=call.status, headers={"Idempotent-Replay": "true"})
             response = method(view, request, *args, **kwargs)
-            call.status, call.body = response.status_code, response.data
+            call.status, call.body = response.status_code, getattr(response, "kept", response.data)
             call.save()
             return response
 

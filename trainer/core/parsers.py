@@ -12,6 +12,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import BaseParser, JSONParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
+from rest_framework.serializers import Serializer
 
 MAX_DEPTH = 32
 MAX_INTEGER = 2**64
@@ -70,3 +71,9 @@ class Negotiation(DefaultContentNegotiation):
         """Each route has one kind of reply. Heeding Accept would refuse a client that asks a CSV route for CSV."""
         renderer = next(iter(renderers))
         return renderer, renderer.media_type
+
+
+def validated(shape: type[Serializer], data: Any, *, partial: bool = False) -> dict[str, Any]:
+    given = shape(data=data, partial=partial)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)

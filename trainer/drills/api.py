@@ -8,15 +8,16 @@ from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.exceptions import ValidationError
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
 
 from trainer.accounts.request import signed_in
 from trainer.core import ratelimit
 from trainer.core.errors import Conflict
+from trainer.core.parsers import validated
 from trainer.drills import answers, daily, fragments, history, payloads, progress, reviews, sample, sessions
 from trainer.drills import serializers as shapes
 from trainer.drills.custom import Filters
@@ -29,25 +30,21 @@ HTML = OpenApiParameter("html", bool, description="Adds the feedback as the dril
 
 @extend_schema(tags=["drills"])
 class DrillsAPIView(GenericAPIView):
-    def read(self, shape: type[Serializer], data: Any = None) -> dict[str, Any]:
-        given = shape(data=self.request.data if data is None else data)
-        given.is_valid(raise_exception=True)
-        return dict(given.validated_data)
-
     def paged(self, rows: QuerySet, payload: Callable[[Any], Any]) -> Response:
         return self.get_paginated_response([payload(row) for row in self.paginate_queryset(rows) or []])
 
     def drill(self, pk: int) -> DrillSession:
         return get_object_or_404(signed_in(self.request).drill_sessions, pk=pk)
 
-    def graded(self, answer: Answer, *, is_new: bool = False) -> Response:
-        if not is_new:  # a twin request may have finished the drill since this one read it
+    def graded(self, graded: answers.Graded) -> Response:
+        answer = graded.answer
+        if not graded.is_new:  # a twin request may have finished the drill since this one read it
             answer.question.session.refresh_from_db()
-        session = payloads.session_payload(answer.question.session)
+        session = payloads.session_payload(answer.question.session, graded.place)
         reply = payloads.answer_payload(answer) | {"question": session["question"], "session": session}
         if self.request.query_params.get("html") in ("1", "true"):
             reply["html"] = fragments.for_answer(answer)
-        return Response(reply, status=201 if is_new else 200)
+        return Response(reply, status=201 if graded.is_new else 200)
 
 
 def _detail(session: DrillSession) -> dict[str, Any]:
@@ -64,7 +61,7 @@ class Drills(DrillsAPIView):
     @extend_schema(request=shapes.NewDrillSerializer, responses={201: shapes.DrillSerializer})
     def post(self, request: Request) -> Response:
         """Start a drill. It spends no solve."""
-        asked = self.read(shapes.NewDrillSerializer)
+        asked = validated(shapes.NewDrillSerializer, request.data)
         size, clock = asked.pop("size", None), asked.pop("clock", None)
         session = sessions.start_custom(user=signed_in(request), filters=Filters(**asked), size=size, clock=clock)
         return Response(payloads.session_payload(session), status=201)
@@ -93,10 +90,14 @@ class DrillAnswers(DrillsAPIView):
     )
     def post(self, request: Request, pk: int) -> Response:
         """Grade a set for the current question. A question that was already answered gives its first grade, as 200."""
-        session = self.drill(pk)
         ratelimit.ANSWERS.check(request)
-        graded = answers.submit(session=session, **self.read(shapes.NewAnswerSerializer))
-        return self.graded(graded.answer, is_new=graded.is_new)
+        try:
+            given = validated(shapes.NewAnswerSerializer, request.data)
+        except ValidationError:
+            self.drill(pk)  # another's drill is a 404 whatever was sent; `submit` checks that in its first query
+            raise
+        graded = answers.submit(user=signed_in(request), drill=pk, **given)
+        return self.graded(graded)
 
 
 class DrillFinish(DrillsAPIView):
@@ -124,7 +125,7 @@ class Answers(DrillsAPIView):
     )
     def get(self, request: Request) -> Response:
         """Your answers, newest first."""
-        found = history.answers_of(signed_in(request), **self.read(shapes.AnswerFilterSerializer, request.query_params))
+        found = history.answers_of(signed_in(request), **validated(shapes.AnswerFilterSerializer, request.query_params))
         return self.paged(found.select_related("question"), payloads.answer_payload)
 
 
@@ -132,7 +133,7 @@ class OneAnswer(DrillsAPIView):
     @extend_schema(parameters=[HTML], responses=shapes.GradedSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """One answer. While it is `provisional`, ask again for the rolled-out figures."""
-        return self.graded(answers.settle(get_object_or_404(Answer, pk=pk, user=request.user)))
+        return self.graded(answers.Graded(answers.settle(get_object_or_404(Answer, pk=pk, user=request.user))))
 
 
 class HistoryCsv(DrillsAPIView):
@@ -171,7 +172,7 @@ class TodaySettings(DrillsAPIView):
     @extend_schema(request=shapes.RoutineSerializer, responses=shapes.RoutineSerializer)
     def put(self, request: Request) -> Response:
         """Change them, from the next daily drill on."""
-        user, asked = signed_in(request), self.read(shapes.RoutineSerializer)
+        user, asked = signed_in(request), validated(shapes.RoutineSerializer, request.data)
         library = get_library(user, asked["library"]) if asked["library"] else None
         daily.set_routine(user=user, hands=asked["hands"], library=library)
         return self.get(request)
@@ -199,7 +200,9 @@ class Reviews(DrillsAPIView):
     def post(self, request: Request) -> Response:
         """Save one of your solves as a drill, due today."""
         user = signed_in(request)
-        solve = get_object_or_404(Solve.objects.of(user), pk=self.read(shapes.SavedSolveSerializer)["solve"])
+        solve = get_object_or_404(
+            Solve.objects.of(user), pk=validated(shapes.SavedSolveSerializer, request.data)["solve"]
+        )
         return Response(payloads.review_payload(reviews.save_solve(solve=solve), user), status=201)
 
 
@@ -229,7 +232,7 @@ class SampleAnswer(DrillsAPIView):
     @extend_schema(parameters=[HTML], responses=shapes.GradedSerializer)
     def get(self, request: Request, token: str) -> Response:
         """The grade again, with the rolled-out figures once they are in."""
-        return self.graded(answers.settle(sample.answer_to(token)))
+        return self.graded(answers.Graded(answers.settle(sample.answer_to(token))))
 
     @extend_schema(
         request=shapes.SampleAnswerSerializer,
@@ -239,5 +242,5 @@ class SampleAnswer(DrillsAPIView):
     def post(self, request: Request, token: str) -> Response:
         """Grade a set for that hand."""
         ratelimit.VISITOR_ANSWERS.check(request)
-        graded = sample.submit(token=token, **self.read(shapes.SampleAnswerSerializer))
-        return self.graded(graded.answer, is_new=graded.is_new)
+        graded = sample.submit(token=token, **validated(shapes.SampleAnswerSerializer, request.data))
+        return self.graded(graded)

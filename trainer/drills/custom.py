@@ -100,7 +100,8 @@ def unseen_openings(user: User, openings: QuerySet[Opening], count: int, skip: s
 
 
 def review_item(review: Review, user: User) -> Item:
-    return Item(review.spot, reason=Question.Reason.REVIEW, why=reviews.why_back(review, days.today(user)))
+    spot = spots.renewed(review.spot, user=user)
+    return Item(spot, reason=Question.Reason.REVIEW, why=reviews.why_back(review, days.today(user)))
 
 
 def _with_reasons(user: User, items: list[Item]) -> list[Item]:

@@ -1,6 +1,6 @@
 """Days and streaks, in the player's time zone."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from django.utils import timezone
 
@@ -9,7 +9,11 @@ from trainer.drills.models import PracticeDay
 
 
 def today(user: User | None) -> date:
-    return timezone.localdate(timezone=user.zone if user else None)
+    return day_of(timezone.now(), user)
+
+
+def day_of(moment: datetime, user: User | None) -> date:
+    return timezone.localdate(moment, user.zone if user else None)
 
 
 def streak(user: User) -> int:

@@ -5,10 +5,10 @@ from typing import Any
 from django.contrib.auth.models import AnonymousUser
 from django.template.loader import render_to_string
 
-from solver.game.suits import relabel_result
+from solver.study.grading import Verdict
 from trainer.drills import days, payloads, spots
 from trainer.drills.models import Answer, DrillSession, Question, Review, Stage
-from trainer.libraries.links import opening_url
+from trainer.libraries.files import table_of
 from trainer.libraries.selectors import usable_libraries
 from trainer.ui.explain import explain
 
@@ -16,12 +16,15 @@ RECAP_HANDS = 6
 
 
 def feedback_context(answer: Answer) -> dict[str, Any]:
-    question = answer.question
+    question, verdict = answer.question, answer.verdict
     review = Review.objects.filter(user=answer.user_id or 0, key=answer.spot.key).first()
     again = question.session.questions.filter(reason=Question.Reason.AGAIN, spot=answer.spot_id, grade="")
     return {
         "answer": answer,
-        **_runner_up(answer),
+        "position": answer.position,
+        "verdict": verdict,
+        "set": verdict.yours.board,
+        **_runner_up(answer, verdict),
         "showing_opponents": any(board != "//" for board in answer.request["opponents"]),
         "opening_url": _opening_url(answer),
         "comes_back": review and days.ahead(review.due, days.today(answer.user)),
@@ -31,21 +34,20 @@ def feedback_context(answer: Answer) -> dict[str, Any]:
 
 def _opening_url(answer: Answer) -> str:
     """An assigned hand may come from a library that the player cannot open."""
-    opening = answer.spot.opening
-    library = opening and usable_libraries(answer.user or AnonymousUser()).filter(pk=opening.library_id).first()
-    return opening_url(library, answer.request["hand"], answer.request["opponents"]) if library else ""
+    opening = answer.spot.opening_id
+    library = opening and usable_libraries(answer.user or AnonymousUser()).filter(openings=opening).first()
+    return library.opening_url(**table_of(answer.position)) if library else ""
 
 
-def _runner_up(answer: Answer) -> dict[str, Any]:
+def _runner_up(answer: Answer, verdict: Verdict) -> dict[str, Any]:
     """A player who found the best set learns more from the set that they beat than from their own again."""
-    if answer.yours["board"] != answer.best["board"]:
+    if verdict.yours.board != verdict.best.board or answer.spot.withheld:
         return {}
-    measured = spots.candidates(answer.spot)
-    if len(measured) < 2 or measured[0]["ev"] != answer.best["ev"]:  # the figures have been solved again since
+    measured = spots.figures(answer.spot).measured
+    if len(measured) < 2 or measured[0].ev != verdict.best.ev:  # another set has taken the lead since
         return {}
-    second = relabel_result(measured[1], answer.question.suits)
-    in_fantasy = answer.stage == Stage.FANTASYLAND
-    why = explain(second, answer.best, answer.format, in_fantasy=in_fantasy, subject="The runner-up")
+    second = measured[1].relabel(answer.question.suits)
+    why = explain(second, verdict.best, in_fantasy=answer.stage == Stage.FANTASYLAND, subject="The runner-up")
     return {"runner_up": second, "runner_up_why": why}
 
 

@@ -1,9 +1,8 @@
 """Naming what went wrong in a miss, and on what kind of hand, so that misses add up to leaks."""
 
-from collections.abc import Mapping
-from typing import Any
-
+from solver import Candidate
 from solver.game.formats import FORMATS
+from solver.study.grading import Verdict
 from solver.study.themes import THEMES
 from trainer.drills.models import Spot
 
@@ -63,21 +62,21 @@ def topic_of(spot: Spot) -> str:
     return next((key for key in _THEME_TOPICS if spot.themes & THEMES[key].bit), "opening")
 
 
-def part_losses(yours: Mapping[str, Any], best: Mapping[str, Any]) -> dict[str, float | None]:
-    """What the set gives up in each part of EV; None where either was only estimated."""
-    return {
-        name: None if yours[part] is None or best[part] is None else best[part] - yours[part]
-        for name, part in _PARTS.items()
-    }
+def part_losses(verdict: Verdict) -> dict[str, float]:
+    """What the set gives up in each part of EV."""
+    return {name: _more(verdict.best, verdict.yours, part) for name, part in _PARTS.items()}
 
 
-def habit_of(yours: Mapping[str, Any], best: Mapping[str, Any]) -> str:
-    """The fault behind a miss, or "" when estimates cannot tell."""
-    if yours["foul_rate"] is None or best["foul_rate"] is None:
+def _more(one: Candidate, other: Candidate, figure: str) -> float:
+    return getattr(one, figure) - getattr(other, figure)
+
+
+def habit_of(verdict: Verdict) -> str:
+    """The fault behind a measured miss, or else nothing."""
+    if verdict.is_provisional or not verdict.is_miss:
         return ""
-    more_fantasy = yours["fantasy_rate"] - best["fantasy_rate"]
-    more_fouls = yours["foul_rate"] - best["foul_rate"]
-    rows, royalties, fantasy = (best[part] - yours[part] for part in _PARTS.values())
+    more_fantasy, more_fouls = (_more(verdict.yours, verdict.best, rate) for rate in ("fantasy_rate", "foul_rate"))
+    rows, royalties, fantasy = part_losses(verdict).values()
     if more_fantasy >= RATE_GAP:
         return "chases-fantasy"
     if more_fouls >= RATE_GAP and rows + royalties >= fantasy:

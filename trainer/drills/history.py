@@ -7,11 +7,11 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 
+from solver.study.grading import MISSES
 from trainer.accounts.models import User
 from trainer.core import ratelimit
 from trainer.core.spreadsheet import csv_response
 from trainer.drills import progress
-from trainer.drills.grades import MISSES
 from trainer.drills.models import Answer
 
 EXPORT_BATCH = 500

@@ -12,9 +12,9 @@ import solver
 from solver.game.notation import format_cards, parse_cards
 from solver.game.position import Position
 from solver.game.suits import SUIT_MAPS, SuitMap
-from trainer.drills.grades import MISSES, Grade
+from solver.study.grading import MISSES, Verdict
+from trainer.analysis.models import GRADE_CHOICES, Analysis
 from trainer.libraries.models import Library, Opening
-from trainer.solves.models import Solve
 
 DEFAULT_DAILY_HANDS = 20
 FEWEST_DAILY_HANDS = 5
@@ -24,7 +24,7 @@ LONGEST_CLOCK = 600
 
 
 class Spot(models.Model):
-    """A position that can be drilled, with its figures. It outlives the library or solve it came from."""
+    """A position that can be drilled, on one analysis. It outlives the library or solve that it came from."""
 
     request = models.JSONField(help_text="The position, as the fields of a solve request.")
     key = models.CharField(max_length=64, db_index=True, help_text="The same for the position in any suits.")
@@ -35,19 +35,17 @@ class Spot(models.Model):
     themes = models.PositiveIntegerField(help_text="One bit for each theme of an opening.")
     gap = models.FloatField(help_text="Points between the best set and the next.")
     in_stock = models.BooleanField(default=False, help_text="Dealt by the policy's own play, for anyone to drill.")
-    imported = models.BooleanField(default=False)
-    opening = models.OneToOneField(
-        Opening, null=True, on_delete=models.SET_NULL, related_name="+", help_text="While it exists, its figures count."
+    withheld = models.BooleanField(
+        default=False, help_text="Chosen by a player who did not pay to solve it, so its sets are never listed."
     )
-    solve = models.ForeignKey(
-        Solve, null=True, on_delete=models.SET_NULL, related_name="+", help_text="Set while better figures are coming."
+    opening = models.ForeignKey(Opening, null=True, on_delete=models.SET_NULL, related_name="+", db_index=False)
+    analysis = models.ForeignKey(
+        Analysis, on_delete=models.PROTECT, related_name="+", help_text="Only estimates are ever replaced."
     )
-    engine = models.CharField(max_length=120)
-    notes = models.JSONField(default=list)
-    candidates = models.JSONField(help_text="Best first, without suit twins.")
 
     class Meta:
-        indexes = (models.Index(fields=["format", "kind", "engine"], condition=Q(in_stock=True), name="spot_stock"),)
+        constraints = (models.UniqueConstraint(fields=["opening", "analysis"], name="one_spot_an_opening"),)
+        indexes = (models.Index(fields=["format", "kind"], condition=Q(in_stock=True), name="spot_in_stock"),)
 
     def __str__(self) -> str:
         return f"{self.request['hand']} to {self.request['board']}"
@@ -56,21 +54,10 @@ class Spot(models.Model):
     def position(self) -> Position:
         return solver.parse_request(self.request).position
 
-
-class Rollout(models.Model):
-    """A set that a player chose and nobody had rolled out: waiting for its solve, or holding the figures."""
-
-    spot = models.ForeignKey(Spot, on_delete=models.CASCADE, related_name="rollouts", db_index=False)
-    board = models.CharField(max_length=48)
-    solve = models.ForeignKey(Solve, null=True, on_delete=models.CASCADE, related_name="+")
-    yours = models.JSONField(null=True)
-    best = models.JSONField(null=True)
-
-    class Meta:
-        constraints = (models.UniqueConstraint(fields=["spot", "board"], name="set_rolled_out_once"),)
-
-    def __str__(self) -> str:
-        return self.board
+    @property
+    def effort(self) -> str:
+        """Of the free solve that replaces its estimates."""
+        return "quick" if self.withheld else "standard"
 
 
 class DrillSession(models.Model):
@@ -134,7 +121,7 @@ class Question(models.Model):
     why = models.CharField(max_length=200, blank=True)
     item = models.BigIntegerField(null=True, help_text="Its id in the list it came from.")
     note = models.TextField(blank=True, help_text="Shown after the answer.")
-    grade = models.CharField(max_length=10, choices=Grade, blank=True, help_text="Empty until it is answered.")
+    grade = models.CharField(max_length=10, choices=GRADE_CHOICES, blank=True, help_text="Empty until it is answered.")
 
     class Meta:
         ordering = ("session_id", "number")
@@ -147,6 +134,11 @@ class Question(models.Model):
     def suits(self) -> SuitMap:
         return SUIT_MAPS[self.suit_map]
 
+    @cached_property
+    def position(self) -> Position:
+        """In the suits shown."""
+        return self.spot.position.relabel(self.suits)
+
 
 class Stage(models.TextChoices):
     OPENING = "opening"
@@ -158,7 +150,7 @@ class Stage(models.TextChoices):
 
 
 class Answer(models.Model):
-    """A graded set, with the figures it was graded on. Only a provisional one ever changes."""
+    """A graded set, with the figures it was graded on. Its set and time never change, and its grade at most once."""
 
     question = models.OneToOneField(Question, on_delete=models.CASCADE, related_name="answer")
     user = models.ForeignKey(
@@ -167,13 +159,14 @@ class Answer(models.Model):
     spot = models.ForeignKey(Spot, on_delete=models.PROTECT, related_name="+")
     tag = models.CharField(max_length=64, blank=True)
     item = models.BigIntegerField(null=True)
+    client_id = models.CharField(max_length=64, blank=True, help_text="The client's own name for it.")
     is_retry = models.BooleanField(help_text="The player had just seen the answer, so it counts in no average.")
     day = models.DateField(help_text="In the player's time zone.")
     created_at = models.DateTimeField(default=timezone.now)
     seconds = models.FloatField(null=True)
     late = models.BooleanField(default=False, help_text="The clock had run out.")
     board = models.CharField(max_length=48, help_text="In the spot's suits; the same for suit twins.")
-    grade = models.CharField(max_length=10, choices=Grade)
+    grade = models.CharField(max_length=10, choices=GRADE_CHOICES)
     loss = models.FloatField()
     provisional = models.BooleanField(default=False, help_text="Graded on an estimate, and waiting for rollouts.")
     format = models.CharField(max_length=20)
@@ -198,6 +191,7 @@ class Answer(models.Model):
                 condition=Q(is_retry=False, item__isnull=False),
                 name="one_first_try_an_item",
             ),
+            models.UniqueConstraint(fields=["user", "client_id"], condition=~Q(client_id=""), name="one_answer_an_id"),
             models.CheckConstraint(condition=Q(loss__gte=0), name="loss_not_negative"),
         )
         indexes = (
@@ -211,6 +205,14 @@ class Answer(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("drills:answer", args=[self.pk])
+
+    @property
+    def position(self) -> Position:
+        return solver.parse_request(self.request).position
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict(solver.Candidate.from_json(self.yours), solver.Candidate.from_json(self.best))
 
     @property
     def sorted_hand(self) -> str:

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.db.models import Avg, Count, Q
 
+from solver.study.grading import MISSES, Grade
 from trainer.accounts.models import User
 from trainer.drills import daily, days, progress, questions, reviews, sessions
-from trainer.drills.grades import MISSES, Grade
 from trainer.drills.models import Answer, DrillSession, Question, Review
 from trainer.ui.explain import explain
 
@@ -25,8 +25,8 @@ def question_payload(question: Question | None) -> dict[str, Any] | None:
     }
 
 
-def session_payload(session: DrillSession) -> dict[str, Any]:
-    grades = list(session.questions.order_by("number").values_list("grade", flat=True))
+def session_payload(session: DrillSession, place: questions.Place | None = None) -> dict[str, Any]:
+    grades, question = place or questions.place_of(session)
     marks = list(filter(None, grades))
     return {
         "id": session.pk,
@@ -37,7 +37,7 @@ def session_payload(session: DrillSession) -> dict[str, Any]:
         "answered": len(marks),
         "marks": marks[-MOST_MARKS:],
         "finished": session.finished_at is not None,
-        "question": question_payload(questions.current(session)),
+        "question": question_payload(question),
     }
 
 
@@ -50,7 +50,7 @@ def summary_of(session: DrillSession) -> dict[str, Any]:
         mean_seconds=Avg("seconds"),
         over_time=Count("id", filter=Q(late=True)),
         waiting=Count("id", filter=Q(provisional=True)),
-        **{grade: Count("id", filter=Q(grade=grade)) for grade in Grade.values},
+        **{grade.value: Count("id", filter=Q(grade=grade)) for grade in Grade},
     )
     return {
         "hands": totals["hands"],
@@ -59,20 +59,22 @@ def summary_of(session: DrillSession) -> dict[str, Any]:
         "late": totals["over_time"],
         "provisional": totals["waiting"],
         "misses": sum(totals[grade] for grade in MISSES),
-        "grades": {grade: totals[grade] for grade in Grade.values},
+        "grades": {grade.value: totals[grade] for grade in Grade},
     }
 
 
 def answer_payload(answer: Answer) -> dict[str, Any]:
+    verdict = answer.verdict
     return {
         "id": answer.pk,
+        "client_id": answer.client_id,
         "drill": answer.question.session_id,
         "number": answer.question.number,
         "grade": answer.grade,
         "loss": answer.loss,
         "yours": answer.yours,
         "best": answer.best,
-        "explanation": explain(answer.yours, answer.best, answer.format, in_fantasy=answer.stage == "fantasyland"),
+        "explanation": explain(verdict.yours, verdict.best, in_fantasy=answer.stage == "fantasyland"),
         "provisional": answer.provisional,
         "is_retry": answer.is_retry,
         "late": answer.late,

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet, Sum
 
 from solver.game.formats import FORMATS
+from solver.study.grading import MISSES, Grade
 from solver.study.themes import THEMES, Theme
 from trainer.accounts.models import User
 from trainer.drills import days, habits
-from trainer.drills.grades import MISSES, Grade
 from trainer.drills.models import Answer, PracticeDay, Stage
 
 RECENT = 2000  # first tries behind accuracy and leaks; older play says little about today's
@@ -28,7 +28,7 @@ CHART_POINTS = 30
 Z_95 = 1.96
 
 
-class Decision(NamedTuple):
+class FirstTry(NamedTuple):
     spot_id: int
     loss: float
     grade: str
@@ -57,7 +57,7 @@ def report(user: User) -> dict[str, Any]:
         "headline": _headline(recent),
         "chart": _chart(practice),
         "calendar": [{"day": total.day, "answers": total.answers} for total in practice],
-        "grades": {grade: grades[grade] for grade in Grade.values},
+        "grades": {grade.value: grades[grade] for grade in Grade},
         "themes": _groups({(theme.key, theme.label): _with_theme(recent, theme) for theme in THEMES.values()}),
         "stages": _groups({pair: [d for d in recent if d.stage == pair[0]] for pair in Stage.choices}),
         "formats": _groups({(key, game.name): [d for d in recent if d.format == key] for key, game in FORMATS.items()}),
@@ -98,11 +98,11 @@ def _first_tries(user: User) -> QuerySet[Answer]:
     return Answer.objects.filter(user=user, is_retry=False).order_by("-id")
 
 
-def _recent(user: User, count: int) -> list[Decision]:
-    return [Decision(*row) for row in _first_tries(user).values_list(*Decision._fields)[:count]]
+def _recent(user: User, count: int) -> list[FirstTry]:
+    return [FirstTry(*row) for row in _first_tries(user).values_list(*FirstTry._fields)[:count]]
 
 
-def _with_theme(decisions: Sequence[Decision], theme: Theme) -> list[Decision]:
+def _with_theme(decisions: Sequence[FirstTry], theme: Theme) -> list[FirstTry]:
     return [decision for decision in decisions if decision.themes & theme.bit]
 
 
@@ -111,7 +111,7 @@ def _standard_error(values: Sequence[float]) -> float:
     return math.sqrt(sum((value - mean) ** 2 for value in values) / (len(values) - 1) / len(values))
 
 
-def _figures(decisions: Sequence[Decision]) -> dict[str, Any]:
+def _figures(decisions: Sequence[FirstTry]) -> dict[str, Any]:
     losses = [decision.loss for decision in decisions]
     return {
         "decisions": len(losses),
@@ -121,7 +121,7 @@ def _figures(decisions: Sequence[Decision]) -> dict[str, Any]:
     }
 
 
-def _headline(recent: Sequence[Decision]) -> dict[str, Any] | None:
+def _headline(recent: Sequence[FirstTry]) -> dict[str, Any] | None:
     """Points lost per decision of late, and the change on the stretch before where it is more than noise."""
     if len(recent) < FEWEST_FOR_HEADLINE:
         return None
@@ -134,7 +134,7 @@ def _headline(recent: Sequence[Decision]) -> dict[str, Any] | None:
     return latest | {"change": change}
 
 
-def _groups(groups: dict[tuple[str, Any], list[Decision]]) -> list[dict[str, Any]]:
+def _groups(groups: dict[tuple[str, Any], list[FirstTry]]) -> list[dict[str, Any]]:
     return [
         {"key": key, "label": label} | _figures(decisions)
         for (key, label), decisions in groups.items()
@@ -157,7 +157,7 @@ def _chart(practice: Sequence[PracticeDay]) -> list[dict[str, Any]]:
     return [{"day": day, "decisions": decisions, "loss": max(0.0, loss / decisions)} for day, decisions, loss in pools]
 
 
-def _leaks(recent: Sequence[Decision]) -> list[dict[str, Any]]:
+def _leaks(recent: Sequence[FirstTry]) -> list[dict[str, Any]]:
     faced = Counter(decision.topic for decision in recent)
     misses = defaultdict(list)
     for decision in recent:

@@ -3,12 +3,12 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Max
 
 from solver.game.position import Position
-from solver.game.suits import SAME_SUITS, SUIT_MAPS, SuitMap, relabel_result, relabel_text
+from solver.game.suits import SAME_SUITS, SUIT_MAPS, SuitMap, relabel_text
 from trainer.drills.models import DrillSession, Question, Spot
 
 
@@ -24,11 +24,20 @@ class Item:
     why: str = ""
 
 
+class Place(NamedTuple):
+    """How far a session has come."""
+
+    grades: list[str]  # of every question in order; empty where it is not answered
+    question: Question | None
+
+
+def place_of(session: DrillSession) -> Place:
+    return Place(list(session.questions.order_by("number").values_list("grade", flat=True)), current(session))
+
+
 def add(session: DrillSession, items: Sequence[Item]) -> list[Question]:
     last = session.questions.aggregate(last=Max("number"))["last"] or 0
-    return Question.objects.bulk_create(
-        _question(session, number, item) for number, item in enumerate(items, start=last + 1)
-    )
+    return Question.objects.bulk_create(unsaved(session, number, item) for number, item in enumerate(items, last + 1))
 
 
 def repeat_of(question: Question, reason: Question.Reason, why: str) -> Item:
@@ -36,17 +45,14 @@ def repeat_of(question: Question, reason: Question.Reason, why: str) -> Item:
     return Item(question.spot, question.note, question.item, suits, reason, why)
 
 
-def current(session: DrillSession, *, with_figures: bool = False) -> Question | None:
+def current(session: DrillSession) -> Question | None:
     if session.finished_at:
         return None
-    unanswered = session.questions.filter(grade="").order_by("number")
-    if with_figures:
-        return unanswered.select_related("spot__opening__library").first()
-    return unanswered.select_related("spot").defer("spot__candidates").first()
+    return session.questions.filter(grade="").order_by("number").select_related("spot").first()
 
 
 def shown_position(question: Question) -> dict[str, Any]:
-    return relabel_result(question.spot.request, question.suits) | {"hand": question.hand}
+    return question.position.to_json() | {"hand": question.hand}
 
 
 def rules_in_words(position: Position) -> list[str]:
@@ -60,7 +66,7 @@ def shuffled_hand(hand: str, suits: SuitMap) -> str:
     return " ".join(random.sample(cards, len(cards)))
 
 
-def _question(session: DrillSession, number: int, item: Item) -> Question:
+def unsaved(session: DrillSession, number: int, item: Item) -> Question:
     fixed = tuple(item.suits) if item.suits else SAME_SUITS if item.note else None
     suits = fixed or random.choice(SUIT_MAPS)
     return Question(

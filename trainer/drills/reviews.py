@@ -3,14 +3,13 @@
 from datetime import UTC, date, datetime, time
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from fsrs import Card, Rating, Scheduler, State
 
 import solver
+from solver.study.grading import MISSES, Grade
 from trainer.accounts.models import User
 from trainer.drills import days, spots
-from trainer.drills.grades import MISSES, Grade
 from trainer.drills.models import Answer, Review, Spot
 from trainer.solves.models import Solve
 
@@ -44,11 +43,10 @@ def add_to_reviews(*, user: User, spot: Spot, origin: Review.Origin, loss: float
     return Review.objects.update_or_create(user=user, key=spot.key, defaults=fields)[0]
 
 
-@transaction.atomic
 def save_solve(*, solve: Solve) -> Review:
-    if solve.result is None or solve.owner is None:
+    if solve.analysis is None or solve.owner is None:
         raise solver.InputError("not_solved", "Only a finished solve can be saved as a drill.", "solve")
-    spot = spots.from_result(solve.result, user=solve.owner)
+    [spot] = spots.from_player([(solve.asked.position, solve.analysis)], user=solve.owner)
     return add_to_reviews(user=solve.owner, spot=spot, origin=Review.Origin.SOLVE)
 
 
@@ -59,7 +57,7 @@ def forget(*, review: Review) -> None:
 
 def reviews_of(user: User, *, saved: bool = False) -> QuerySet[Review]:
     """Soonest first. `saved` keeps those that came from a solve or a Trainer hand."""
-    mine = Review.objects.filter(user=user).select_related("spot").defer("spot__candidates")
+    mine = Review.objects.filter(user=user).select_related("spot__opening", "spot__analysis")
     return mine.filter(origin__in=[Review.Origin.SOLVE, Review.Origin.TRAINER]) if saved else mine
 
 

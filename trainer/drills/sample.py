@@ -11,7 +11,7 @@ from django.http import Http404
 from django.utils import timezone
 
 from solver import InputError
-from solver.game.suits import SUIT_MAPS, relabel_result
+from solver.game.suits import SUIT_MAPS
 from trainer.drills import answers, days, questions, spots
 from trainer.drills.models import Answer, DrillSession
 from trainer.libraries import selectors as libraries
@@ -31,7 +31,7 @@ def deal() -> dict[str, Any] | None:
     if not found:
         return None
     suit_map = random.randrange(len(SUIT_MAPS))
-    position = relabel_result(found[0].position.to_json(), SUIT_MAPS[suit_map])
+    position = found[0].position.relabel(SUIT_MAPS[suit_map]).to_json()
     hand = questions.shuffled_hand(found[0].hand, SUIT_MAPS[suit_map])
     token = _SIGNER.sign_object([secrets.token_hex(12), found[0].pk, suit_map])
     shown = {
@@ -49,15 +49,17 @@ def submit(*, token: str, board: str) -> answers.Graded:
     opening = Opening.objects.select_related("library").filter(pk=opening_id).first()
     if opening is None:
         raise _expired()
-    opening.position.relabel(SUIT_MAPS[suit_map]).parse_placement(board)
-    item = questions.Item(spots.from_opening(opening), suits=SUIT_MAPS[suit_map])
+    shown = opening.position.relabel(SUIT_MAPS[suit_map])
+    shown.parse_placement(board)
+    spot = spots.from_opening(opening)
+    item = questions.Item(spot, suits=spot.position.suits_onto(shown))
     with transaction.atomic():
         session, created = DrillSession.objects.get_or_create(
             kind=DrillSession.Kind.SAMPLE, tag=name, defaults={"title": "A first hand", "day": days.today(None)}
         )
         if created:
             questions.add(session, [item])
-    return answers.submit(session=session, board=board, number=1)
+    return answers.submit(user=None, drill=session.pk, board=board, number=1)
 
 
 def answer_to(token: str) -> Answer:

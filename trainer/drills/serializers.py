@@ -6,8 +6,9 @@ from rest_framework import serializers as s
 
 from solver.game.formats import FORMATS
 from solver.study.themes import THEMES
+from trainer.analysis.models import GRADE_CHOICES
+from trainer.analysis.serializers import SolvedCandidateSerializer
 from trainer.drills.custom import KINDS, LONGEST_PATTERN
-from trainer.drills.grades import Grade
 from trainer.drills.habits import HABITS, TOPICS
 from trainer.drills.models import FEWEST_DAILY_HANDS, LONGEST_CLOCK, MOST_HANDS, SHORTEST_CLOCK
 from trainer.libraries.models import Seat
@@ -67,6 +68,8 @@ class NewAnswerSerializer(s.Serializer):
         required=False, min_value=1, max_value=LARGEST_NUMBER, help_text="The question's; it makes a retry safe."
     )
     seconds = s.FloatField(required=False, min_value=0, max_value=LONGEST_THOUGHT, help_text="Time taken.")
+    client_id = s.CharField(required=False, max_length=64, help_text="Your own name for it; a repeat counts once.")
+    answered_at = s.DateTimeField(required=False, help_text="When it was set. Assigned work goes by the server's time.")
 
 
 class SampleAnswerSerializer(s.Serializer):
@@ -112,7 +115,7 @@ class DrillSerializer(s.Serializer):
     clock = s.IntegerField(allow_null=True)
     total = s.IntegerField(allow_null=True, help_text="It grows by one with each miss; null if the drill is endless.")
     answered = s.IntegerField()
-    marks = s.ListField(child=s.ChoiceField(Grade.choices), help_text="The latest grades, oldest first.")
+    marks = s.ListField(child=s.ChoiceField(GRADE_CHOICES), help_text="The latest grades, oldest first.")
     finished = s.BooleanField()
     question = DrillQuestionSerializer(allow_null=True)
 
@@ -141,12 +144,13 @@ class DrillListedSerializer(s.Serializer):
 
 class DrillAnswerSerializer(s.Serializer):
     id = s.IntegerField()
+    client_id = s.CharField(allow_blank=True)
     drill = s.IntegerField()
     number = s.IntegerField()
-    grade = s.ChoiceField(Grade.choices)
+    grade = s.ChoiceField(GRADE_CHOICES)
     loss = s.FloatField()
-    yours = s.DictField(help_text="A candidate, as in a solve's result.")
-    best = s.DictField()
+    yours = SolvedCandidateSerializer()
+    best = SolvedCandidateSerializer()
     explanation = s.CharField()
     provisional = s.BooleanField(help_text="Graded on an estimate; ask again for the rolled-out figures.")
     is_retry = s.BooleanField()

@@ -4,21 +4,22 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 
 from solver import InputError
+from solver.study.grading import MISSES
+from trainer.accounts.locks import lock_player
 from trainer.accounts.models import User
 from trainer.core import ratelimit
 from trainer.core.errors import Refusal
 from trainer.drills import custom, daily, days, questions
 from trainer.drills.custom import Filters
-from trainer.drills.grades import MISSES
 from trainer.drills.models import MOST_HANDS, DrillSession, Question
 from trainer.drills.questions import Item
 
-__all__ = ["Item", "deal_more", "finish", "lock_player", "retry_misses", "start_custom", "start_list", "start_today"]
+__all__ = ["Item", "deal_more", "finish", "retry_misses", "start_custom", "start_list", "start_today"]
 
 Kind = DrillSession.Kind
 
@@ -26,12 +27,6 @@ FIRST_BATCH = 3
 ENDLESS_BATCH = 8
 STOCK_AHEAD = 3
 NOT_REPEATED_WITHIN = 200  # hands of an endless drill
-
-
-def lock_player(user_id: int | None) -> None:
-    """Takes turns with the player's other tabs, and with the worker, until the transaction ends."""
-    if connection.features.has_select_for_update:  # SQLite's transactions take turns as it is
-        list(User.objects.select_for_update(no_key=True).filter(pk=user_id or 0).values_list("pk"))
 
 
 def todays_session(user: User) -> DrillSession | None:
@@ -88,16 +83,19 @@ def finish(*, session: DrillSession) -> None:
         session.save(update_fields=["finished_at"])
 
 
-def deal_more(*, session: DrillSession) -> None:
-    """Tops up an endless drill, or ends it when nothing more fits or the plan no longer allows it."""
+def deal_more(*, session: DrillSession, waiting: int | None = None) -> bool:
+    """Tops up an endless drill, or ends it when nothing more fits or the plan no longer allows it.
+
+    Returns whether it had to do either. `waiting` is the number of unanswered hands, if the caller knows it.
+    """
     if not session.endless or session.finished_at or session.user is None:
-        return
+        return False
     filters = Filters(**session.filters)
     # Fresh positions take time to deal and to solve, so they come one at a time and well ahead.
     ahead, batch = (STOCK_AHEAD, 1) if filters.from_stock else (1, ENDLESS_BATCH)
-    waiting = session.questions.filter(grade="")
-    if waiting.count() >= ahead:
-        return
+    unanswered = session.questions.filter(grade="")
+    if (unanswered.count() if waiting is None else waiting) >= ahead:
+        return False
     recent = list(session.questions.order_by("-number").values_list("spot__key", flat=True)[:NOT_REPEATED_WITHIN])
     items: list[Item] = []
     with suppress(Refusal, InputError, Http404):
@@ -106,10 +104,11 @@ def deal_more(*, session: DrillSession) -> None:
             items = items or custom.choose(user=session.user, filters=filters, count=batch, skip=set(skip))
     with transaction.atomic():
         lock_player(session.user_id)
-        if items and waiting.count() < ahead:
+        if items and unanswered.count() < ahead:
             questions.add(session, items)
-        elif not waiting.exists():
+        elif not unanswered.exists():
             finish(session=session)
+    return True
 
 
 @transaction.atomic

@@ -1,24 +1,24 @@
-"""Making spots from library openings, solver results and unsolved positions."""
+"""Making spots from library openings, paid solves and unsolved positions, and moving them on to a new engine."""
 
-from collections.abc import Mapping, Sequence
-from copy import copy
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import prefetch_related_objects
 
-import solver
-from solver.game.position import POSITION_FIELDS, Position
+from solver import Result, SolveRequest
+from solver.game.position import Position
 from solver.study.themes import theme_bits, themes_of
 from trainer.accounts.models import User
+from trainer.analysis import store
+from trainer.analysis.models import Analysis
 from trainer.core import ratelimit
 from trainer.drills.models import Spot
-from trainer.libraries import figures
 from trainer.libraries.models import Opening, Seat
-from trainer.solves import services as solves
-from trainer.solves.models import Queue, Solve
+from trainer.solves import refining
+from trainer.solves.models import Refinement
 
-PURPOSE = "drill-spot"
+# A position, with any analysis of it that the player may already see.
+Source = tuple[Position, Analysis | None]
 
 
 def from_opening(opening: Opening) -> Spot:
@@ -26,120 +26,102 @@ def from_opening(opening: Opening) -> Spot:
 
 
 def from_openings(openings: Sequence[Opening]) -> list[Spot]:
-    def stored() -> dict[int | None, Spot]:
-        spots = Spot.objects.filter(opening__in=openings).defer("candidates")
-        return {spot.opening_id: spot for spot in spots}
+    def stored() -> dict[tuple[int | None, int], Spot]:
+        return {(spot.opening_id, spot.analysis_id): spot for spot in Spot.objects.filter(opening__in=openings)}
 
     known = stored()
-    if missing := [copy(opening) for opening in dict.fromkeys(openings) if opening.pk not in known]:
-        prefetch_related_objects(missing, "candidates")  # on copies, or the caller's would keep figures that go stale
-        Spot.objects.bulk_create(map(_copy_of, missing), ignore_conflicts=True)
+    if missing := [opening for opening in openings if (opening.pk, opening.analysis_id) not in known]:
+        analyses = Analysis.objects.in_bulk([opening.analysis_id for opening in missing])
+        paired = ((opening, analyses[opening.analysis_id]) for opening in missing)
+        fresh = [_unsaved(analysis.result.position, analysis, opening=opening) for opening, analysis in paired]
+        Spot.objects.bulk_create(fresh, ignore_conflicts=True)
         known = stored()
-    return [known[opening.pk] for opening in openings]
+    return [known[opening.pk, opening.analysis_id] for opening in openings]
 
 
-def from_result(result: Mapping[str, Any], *, user: User) -> Spot:
-    """A spot with these figures. Where they do not settle the best set, a free solve is queued that will."""
-    if result["request"].get("only"):
-        return from_request(result["request"], user=user)
-    spot = unsaved(result, imported=bool(result.get("imported")))
-    if known := _as_good_as(spot):
-        return known
-    if is_settled(spot):
-        spot.save()
+def from_player(sources: Sequence[Source], *, user: User) -> list[Spot]:
+    """Positions that a player chose, all or none. One without rollouts gets a free solve, and is `withheld`."""
+    unsolved = {position: _estimated(position) for position, seen in sources if not _ranks_every_set(seen)}
+    if new := [analysis for analysis in unsolved.values() if not (analysis.is_measured or _is_asked_for(analysis))]:
+        ratelimit.SOLVED_SPOTS.check(user, len(new))
+    return [
+        _saved(position, seen, user=user)
+        if seen and _ranks_every_set(seen)
+        else _saved(position, unsolved[position], user=user, withheld=True)
+        for position, seen in sources
+    ]
+
+
+def for_stock(estimates: Result, *, user: User) -> Spot:
+    return _saved(estimates.position, store.keep(estimates), user=user, in_stock=True)
+
+
+def renewed(spot: Spot, *, user: User) -> Spot:
+    """The same position on today's figures. A library's hand follows its library, whichever engine solved that."""
+    if spot.opening:
+        if spot.opening.analysis_id == spot.analysis_id:
+            return spot
+        return _saved(spot.position, spot.opening.analysis, user=user, opening=spot.opening)
+    if spot.analysis.is_current:
+        return spot
+    withheld = spot.withheld or spot.analysis.imported
+    return _saved(spot.position, _estimated(spot.position), user=user, withheld=withheld, in_stock=spot.in_stock)
+
+
+def figures(spot: Spot) -> Result:
+    """In the spot's suits."""
+    return refining.figures(spot.analysis).shown_as(spot.position)
+
+
+def take_solve(refinement: Refinement) -> None:
+    """Gives waiting spots their whole solve. After a failure they keep their estimates, and leave the stock."""
+    waiting = Spot.objects.filter(analysis=refinement.base)
+    if refinement.analysis:
+        waiting.update(analysis=refinement.analysis, gap=refinement.analysis.result.gap)
     else:
-        ratelimit.SOLVED_SPOTS.check(user)
-        save_and_solve(spot, user=user)
+        waiting.update(in_stock=False)
+
+
+def _ranks_every_set(analysis: Analysis | None) -> bool:
+    return analysis is not None and analysis.is_measured and not analysis.result.request.only
+
+
+def _estimated(position: Position) -> Analysis:
+    return store.analysis_of(SolveRequest(position, "instant"))
+
+
+def _is_asked_for(estimates: Analysis) -> bool:
+    return estimates.refinements.filter(board="").exists()
+
+
+@transaction.atomic
+def _saved(position: Position, analysis: Analysis, *, user: User, **fields: Any) -> Spot:
+    """Saving a position twice stores it once, and solves it once."""
+    spot = _unsaved(position, analysis, **fields)
+    best = analysis.shown_as(position).best.board
+    whole = refining.refine(analysis, position, best, owner=user, effort=spot.effort)
+    if whole and whole.analysis:
+        spot = _unsaved(position, whole.analysis, **fields)
+    alike = Spot.objects.filter(
+        analysis=spot.analysis, opening=spot.opening, withheld=spot.withheld, in_stock=spot.in_stock
+    )
+    if known := next((other for other in alike if other.opening_id or other.position == spot.position), None):
+        return known
+    spot.save()
     return spot
 
 
-def from_request(request: Mapping[str, Any], *, user: User) -> Spot:
-    return from_result(solver.solve(position_of(request).to_json() | {"effort": "instant"}), user=user)
-
-
-def position_of(request: Mapping[str, Any]) -> Position:
-    """A solve request's position, whatever its effort, seed or `only`."""
-    return solver.parse_request({field: request[field] for field in POSITION_FIELDS if field in request}).position
-
-
-def candidates(spot: Spot) -> list[dict[str, Any]]:
-    """The measured sets, best first."""
-    if spot.opening:
-        return _distinct(figures.result_of(spot.opening, estimates=False))
-    return [candidate for candidate in spot.candidates if candidate["method"] != "estimate"]
-
-
-def unsaved(result: Mapping[str, Any], **fields: Any) -> Spot:
-    position = position_of(result["request"])
-    spot = Spot(
+def _unsaved(position: Position, analysis: Analysis, **fields: Any) -> Spot:
+    has_themes = position.kind in ("opening", "taiwanese")
+    return Spot(
         request=position.to_json(),
         key=position.key(),
         format=position.rules.format.key,
         kind=position.kind,
         street=position.street,
-        seat=_seat(position),
-        themes=_themes(position),
+        seat=Seat.of(position),
+        themes=theme_bits(themes_of(position.hand, position.rules.format)) if has_themes else 0,
+        gap=analysis.result.gap,
+        analysis=analysis,
         **fields,
     )
-    _take_figures(spot, result)
-    return spot
-
-
-def is_settled(spot: Spot) -> bool:
-    return bool(spot.candidates[0]["method"] != "estimate")
-
-
-@transaction.atomic
-def save_and_solve(spot: Spot, *, user: User) -> None:
-    if not is_settled(spot):
-        spot.solve = solves.enqueue(request=spot.request, purpose=PURPOSE, owner=user, queue=Queue.BULK)
-    spot.save()
-
-
-def take_solve(solve: Solve) -> Spot | None:
-    """Gives a waiting spot the figures of its finished solve. After a failure it keeps its estimates."""
-    spot = Spot.objects.filter(solve=solve).first()
-    if spot:
-        spot.solve = None
-        if solve.result:
-            _take_figures(spot, solve.result)
-        else:
-            spot.in_stock = False
-        spot.save()
-    return spot
-
-
-def _as_good_as(spot: Spot) -> Spot | None:
-    """A stored spot that makes this one needless, so that saving a position twice solves it once."""
-    for other in Spot.objects.filter(key=spot.key, engine=spot.engine, imported=spot.imported, opening=None):
-        is_better = not is_settled(spot) and (other.solve_id or is_settled(other))
-        if other.request == spot.request and (is_better or (is_settled(spot) and other.candidates == spot.candidates)):
-            return other
-    return None
-
-
-def _copy_of(opening: Opening) -> Spot:
-    result = figures.result_of(opening, estimates=False)
-    return unsaved(result, opening=opening, imported=opening.library.is_imported)
-
-
-def _take_figures(spot: Spot, result: Mapping[str, Any]) -> None:
-    spot.candidates = _distinct(result)
-    spot.gap = spot.candidates[1]["loss"] if len(spot.candidates) > 1 else 0.0
-    spot.engine = result["engine"]
-    spot.notes = result.get("notes", [])
-
-
-def _distinct(result: Mapping[str, Any]) -> list[dict[str, Any]]:
-    return [candidate for candidate in result["candidates"] if not candidate.get("same_as")]
-
-
-def _seat(position: Position) -> Seat:
-    someone_acted = any(opponent.board.count > position.board.count for opponent in position.opponents)
-    return Seat.BUTTON if someone_acted else Seat.FIRST
-
-
-def _themes(position: Position) -> int:
-    if position.kind in ("opening", "taiwanese"):
-        return theme_bits(themes_of(position.hand, position.rules.format))
-    return 0

@@ -9,24 +9,19 @@ from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
 
 from trainer.accounts.request import signed_in
 from trainer.core.errors import Refusal
-from trainer.core.idempotency import IDEMPOTENCY_KEY, idempotent
-from trainer.libraries import browsing, exports, generation, lookup, orders, selectors, serializers, services
+from trainer.core.idempotency import IDEMPOTENCY_KEY, idempotent, idempotent_with
+from trainer.core.parsers import validated
+from trainer.libraries import exports, generation, lookup, orders, selectors, serializers, services
 from trainer.libraries.limits import MOST_IMPORT_BYTES
 from trainer.libraries.models import Library, Opening
 from trainer.libraries.serializers import LibrarySerializer
+from trainer.solves.api import solve_reply, with_result
 from trainer.solves.serializers import SolveSerializer
 
 _ORDER = OpenApiExample("Twenty hands with two pair", {"size": 20, "theme": "two-pair"}, request_only=True)
-
-
-def _read(shape: type[Serializer], data: Any) -> dict[str, Any]:
-    serializer = shape(data=data)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
 
 
 class LibraryViewSet(viewsets.GenericViewSet):
@@ -42,7 +37,7 @@ class LibraryViewSet(viewsets.GenericViewSet):
         return selectors.get_own_library(signed_in(self.request), slug)
 
     def _order(self) -> orders.Order:
-        asked = _read(serializers.LibraryOrderSerializer, self.request.data)
+        asked = validated(serializers.LibraryOrderSerializer, self.request.data)
         return orders.prepare_order(user=signed_in(self.request), **asked)
 
     def _reply(self, library: Library, code: int = status.HTTP_200_OK) -> Response:
@@ -52,7 +47,7 @@ class LibraryViewSet(viewsets.GenericViewSet):
     @extend_schema(parameters=[serializers.LibraryFilterSerializer])
     def list(self, request: Request) -> Response:
         """The libraries that your plan lets you open."""
-        wanted = _read(serializers.LibraryFilterSerializer, request.query_params)
+        wanted = validated(serializers.LibraryFilterSerializer, request.query_params)
         page = self.paginate_queryset(self.get_queryset().filter(**wanted)) or []
         context = {"request": request, "progress": generation.progress_of(page)}
         return self.get_paginated_response(LibrarySerializer(page, many=True, context=context).data)
@@ -99,7 +94,7 @@ class LibraryViewSet(viewsets.GenericViewSet):
     def partial_update(self, request: Request, slug: str) -> Response:
         """Rename or share a library of your own."""
         library = self._own(slug)
-        changes = _read(serializers.LibraryChangeSerializer, request.data)
+        changes = validated(serializers.LibraryChangeSerializer, request.data)
         return self._reply(services.change_library(library=library, **changes))
 
     def destroy(self, request: Request, slug: str) -> Response:
@@ -123,6 +118,14 @@ class LibraryViewSet(viewsets.GenericViewSet):
         generation.resume(library=library)
         return self._reply(library)
 
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"], url_path="solve-again")
+    def solve_again(self, request: Request, slug: str) -> Response:
+        """Solve an `older` library of your own again, free."""
+        library = self._own(slug)
+        generation.solve_again(library=library)
+        return self._reply(library)
+
     @extend_schema(responses={(200, "application/json"): OpenApiTypes.OBJECT})
     @action(detail=True)
     def export(self, request: Request, slug: str) -> StreamingHttpResponse:
@@ -140,8 +143,8 @@ class LibraryViewSet(viewsets.GenericViewSet):
     def patterns(self, request: Request, slug: str) -> Response:
         """What the library's best sets do with pairs, high cards, suited cards and jokers."""
         library = selectors.get_library(request.user, slug)
-        seat = _read(serializers.SeatFilterSerializer, request.query_params)
-        return Response({"questions": browsing.patterns_of(library, **seat)})
+        seat = validated(serializers.SeatFilterSerializer, request.query_params)
+        return Response({"questions": selectors.patterns_of(library, **seat)})
 
 
 class OpeningViewSet(viewsets.GenericViewSet):
@@ -149,40 +152,42 @@ class OpeningViewSet(viewsets.GenericViewSet):
     serializer_class = serializers.OpeningSerializer
     lookup_field = "hand"
 
-    def _shown(self, slug: str, hand: str, opponent: str = "") -> lookup.Shown:
+    def _shown(self, slug: str, hand: str, asked: dict[str, Any]) -> lookup.Shown:
+        """Takes the table's fields out of `asked`."""
+        opponent, opponents = asked.pop("opponent", ""), asked.pop("opponents", None)
         library = selectors.get_library(self.request.user, slug)
-        position = lookup.parse_opening(library, hand, opponent)
+        position = lookup.parse_opening(library, hand, opponents or [opponent], asked.pop("stakes", ""))
         return lookup.look_up(request=self.request, library=library, position=position)
 
     @extend_schema(parameters=[serializers.OpeningFilterSerializer])
     def list(self, request: Request, slug: str) -> Response:
         """A library's solved openings."""
         library = selectors.get_library(request.user, slug)
-        wanted = _read(serializers.OpeningFilterSerializer, request.query_params)
-        ids: Any = self.paginate_queryset(browsing.matching_ids(library, user=request.user, **wanted))
-        openings = browsing.openings_of(library, ids, with_candidates=True)
+        wanted = validated(serializers.OpeningFilterSerializer, request.query_params)
+        ids: Any = self.paginate_queryset(selectors.matching_ids(library, user=request.user, **wanted))
+        openings = selectors.openings_of(library, ids, with_candidates=True)
         return self.get_paginated_response(self.get_serializer(openings, many=True).data)
 
     @extend_schema(parameters=[serializers.OpponentSerializer], responses=serializers.ShownOpeningSerializer)
     def retrieve(self, request: Request, slug: str, hand: str) -> Response:
         """Any opening, such as `AsAhKd7c2s`, in the suits given. One that is not solved comes as estimates."""
-        shown = self._shown(slug, hand, **_read(serializers.OpponentSerializer, request.query_params))
+        shown = self._shown(slug, hand, validated(serializers.OpponentSerializer, request.query_params))
         return Response(serializers.ShownOpeningSerializer(shown).data)
 
     @extend_schema(parameters=[serializers.CompareQuerySerializer], responses=serializers.ComparisonSerializer)
     @action(detail=True)
     def compare(self, request: Request, slug: str, hand: str) -> Response:
         """Two sets of the hand, side by side."""
-        asked = _read(serializers.CompareQuerySerializer, request.query_params)
-        shown = self._shown(slug, hand, asked.pop("opponent", ""))
+        asked = validated(serializers.CompareQuerySerializer, request.query_params)
+        shown = self._shown(slug, hand, asked)
         return Response(serializers.ComparisonSerializer(lookup.compare(shown, **asked)).data)
 
     @extend_schema(request=serializers.CompareQuerySerializer, responses={202: serializers.ComparisonSerializer})
     @action(detail=True, methods=["post"], url_path="roll-out")
     def roll_out(self, request: Request, slug: str, hand: str) -> Response:
         """Roll out, free of charge, whichever of two sets the library has only an estimate for. Then poll `compare`."""
-        asked = _read(serializers.CompareQuerySerializer, request.data)
-        shown = self._shown(slug, hand, asked.pop("opponent", ""))
+        asked = validated(serializers.CompareQuerySerializer, request.data)
+        shown = self._shown(slug, hand, asked)
         lookup.roll_out_sets(user=signed_in(request), shown=shown, sets=[board for board in asked.values() if board])
         return Response(serializers.ComparisonSerializer(lookup.compare(shown, **asked)).data, status.HTTP_202_ACCEPTED)
 
@@ -192,12 +197,9 @@ class OpeningViewSet(viewsets.GenericViewSet):
         responses={200: SolveSerializer, 202: SolveSerializer},
     )
     @action(detail=True, methods=["post"])
-    @idempotent
+    @idempotent_with(with_result)
     def solve(self, request: Request, slug: str, hand: str) -> Response:
         """Spend a solve to solve the opening, or to roll it out further: all its sets, or just `sets`."""
-        asked = _read(serializers.SetsSerializer, request.data)
-        shown = self._shown(slug, hand, asked.get("opponent", ""))
-        solve = lookup.solve_further(user=signed_in(request), shown=shown, sets=asked.get("sets", []))
-        return Response(
-            SolveSerializer(solve).data, status.HTTP_200_OK if solve.is_finished else status.HTTP_202_ACCEPTED
-        )
+        asked = validated(serializers.SetsSerializer, request.data)
+        shown = self._shown(slug, hand, asked)
+        return solve_reply(lookup.solve_further(user=signed_in(request), shown=shown, sets=asked.get("sets", [])))

@@ -2,30 +2,34 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from itertools import islice
 from pathlib import Path
 
 import solver
+from solver.game.position import Position
 from trainer.libraries.deals import Deal, deal_openings
-from trainer.libraries.files import read_opening, save_library, write_opening
-from trainer.libraries.records import Heading, SolvedOpening
+from trainer.libraries.files import Heading, read_opening, save_library, write_opening
 
 
-def solve_deal(deal: Deal, heading: Heading) -> SolvedOpening:
+def solve_deal(deal: Deal, heading: Heading) -> solver.Result:
     request = deal.request(heading.rules, effort=heading.effort, seed=heading.seed)
     if deal.leader:
-        return solve_deal(deal.after_leader(solver.solve(request)), heading)
-    return SolvedOpening.from_result(solver.solve(request))
+        return solve_deal(deal.after_leader(solver.analyse(request)), heading)
+    return solver.analyse(request).canonical()
 
 
 class Build:
     """The first `size` openings of a format's list, with a checkpoint file that gains a line for each one solved."""
 
-    def __init__(self, *, heading: Heading, size: int, checkpoints: Path) -> None:
+    def __init__(self, *, heading: Heading, size: int, checkpoints: Path, kept: Sequence[Position] = ()) -> None:
+        """`kept` positions open the list, as new weights would set a button hand's opponent differently."""
         self.heading = heading
-        self.deals = list(islice(deal_openings(heading.rules.format, seed=heading.seed), size))
+        self.deals = [
+            *map(Deal.of, kept),
+            *islice(deal_openings(heading.rules.format, seed=heading.seed), len(kept), size),
+        ]
         # Figures of another engine, effort or rules must never be resumed from.
         made_with = repr((heading.rules, heading.engine, heading.effort, heading.seed))
         digest = hashlib.sha256(made_with.encode()).hexdigest()[:12]

@@ -2,11 +2,10 @@
 
 import random
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, Final, NamedTuple
 
-from solver.game.board import Board
-from solver.game.cards import JOKER_CARDS, JOKERS, cards_of, deck, format_cards
+from solver import Result
+from solver.game.cards import cards_of, deck, format_cards
 from solver.game.formats import Format
 from solver.game.openings import all_openings
 from solver.game.position import Position
@@ -29,7 +28,7 @@ class Deal(NamedTuple):
     def __str__(self) -> str:
         if self.leader:
             return f"{self.hand} after {self.leader}"
-        return self.hand if self.opponents == ["//"] else f"{self.hand} vs {self.opponents[0]}"
+        return self.hand if self.opponents == ["//"] else f"{self.hand} vs {' vs '.join(self.opponents)}"
 
     def request(self, rules: Rules, *, effort: str, seed: int) -> dict[str, Any]:
         """The next thing to solve: the first player's set if that is still to do, else the opening."""
@@ -38,8 +37,13 @@ class Deal(NamedTuple):
             return game | {"hand": self.leader, "effort": "instant", "top": 1}
         return game | {"hand": self.hand, "opponents": self.opponents, "effort": effort, "seed": seed}
 
-    def after_leader(self, result: dict[str, Any]) -> "Deal":
-        return Deal(self.hand, [result["candidates"][0]["board"]])
+    def after_leader(self, result: Result) -> "Deal":
+        return Deal(self.hand, [str(result.best.board)])
+
+    @classmethod
+    def of(cls, position: Position) -> "Deal":
+        written = position.to_json()
+        return cls(written["hand"], written["opponents"])
 
 
 def deal_openings(format: Format, *, seed: int, seat: str = "both", theme: str = "") -> Iterator[Deal]:
@@ -79,23 +83,6 @@ def every_opening(format: Format, *, theme: str = "") -> Iterator[Deal]:
             yield Deal(format_cards(hand), ["//"])
 
 
-def first_joker_first(position: Position) -> Position:
-    """The two jokers play alike, so a library always calls the first one in sight X1."""
-    rows = [position.hand, *(row for opponent in position.opponents for row in opponent.board)]
-    if not _leads_with_second_joker(rows):
-        return position
-    opponents = (each._replace(board=Board(*map(_swap_jokers, each.board))) for each in position.opponents)
-    return replace(position, hand=_swap_jokers(position.hand), opponents=tuple(opponents))
-
-
-def _leads_with_second_joker(places: list[int]) -> bool:
-    return next((cards & JOKERS for cards in places if cards & JOKERS), 0) == 1 << JOKER_CARDS[1]
-
-
-def _swap_jokers(cards: int) -> int:
-    return cards ^ JOKERS if (cards & JOKERS).bit_count() == 1 else cards
-
-
 def _on_button(format: Format, seat: str, index: int) -> bool:
     if format.is_taiwanese:
         return False
@@ -111,7 +98,5 @@ def _draw(rng: random.Random, cards: list[int], count: int, taken: int = 0) -> i
 
 
 def _canonical(hand: int, leader: int) -> tuple[int, int]:
-    if _leads_with_second_joker([hand, leader]):
-        hand, leader = _swap_jokers(hand), _swap_jokers(leader)
     suits = canonical_suits((hand, leader))
     return relabel_cards(hand, suits), relabel_cards(leader, suits)

@@ -7,22 +7,23 @@ from typing import Any
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
+from solver import Result
 from solver.study.themes import themes_of
 from trainer.core import ratelimit
 from trainer.core.spreadsheet import csv_lines, csv_response
-from trainer.libraries.figures import solved
-from trainer.libraries.files import save_library, write_library
-from trainer.libraries.models import Library
-from trainer.libraries.records import SolvedOpening, figure_names, seat_of
+from trainer.libraries.files import figure_names, save_library, write_library
+from trainer.libraries.models import Library, Seat
+from trainer.libraries.selectors import with_figures
+from trainer.solves import refining
 
 _BATCH = 200
 
 
-def solved_openings(library: Library) -> Iterator[SolvedOpening]:
+def solved_openings(library: Library) -> Iterator[Result]:
     """A query for each batch, so that no cursor stays open while a slow client downloads."""
     last = 0
-    while batch := list(library.openings.filter(number__gt=last).prefetch_related("candidates")[:_BATCH]):
-        yield from map(solved, batch)
+    while batch := list(with_figures(library.openings.filter(number__gt=last))[:_BATCH]):
+        yield from (refining.figures(opening.analysis) for opening in batch)
         last = batch[-1].number
 
 
@@ -47,10 +48,12 @@ def csv_rows(library: Library) -> Iterator[list[Any]]:
     for opening in solved_openings(library):
         position = opening.position
         written, themes = position.to_json(), " ".join(themes_of(position.hand, position.rules.format))
-        dealt = [written["hand"], written["opponents"][0].replace("//", ""), seat_of(position), themes]
-        for rank, (board, figures) in enumerate(opening.measured.items(), start=1):
-            numbers = (round(value, 4) if isinstance(value, float) else value for value in figures.values())
-            yield [*dealt, rank, str(board), *numbers, *about, opening.engine]
+        opponents = "" if written["opponents"] == ["//"] else " vs ".join(written["opponents"])
+        dealt = [written["hand"], opponents, Seat.of(position), themes]
+        for rank, candidate in enumerate(opening.measured, start=1):
+            figures = (getattr(candidate, name) for name in names)
+            numbers = (round(value, 4) if isinstance(value, float) else value for value in figures)
+            yield [*dealt, rank, str(position.representative(candidate.board)), *numbers, *about, opening.engine]
 
 
 def download(*, request: Any, library: Library, kind: str) -> StreamingHttpResponse:

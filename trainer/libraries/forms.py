@@ -7,13 +7,12 @@ from solver.game.notation import MOST_CHARACTERS
 from solver.game.rules import parse_rules
 from solver.study.themes import THEME_CHOICES, themes_for
 from trainer.core.forms import keep_upload
-from trainer.libraries.browsing import SORT_CHOICES
 from trainer.libraries.files import ROLLED_OUT_EFFORTS
 from trainer.libraries.handlist import read_hand_file, require_list_size
 from trainer.libraries.limits import MOST_GENERATED, MOST_NAME_CHARACTERS
 from trainer.libraries.models import FORMAT_CHOICES, Library, Seat
 from trainer.libraries.patterns import describe
-from trainer.libraries.selectors import CLOSENESS_CHOICES
+from trainer.libraries.selectors import CLOSENESS_CHOICES, SORT_CHOICES
 from trainer.solves.forms import CardsInput, cards_field
 from trainer.ui.forms import RulesForm
 

@@ -5,7 +5,8 @@ one that ends hands over the next, so a library of any size keeps the queue shor
 """
 
 import secrets
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Final
@@ -19,14 +20,14 @@ from solver.game.errors import counted
 from trainer.accounts.models import User
 from trainer.core.errors import Conflict
 from trainer.libraries.deals import Deal
+from trainer.libraries.files import Heading
 from trainer.libraries.models import Library, PlannedOpening
-from trainer.libraries.records import Heading, SolvedOpening
-from trainer.libraries.services import new_slug, require_room
-from trainer.libraries.storage import heading_fields, store_openings
+from trainer.libraries.services import new_slug, require_room, store_openings
 from trainer.plans import ledger
 from trainer.plans.access import access_for
 from trainer.plans.models import Feature
 from trainer.solves import services as solves
+from trainer.solves import worker
 from trainer.solves.models import Queue, Solve, Worker
 
 PURPOSE: Final = "library-opening"
@@ -42,10 +43,15 @@ class Progress:
     cancelled: int
     failed: int
     seconds_each: float
+    repeats: int  # of those not solved, how many are only to be solved again
 
     @property
     def stopped(self) -> int:
         return self.cancelled + self.failed
+
+    @property
+    def cost_to_resume(self) -> int:
+        return max(self.stopped - self.repeats, 0)
 
     @property
     def total(self) -> int:
@@ -71,11 +77,13 @@ def progress_of(libraries: Iterable[Library]) -> dict[int, Progress]:
     libraries = list(libraries)
     planned = PlannedOpening.objects.filter(library__in=libraries).values_list("library", "state")
     counts = {(pk, state): count for pk, state, count in planned.annotate(Count("number"))}
+    repeats = dict(planned.filter(is_repeat=True).values_list("library").annotate(Count("number"))) if counts else {}
     progress = {}
     for library in libraries:
         waiting, solving, cancelled, failed = (counts.get((library.pk, state), 0) for state in State)
         each = seconds_each(library.heading) if waiting or solving or cancelled or failed else 0.0
-        progress[library.pk] = Progress(library.size, waiting + solving, cancelled, failed, each)
+        repeated = repeats.get(library.pk, 0)
+        progress[library.pk] = Progress(library.size - repeated, waiting + solving, cancelled, failed, each, repeated)
     return progress
 
 
@@ -98,10 +106,10 @@ def start(*, owner: User | None, heading: Heading, deals: Iterable[Deal], slug: 
     Starting the same slug again returns that library, so a form sent twice is paid for once.
     """
     if owner:
-        access_for(owner).require(Feature.GENERATE, heading.rules.format.key)
+        access_for(owner).require(Feature.GENERATE, heading.rules.plan_format)
     library, is_new = Library.objects.get_or_create(
         slug=slug or new_slug(heading.name),
-        defaults=heading_fields(heading) | {"source": Library.Source.GENERATED, "owner": owner, "shared": not owner},
+        defaults=heading.fields() | {"source": Library.Source.GENERATED, "owner": owner, "shared": not owner},
     )
     if not is_new:
         if library.owner != owner or library.source != Library.Source.GENERATED:
@@ -140,13 +148,28 @@ def cancel(*, library: Library) -> int:
 def resume(*, library: Library) -> int:
     """Queues the cancelled and failed openings again, at a solve each, and returns how many."""
     library = _locked(library.pk)
-    if library.owner:
-        access_for(library.owner).require(Feature.GENERATE, library.format)
     stopped = library.planned.filter(state__in=_STOPPED)
-    _pay(library, stopped)
+    if library.owner and not (stopped and all(planned.is_repeat for planned in stopped)):
+        access_for(library.owner).require(Feature.GENERATE, library.rules.plan_format)
+    _pay(library, stopped.filter(is_repeat=False))
     count = stopped.update(state=State.WAITING)
     _feed(library)
     return count
+
+
+@transaction.atomic
+def solve_again(*, library: Library) -> int:
+    """Queues, free and on any plan, the openings that an earlier engine solved. They stay usable meanwhile."""
+    library = _locked(library.pk)
+    if not library.is_older:
+        return 0
+    library.engine, library.fantasy_values = solver.engine_name(library.format), library.rules.prices()
+    library.save(update_fields=["engine", "fantasy_values"])
+    older = library.openings.exclude(analysis__engine=library.engine).values("number", "hand", "opponents")
+    rows = [PlannedOpening(library=library, is_repeat=True, **fields) for fields in older]
+    PlannedOpening.objects.bulk_create(rows, 5_000, ignore_conflicts=True)
+    _feed(library)
+    return len(rows)
 
 
 def delete_library(*, library: Library) -> None:
@@ -157,6 +180,16 @@ def delete_library(*, library: Library) -> None:
     solves.cancel_many(Solve.objects.filter(pk__in=under_way))
 
 
+def work_on(library: Library, *, threads: int) -> Iterator[int]:
+    """Solves in this process too, and yields how many openings are solved until none is still to come."""
+    with worker.helping(threads):
+        while (progress := progress_of([Library.objects.get(pk=library.pk)])[library.pk]).to_come:
+            yield progress.solved
+            time.sleep(worker.PAUSE_SECONDS)
+    library.refresh_from_db(fields=["size"])
+    yield progress.solved
+
+
 def finish_opening(solve: Solve) -> None:
     """Runs in the transaction that ends each of our solves."""
     library = Library.objects.select_for_update().filter(pk=solve.context["library"]).first()
@@ -164,14 +197,15 @@ def finish_opening(solve: Solve) -> None:
     if not library or not planned:
         return
     rows = library.planned.filter(pk=planned.pk)
-    if solve.status != Solve.Status.DONE or solve.result is None:
+    result = solve.figures
+    if result is None:
         rows.update(state=State.FAILED if solve.status == Solve.Status.FAILED else State.CANCELLED, solve=None)
         _refund(library, rows, solve.status)
     elif planned.leader:
-        deal = _deal(planned).after_leader(solve.result)
+        deal = _deal(planned).after_leader(result)
         rows.update(opponents=deal.opponents, leader="", state=State.WAITING, solve=None)
     else:
-        store_openings(library, [(planned.number, SolvedOpening.from_result(solve.result))])
+        store_openings(library, [(planned.number, result)])
         rows.delete()
     if solve.status == Solve.Status.DONE:
         solve.delete()

@@ -15,7 +15,7 @@ from solver.game.rules import Rules
 from solver.text import decode
 from trainer.core import file_kinds
 from trainer.core.errors import Refusal, TooLarge
-from trainer.libraries.deals import Deal, first_joker_first
+from trainer.libraries.deals import Deal
 from trainer.libraries.files import require_library_opening
 from trainer.libraries.limits import MOST_HAND_LIST_BYTES, MOST_LISTED_ERRORS
 
@@ -271,7 +271,7 @@ def _position(hand: str, opponent: str, rules: Rules) -> Position:
     }
     position = solver.parse_request(request).position
     require_library_opening(position)
-    return first_joker_first(position)
+    return position
 
 
 def _bad_lines(faults: list[tuple[int, str]]) -> Refusal:

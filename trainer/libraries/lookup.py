@@ -1,38 +1,38 @@
 """Any opening at all, in the suits typed: from a library, from the player's own solves, or as estimates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Final
+from dataclasses import dataclass, replace
+from typing import Any
 
 import solver
+from solver import Candidate, Result, SolveRequest
+from solver.batch import read_json
+from solver.game.board import Board
+from solver.game.fields import read_object
 from solver.game.position import Position
-from solver.game.suits import SAME_SUITS, SuitMap, invert, relabel_board
 from solver.request import EFFORTS
+from solver.study.grading import grade, with_parts
 from trainer.accounts.models import User
+from trainer.analysis import store
+from trainer.analysis.models import Analysis
 from trainer.core import ratelimit
 from trainer.core.errors import Conflict
-from trainer.libraries import figures
-from trainer.libraries.deals import first_joker_first
-from trainer.libraries.files import require_library_opening
+from trainer.libraries.files import STAKES_KEYS, require_library_opening
 from trainer.libraries.models import Library, Opening
-from trainer.libraries.records import Figures, SolvedOpening
 from trainer.libraries.selectors import Viewer, find_opening, usable_libraries
-from trainer.libraries.services import store_rollout
+from trainer.solves import refining, reuse
 from trainer.solves import services as solves
 from trainer.solves.further import further_request
 from trainer.solves.models import Solve
-from trainer.ui.explain import explain, same_set
-
-SET_PURPOSE: Final = "library-set"
+from trainer.ui.explain import explain
 
 
 @dataclass(frozen=True)
 class Shown:
     library: Library
     position: Position
-    result: dict[str, Any]
+    result: Result
     opening: Opening | None = None
-    suits: SuitMap = SAME_SUITS
     solve: Solve | None = None
 
     @property
@@ -43,62 +43,60 @@ class Shown:
     def is_imported(self) -> bool:
         return self.opening is not None and self.library.is_imported
 
-    def candidate(self, board_text: str, field: str = "board") -> Figures:
-        board = str(self.position.parse_placement(board_text, field))
-        return next(candidate for candidate in self.result["candidates"] if candidate["board"] == board)
+    def candidate(self, board_text: str, field: str = "board") -> Candidate:
+        """The best, where no set is named."""
+        board = self.position.parse_placement(board_text, field) if board_text else self.result.best.board
+        return self.result.candidate_for(board) or grade(self.result, board).yours
 
 
 @dataclass(frozen=True)
 class Comparison:
-    first: Figures
-    second: Figures
+    first: Candidate
+    second: Candidate
     sentence: str
     rolling_out: bool
 
 
 def compare(shown: Shown, first: str, second: str = "") -> Comparison:
     """Two sets side by side. One that is not named is the best."""
-    best = shown.result["candidates"][0]["board"]
-    pair = shown.candidate(first or best, "first"), shown.candidate(second or best, "second")
-    rolling_out = any(each["method"] == "estimate" and _is_under_way(shown, each["board"]) for each in pair)
-    return Comparison(*pair, _sentence(*pair, shown.library.format), rolling_out)
+    pair = shown.candidate(first, "first"), shown.candidate(second, "second")
+    return Comparison(*pair, _sentence(*pair), any(_is_under_way(shown, each.board) for each in pair))
 
 
-def _sentence(first: Figures, second: Figures, format: str) -> str:
-    if same_set(first, second):
+def _sentence(first: Candidate, second: Candidate) -> str:
+    if first.is_twin_of(second):
         return "These are the same set, or differ only by suits that play alike."
-    if first["loss"] >= second["loss"]:
-        return explain(first, second, format, subject="The first set")
-    return explain(second, first, format, subject="The second set")
+    if first.loss >= second.loss:
+        return explain(first, second, subject="The first set")
+    return explain(second, first, subject="The second set")
 
 
-def parse_opening(library: Library, hand: str, opponent: str = "") -> Position:
-    request = {"format": library.format, "house": library.house, "hand": hand, "opponents": [opponent]}
-    position = solver.parse_request(request).position
+def parse_opening(library: Library, hand: str, opponents: Sequence[str] = (), stakes: str = "") -> Position:
+    """`stakes` is JSON, as an opening's address has it."""
+    table = read_object(read_json(stakes or "{}", "stakes", "stakes"), STAKES_KEYS, "stakes", "stakes")
+    table |= {"hand": hand, "opponents": list(opponents) or None}
+    position = solver.parse_request({"format": library.format, "house": library.house} | table).position
     require_library_opening(position)
     return position
 
 
 def look_up(*, request: Any, library: Library, position: Position) -> Shown:
     """`request` is the web request, whose sender the estimates are counted against."""
-    for named in dict.fromkeys([position, first_joker_first(position)]):
-        if found := find_opening([library], named):
-            opening, suits = found
-            return Shown(library, named, figures.result_of(opening, suits), opening, suits)
+    if opening := find_opening([library], position):
+        return Shown(library, position, with_parts(refining.figures(opening.analysis)).shown_as(position), opening)
     solve = _own_solve(request.user, position) if request.user.is_authenticated else None
-    if solve and solve.result:
-        suits = invert(position.canonical()[1])
-        return Shown(library, position, SolvedOpening.from_result(solve.result).to_result(suits), solve=solve)
+    if solve and solve.analysis:
+        return Shown(library, position, with_parts(solve.analysis.shown_as(position)), solve=solve)
     ratelimit.INSTANT_SOLVES.check(request)
-    return Shown(library, position, solver.solve(position.to_json() | {"effort": "instant"}))
+    return Shown(library, position, solver.estimate(position))
 
 
 def _own_solve(user: User, position: Position) -> Solve | None:
     """Their most thorough solve of this position that lists every set."""
-    done = Solve.objects.of(user).filter(position_key=position.key(), status=Solve.Status.DONE)
     whole = [
         solve
-        for solve in done.exclude(effort="instant").defer("result")[:20]
+        for solve in reuse.solves_of_position(user, SolveRequest(position))
+        if solve.analysis_id and solve.effort != "instant"
         if not any(solve.request.get(field) for field in ("only", "top", "rollouts"))
     ]
     return max(whole, key=lambda solve: EFFORTS.index(solve.effort), default=None)
@@ -108,18 +106,17 @@ def deeper_solve(user: Viewer, shown: Shown) -> Solve | None:
     """The player's own solve of a library's opening, if it tells more than the library does."""
     if not (shown.opening and user.is_authenticated and (solve := _own_solve(user, shown.position))):
         return None
-    return solve if shown.is_imported or EFFORTS.index(solve.effort) > EFFORTS.index(shown.opening.effort) else None
+    is_deeper = EFFORTS.index(solve.effort) > EFFORTS.index(shown.result.request.effort)
+    return solve if is_deeper or not shown.opening.analysis.is_current else None
 
 
-def next_request(shown: Shown, sets: Sequence[str] = ()) -> dict[str, Any] | None:
+def next_request(shown: Shown, sets: Sequence[str] = ()) -> SolveRequest | None:
     """The solve that would tell more than the page does, about all the sets or those named. None if there is none."""
-    named = [shown.candidate(board, "sets") | {"same_as": None} for board in sets]
-    effort = shown.result["request"]["effort"]
-    request = shown.position.to_json() | {"effort": effort, "only": [each["board"] for each in named] or None}
-    if shown.is_imported or (effort != "instant" and any(each["method"] == "estimate" for each in named)):
-        return request
-    result = shown.result | {"candidates": named} if named else shown.result
-    return further_request(Solve(request=request, effort=effort, result=result))
+    named = {each.board: replace(each, same_as=None) for each in (shown.candidate(text, "sets") for text in sets)}
+    asked = SolveRequest(shown.position, shown.result.request.effort, only=tuple(named) or None)
+    if shown.is_imported or (asked.effort != "instant" and any(each.is_estimate for each in named.values())):
+        return asked
+    return further_request(asked, replace(shown.result, candidates=tuple(named.values())) if named else shown.result)
 
 
 def solve_further(*, user: User, shown: Shown, sets: Sequence[str] = ()) -> Solve:
@@ -129,42 +126,26 @@ def solve_further(*, user: User, shown: Shown, sets: Sequence[str] = ()) -> Solv
     return solves.submit(user=user, request=request)
 
 
-def _set_context(opening: Opening, shown: Shown, board: str) -> dict[str, Any]:
-    """Names a set's free rollout, the same in any suits."""
-    stored = relabel_board(shown.position.parse_placement(board), invert(shown.suits))
-    return {"opening": opening.pk, "board": str(opening.position.representative(stored))}
-
-
-def _is_under_way(shown: Shown, board: str) -> bool:
-    if shown.opening is None:
-        return False
-    solving = Solve.objects.unfinished().filter(purpose=SET_PURPOSE, position_key=shown.opening.key)
-    return _set_context(shown.opening, shown, board) in solving.values_list("context", flat=True)
+def _is_under_way(shown: Shown, board: Board) -> bool:
+    return shown.opening is not None and refining.under_way(shown.opening.analysis, shown.position, board)
 
 
 def roll_out_sets(*, user: User, shown: Shown, sets: Sequence[str]) -> None:
     """Queues, free of charge, those of the sets that the library only has an estimate for."""
     if shown.opening is None:
         raise Conflict("not_solved", "This opening is not in the library, so solve it instead.")
-    for board in sets:
-        if shown.candidate(board)["method"] == "estimate" and not _is_under_way(shown, board):
+    for candidate in map(shown.candidate, sets):
+        if candidate.is_estimate and not _is_under_way(shown, candidate.board):
             ratelimit.FREE_ROLLOUTS.check(user)
-            request = figures.rollout_request(shown.opening, board, shown.suits)
-            context = _set_context(shown.opening, shown, board)
-            solves.enqueue(request=request, purpose=SET_PURPOSE, owner=user, context=context)
+            refining.refine(shown.opening.analysis, shown.position, candidate.board, owner=user)
 
 
-def finish_set(solve: Solve) -> None:
-    opening = Opening.objects.filter(pk=solve.context["opening"]).first()
-    if opening and solve.status == Solve.Status.DONE and solve.result:
-        store_rollout(opening=opening, result=solve.result)
-
-
-def result_for_solve(user: User, request: solver.SolveRequest) -> dict[str, Any] | None:
+def analysis_for_solve(user: User, request: SolveRequest) -> Analysis | None:
     """Lets a library answer a solve for free. An imported one never does: anyone can edit such a file."""
-    trusted = usable_libraries(user).exclude(source=Library.Source.IMPORTED)
-    values = {str(cards): points for cards, points in request.position.rules.fantasy_values}
-    openings = Opening.objects.filter(library__in=trusted, key=request.position.key()).select_related("library")
-    matching = [opening for opening in openings if opening.library.fantasy_values == values]
-    best = max(matching, key=lambda opening: EFFORTS.index(opening.effort), default=None)
-    return figures.solved(best).to_result() if best else None
+    openings = Opening.objects.filter(library__in=usable_libraries(user), key=request.position.key())
+    current = [opening.analysis for opening in openings.select_related("analysis") if opening.analysis.is_current]
+    best = max(current, key=lambda analysis: EFFORTS.index(analysis.result.request.effort), default=None)
+    if best is None:
+        return None
+    whole = with_parts(refining.figures(best))
+    return best if whole is best.result else store.keep(whole, derived=True)

@@ -1,5 +1,8 @@
+import json
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlencode
 
 from django.conf import settings
 from django.db import models
@@ -10,9 +13,9 @@ from solver.game.formats import FORMATS
 from solver.game.position import Position
 from solver.game.rules import Rules, parse_rules
 from solver.study.themes import Theme, themes_in
+from trainer.analysis.models import Analysis
+from trainer.libraries.files import Heading
 from trainer.libraries.limits import MOST_NAME_CHARACTERS
-from trainer.libraries.links import opening_url
-from trainer.libraries.records import Heading
 
 FORMAT_CHOICES = [(key, format.name) for key, format in FORMATS.items()]
 
@@ -20,6 +23,11 @@ FORMAT_CHOICES = [(key, format.name) for key, format in FORMATS.items()]
 class Seat(models.TextChoices):
     FIRST = "first", "First to act"
     BUTTON = "button", "On the button"
+
+    @classmethod
+    def of(cls, position: Position) -> "Seat":
+        someone_acted = any(opponent.board.count > position.board.count for opponent in position.opponents)
+        return cls.BUTTON if someone_acted else cls.FIRST
 
 
 class Library(models.Model):
@@ -83,7 +91,22 @@ class Library(models.Model):
 
     @property
     def heading(self) -> Heading:
-        return Heading(self.name, self.rules, self.fantasy_values, self.engine, self.effort, self.seed)
+        return Heading(self.name, self.rules.at_prices(self.fantasy_values), self.engine, self.effort, self.seed)
+
+    @property
+    def is_older(self) -> bool:
+        """Whether an earlier engine of this server generated it."""
+        return self.source == self.Source.GENERATED and self.engine != solver.engine_name(self.format)
+
+    def opening_url(
+        self, hand: str, opponents: Sequence[str] = (), view: str = "libraries:opening", **stakes: Any
+    ) -> str:
+        """It names cards, not rows, so it holds for any suits and outlives a reload."""
+        query = [("opponent", board.replace(" ", "")) for board in opponents if list(opponents) != ["//"]]
+        query += [("stakes", json.dumps(stakes))] if stakes else []
+        return f"{reverse(view, args=[self.slug, hand.replace(' ', '')])}?{urlencode(query, safe='/')}".removesuffix(
+            "?"
+        )
 
 
 class Opening(models.Model):
@@ -94,17 +117,14 @@ class Opening(models.Model):
     key = models.CharField(max_length=64, help_text="The same for the position in any suits.")
     hand = models.CharField(max_length=24)
     opponents = models.JSONField()
+    stakes = models.JSONField(default=dict, help_text="Its stack or stacks, as a request gives them.")
     seat = models.CharField(max_length=6, choices=Seat)
     themes = models.PositiveIntegerField(help_text="One bit for each theme of the hand.")
     patterns = models.CharField(max_length=160, help_text="What the best set does, as tags.")
     best_board = models.CharField(max_length=32)
     ev = models.FloatField()
     gap = models.FloatField(help_text="Points between the best set and the next.")
-    engine = models.CharField(max_length=120)
-    effort = models.CharField(max_length=12)
-    seed = models.BigIntegerField()
-    notes = models.JSONField(default=list)
-    estimates = models.BinaryField(help_text="The policy's value of every placement, packed.")
+    analysis = models.ForeignKey(Analysis, on_delete=models.PROTECT, related_name="+")
 
     class Meta:
         ordering = ("library_id", "number")
@@ -130,40 +150,15 @@ class Opening(models.Model):
         return self.hand
 
     def get_absolute_url(self) -> str:
-        return opening_url(self.library, self.hand, self.opponents)
+        return self.library.opening_url(self.hand, self.opponents, **self.stakes)
 
-    def request(self) -> dict[str, Any]:
-        """The position as a solve request, in the stored suits."""
-        return {
-            "format": self.library.format,
-            "house": self.library.house,
-            "hand": self.hand,
-            "opponents": self.opponents,
-        }
-
-    @cached_property
+    @property
     def position(self) -> Position:
-        return solver.parse_request(self.request()).position
+        return self.analysis.result.position
 
     @property
     def theme_list(self) -> list[Theme]:
         return themes_in(self.themes)
-
-
-class Candidate(models.Model):
-    """A set that was rolled out. Suit twins share one row; other sets have only an estimate."""
-
-    opening = models.ForeignKey(Opening, on_delete=models.CASCADE, related_name="candidates", db_index=False)
-    rank = models.PositiveSmallIntegerField(help_text="0 is the best set.")
-    board = models.CharField(max_length=32)
-    figures = models.JSONField(help_text="EV, its parts, rates and loss, as the solver names them.")
-
-    class Meta:
-        ordering = ("opening_id", "rank")
-        constraints = (models.UniqueConstraint(fields=["opening", "board"], name="candidate_once"),)
-
-    def __str__(self) -> str:
-        return self.board
 
 
 class PlannedOpening(models.Model):
@@ -183,6 +178,7 @@ class PlannedOpening(models.Model):
         max_length=24, blank=True, help_text="The first player's cards, while the policy has yet to set them."
     )
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    is_repeat = models.BooleanField(default=False, help_text="Solved again on a new engine, which is free.")
     payment = models.CharField(max_length=64, blank=True, help_text="The ledger's reference, until it is refunded.")
     solve = models.OneToOneField(
         "solves.Solve", null=True, blank=True, on_delete=models.SET_NULL, related_name="planned_opening"

@@ -11,10 +11,9 @@ from trainer.core import ratelimit
 from trainer.core.errors import Refusal
 from trainer.libraries import generation
 from trainer.libraries.deals import Deal, deal_openings
-from trainer.libraries.files import read_label
+from trainer.libraries.files import Heading, read_label
 from trainer.libraries.handlist import HandList, read_hand_list, require_list_size
 from trainer.libraries.limits import MOST_GENERATED, MOST_GENERATED_TAIWANESE, MOST_NAME_CHARACTERS
-from trainer.libraries.records import Heading
 from trainer.plans.access import access_for
 from trainer.plans.models import Feature
 
@@ -51,7 +50,7 @@ def prepare_order(
     seed: int | None = None,
 ) -> Order:
     """A list of `hands` takes the place of size, seat and theme."""
-    access_for(user).require(Feature.GENERATE, rules.format.key)
+    access_for(user).require(Feature.GENERATE, rules.plan_format)
     ratelimit.LIBRARY_QUOTES.check(user)
     seed = new_seed() if seed is None else seed
     most = MOST_GENERATED_TAIWANESE if rules.format.is_taiwanese else MOST_GENERATED

@@ -19,7 +19,7 @@ _ROWS_OR_SPLIT: Final = _ROWS | {"split": "Split up"}
 
 
 @dataclass(frozen=True)
-class Question:
+class Chart:
     key: str
     title: str
     detail: str
@@ -27,39 +27,39 @@ class Question:
     answers: dict[str, str]
 
 
-QUESTIONS: Final = {
+CHARTS: Final = {
     question.key: question
     for question in (
-        Question("pair", "Where does each pair go?", "Hands with one pair.", _RANK_NAMES, _ROWS_OR_SPLIT),
-        Question(
+        Chart("pair", "Where does each pair go?", "Hands with one pair.", _RANK_NAMES, _ROWS_OR_SPLIT),
+        Chart(
             "lone",
             "How often does a high card go on top?",
             "Hands with just one card of that rank.",
             {"A": "Lone ace", "K": "Lone king", "Q": "Lone queen"},
             _ROWS,
         ),
-        Question(
+        Chart(
             "suited",
             "Do suited cards stay together?",
             "By the longest suit in the hand.",
             {"3": "Three of a suit", "4": "Four of a suit", "5": "Five of a suit"},
             _ROWS_OR_SPLIT,
         ),
-        Question(
+        Chart(
             "sets",
             "Where do two pair and trips go?",
             "The two pairs of a hand are counted apart.",
             {"high": "Higher of two pairs", "low": "Lower of two pairs", "trips": "Trips"},
             _ROWS_OR_SPLIT,
         ),
-        Question(
+        Chart(
             "joker",
             "Where does a joker go?",
             "Hands with a joker.",
             {"1": "One joker", "2": "Both jokers"},
             _ROWS_OR_SPLIT,
         ),
-        Question(
+        Chart(
             "top",
             "How many cards go on top?",
             "By seat.",
@@ -95,7 +95,7 @@ def _card_tags(best: Board) -> Iterator[str]:
         yield f"sets.trips.{trips[0][1]}"
     yield from (f"lone.{RANKS[rank]}.{row}" for rank, row in by_count[1] if rank >= QUEEN)
     suited = max((best.cards & ONE_SUIT << SUIT_BITS * suit for suit in range(4)), key=int.bit_count)
-    if str(suited.bit_count()) in QUESTIONS["suited"].groups:
+    if str(suited.bit_count()) in CHARTS["suited"].groups:
         yield f"suited.{suited.bit_count()}.{row_of(suited)}"
     if jokers := best.cards & JOKERS:
         yield f"joker.{jokers.bit_count()}.{row_of(jokers)}"
@@ -104,7 +104,7 @@ def _card_tags(best: Board) -> Iterator[str]:
 def describe(pattern: str) -> str | None:
     """'Queens: top' for a tag, 'Queens' for a whole bar such as `pair.Q`, None for anything else."""
     key, group, answer, *rest = [*pattern.split("."), "", ""]
-    question = QUESTIONS.get(key)
+    question = CHARTS.get(key)
     if not question or group not in question.groups or pattern.endswith(".") or len(rest) > 2:
         return None
     label = f"Pair of {question.groups[group].lower()}" if key == "pair" else question.groups[group]
@@ -127,7 +127,7 @@ def summarise(counted_tags: Iterable[tuple[str, int]]) -> list[dict[str, Any]]:
         for tag in tags.split():
             counts[tag] += openings
     summary: list[dict[str, Any]] = []
-    for question in QUESTIONS.values():
+    for question in CHARTS.values():
         groups = []
         for group, label in question.groups.items():
             bar = f"{question.key}.{group}"

@@ -5,17 +5,16 @@ from collections.abc import Callable, Iterable
 from typing import Any, Final
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import F, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.db.models.lookups import GreaterThan
 from django.shortcuts import get_object_or_404
 
 from solver.game.formats import DEFAULT_FORMAT, FORMATS
 from solver.game.position import Position
-from solver.game.suits import SuitMap, invert
 from solver.study.themes import THEMES
 from trainer.accounts.models import User
 from trainer.libraries.models import Library, Opening
-from trainer.libraries.patterns import search_text
+from trainer.libraries.patterns import search_text, summarise
 from trainer.plans.access import Access, access_for
 
 Viewer = User | AnonymousUser
@@ -29,6 +28,19 @@ _CLOSENESS: Final = {
     "clear": ("Clear", Q(gap__gte=CLEAR_GAP)),
 }
 CLOSENESS_CHOICES: Final = [(key, label) for key, (label, _) in _CLOSENESS.items()]
+
+DEFAULT_SORT: Final = "listed"
+# Each is the order of one of Opening's indexes, forwards or backwards.
+_SORTS: Final = {
+    DEFAULT_SORT: ("As listed", ("number",)),
+    "closest": ("Closest first", ("gap", "number")),
+    "clearest": ("Clearest first", ("-gap", "-number")),
+    "strongest": ("Highest EV", ("-ev", "-number")),
+    "weakest": ("Lowest EV", ("ev", "number")),
+}
+SORT_CHOICES: Final = [(key, label) for key, (label, _) in _SORTS.items()]
+_DRAWS_A_HAND: Final = 8
+_MOST_DRAWS: Final = 900
 
 _missed_sources: list[Callable[[User], Iterable[Any]]] = []
 
@@ -52,6 +64,8 @@ def usable_libraries(user: Viewer) -> QuerySet[Library]:
     shipped = [key for key in FORMATS if access.allows_library(key, starter=True)]
     others = [key for key in FORMATS if access.allows_library(key, starter=False)]
     allowed = Q(source=Library.Source.STARTER, format__in=shipped) | Q(format__in=others)
+    if "jokers" not in others:
+        allowed &= ~Q(house__has_key="jokers")
     return visible_libraries(user).filter(allowed | Q(owner=user) if user.is_authenticated else allowed)
 
 
@@ -60,13 +74,13 @@ def owns(user: Viewer | None, library: Library) -> bool:
 
 
 def may_open(access: Access, library: Library) -> bool:
-    return owns(access.user, library) or access.allows_library(library.format, starter=library.is_starter)
+    return owns(access.user, library) or access.allows_library(library.rules.plan_format, starter=library.is_starter)
 
 
 def get_library(user: Viewer, slug: str) -> Library:
     library = get_object_or_404(visible_libraries(user), slug=slug)
     if not owns(user, library):
-        access_for(user).require_library(library.format, starter=library.is_starter)
+        access_for(user).require_library(library.rules.plan_format, starter=library.is_starter)
     return library
 
 
@@ -108,14 +122,48 @@ def missed_by(user: Viewer | None) -> Q:
 
 
 def random_openings(openings: QuerySet[Opening], count: int, *, rng: random.Random | None = None) -> list[Opening]:
-    """Up to `count` different openings, each as likely as another. Only their ids are read until they are chosen."""
-    ids = list(openings.order_by().values_list("pk", flat=True))
-    chosen = (rng or random.Random()).sample(sorted(ids), min(count, len(ids)))
+    """Up to `count` different openings of one library, each as likely as another.
+
+    It draws numbers and keeps those that fit, so the library's size does not matter unless very few do.
+    """
+    last = openings.order_by("-number").values_list("number", flat=True).first() or 0
+    for draws in (min(count * _DRAWS_A_HAND, _MOST_DRAWS), _MOST_DRAWS):
+        numbers = (rng or random.Random()).sample(range(1, last + 1), min(draws, last))
+        fitting = dict(openings.order_by().filter(number__in=numbers).values_list("number", "pk"))
+        chosen = [fitting[number] for number in numbers if number in fitting][:count]
+        if len(chosen) == count or len(numbers) == last:
+            break
+    else:
+        chosen = list(openings.order_by("?").values_list("pk", flat=True)[:count])
     found = Opening.objects.select_related("library").in_bulk(chosen)
     return [found[pk] for pk in chosen if pk in found]
 
 
-def find_opening(libraries: Iterable[Library], position: Position) -> tuple[Opening, SuitMap] | None:
-    """The position in any suits, with the map from its stored suits onto the position's."""
-    found = Opening.objects.filter(library__in=libraries, key=position.key()).select_related("library").first()
-    return (found, invert(position.canonical()[1])) if found else None
+def find_opening(libraries: Iterable[Library], position: Position) -> Opening | None:
+    """The position in any suits."""
+    return Opening.objects.filter(library__in=libraries, key=position.key()).select_related("library").first()
+
+
+def with_figures(openings: QuerySet[Opening]) -> QuerySet[Opening]:
+    """Ready for `refining.figures`, in a fixed number of queries."""
+    return openings.select_related("analysis").prefetch_related("analysis__refinements__analysis")
+
+
+def matching_ids(library: Library, *, user: Viewer, sort: str = "", **filters: Any) -> QuerySet[Opening, int]:
+    """Ids only, which an index holds: page through these, then read one page's rows with `openings_of`."""
+    openings = filter_openings(library.openings.all(), user=user, **filters)
+    return openings.order_by(*_SORTS[sort or DEFAULT_SORT][1]).values_list("pk", flat=True)
+
+
+def openings_of(library: Library, ids: Iterable[int], *, with_candidates: bool = False) -> list[Opening]:
+    ids = list(ids)
+    rows = Opening.objects.order_by()
+    found = (with_figures(rows) if with_candidates else rows).in_bulk(ids)
+    for opening in found.values():
+        opening.library = library
+    return [found[pk] for pk in ids if pk in found]
+
+
+def patterns_of(library: Library, *, seat: str = "") -> list[dict[str, Any]]:
+    openings = filter_openings(library.openings.order_by(), seat=seat)
+    return summarise(openings.values_list("patterns").annotate(Count("pk")))

@@ -8,21 +8,15 @@ from rest_framework import serializers
 from solver.game.formats import DEFAULT_FORMAT, FORMATS
 from solver.game.rules import parse_rules
 from solver.study.themes import THEME_CHOICES
-from trainer.libraries.browsing import SORT_CHOICES
+from trainer.analysis.serializers import CandidateField, ResultField, SolvedCandidateSerializer
 from trainer.libraries.deals import SEATS
-from trainer.libraries.figures import result_of
 from trainer.libraries.files import ROLLED_OUT_EFFORTS
 from trainer.libraries.generation import progress_of
 from trainer.libraries.limits import MOST_GENERATED, MOST_NAME_CHARACTERS
 from trainer.libraries.models import Library, Opening, Seat
 from trainer.libraries.patterns import describe
-from trainer.libraries.selectors import CLOSENESS_CHOICES, owns
-from trainer.solves.serializers import ResultField, SolvedCandidateSerializer
-
-
-@extend_schema_field(SolvedCandidateSerializer)
-class CandidateField(serializers.JSONField):
-    pass
+from trainer.libraries.selectors import CLOSENESS_CHOICES, SORT_CHOICES, owns
+from trainer.solves import refining
 
 
 class GenerationSerializer(serializers.Serializer):
@@ -37,13 +31,14 @@ class GenerationSerializer(serializers.Serializer):
 
 class LibrarySerializer(serializers.ModelSerializer):
     mine = serializers.SerializerMethodField()
+    older = serializers.BooleanField(source="is_older", read_only=True, help_text="An earlier engine generated it.")
     generation = serializers.SerializerMethodField()
 
     class Meta:
         model = Library
         fields = [
             *("slug", "name", "format", "size", "house", "fantasy_values", "source", "shared", "mine"),
-            *("engine", "effort", "seed", "generation", "created_at", "updated_at"),
+            *("engine", "older", "effort", "seed", "generation", "created_at", "updated_at"),
         ]
         read_only_fields = fields
 
@@ -127,12 +122,17 @@ class OpeningFilterSerializer(SeatFilterSerializer):
 class OpeningSerializer(serializers.ModelSerializer):
     opponents = serializers.ListField(child=serializers.CharField(), read_only=True)
     themes = serializers.SerializerMethodField()
+    engine = serializers.CharField(source="analysis.engine", read_only=True)
+    effort = serializers.CharField(source="analysis.result.request.effort", read_only=True)
     imported = serializers.BooleanField(source="library.is_imported", read_only=True)
     candidates = serializers.SerializerMethodField(help_text="The sets that were rolled out, best first.")
 
     class Meta:
         model = Opening
-        fields = ["hand", "opponents", "seat", "themes", "ev", "gap", "engine", "effort", "imported", "candidates"]
+        fields = [
+            *("hand", "opponents", "stakes", "seat", "themes", "ev", "gap"),
+            *("engine", "effort", "imported", "candidates"),
+        ]
         read_only_fields = fields
 
     def get_themes(self, opening: Opening) -> list[str]:
@@ -140,11 +140,13 @@ class OpeningSerializer(serializers.ModelSerializer):
 
     @extend_schema_field(SolvedCandidateSerializer(many=True))
     def get_candidates(self, opening: Opening) -> list[dict[str, Any]]:
-        return result_of(opening, estimates=False)["candidates"]
+        return [each.to_json() for each in refining.figures(opening.analysis).measured]
 
 
 class OpponentSerializer(serializers.Serializer):
     opponent = serializers.CharField(required=False, allow_blank=True, help_text="On the button: the visible board.")
+    opponents = serializers.ListField(child=serializers.CharField(), required=False, help_text="In its place, several.")
+    stakes = serializers.CharField(required=False, help_text="An opening's `stakes`, as JSON.")
 
 
 class SetsSerializer(OpponentSerializer):

@@ -2,22 +2,32 @@
 
 import hashlib
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
 from django.utils.text import slugify
 
+from solver import Result
+from solver.study.themes import theme_bits, themes_of
 from trainer.accounts.models import User
+from trainer.analysis import store
 from trainer.core import ratelimit
 from trainer.core.errors import Conflict
-from trainer.libraries import figures, files
+from trainer.libraries import files
+from trainer.libraries.files import Heading
 from trainer.libraries.limits import MOST_IMPORT_BYTES, MOST_IMPORTED, MOST_LIBRARIES, MOST_NAME_CHARACTERS
-from trainer.libraries.models import Library, Opening
-from trainer.libraries.records import Heading, SolvedOpening
-from trainer.libraries.storage import heading_fields, store_openings
+from trainer.libraries.models import Library, Opening, Seat
+from trainer.libraries.patterns import tags_of
 from trainer.plans.access import access_for
+from trainer.solves import refining
+from trainer.solves.models import Refinement
+
+_BATCH = 500
 
 
 def load_starter_libraries(folder: Path = files.STARTER_FOLDER) -> list[Library]:
@@ -34,11 +44,11 @@ def load_starter_libraries(folder: Path = files.STARTER_FOLDER) -> list[Library]
 
 
 @transaction.atomic
-def replace_starter_library(*, heading: Heading, openings: list[SolvedOpening], digest: str = "") -> Library:
+def replace_starter_library(*, heading: Heading, openings: list[Result], digest: str = "") -> Library:
     library, _ = Library.objects.update_or_create(
         slug=heading.rules.format.key,
         source=Library.Source.STARTER,
-        defaults=heading_fields(heading) | {"shared": True, "digest": digest},
+        defaults=heading.fields() | {"shared": True, "digest": digest},
     )
     if library.size:
         kept = {opening.position.key() for opening in openings}
@@ -66,18 +76,18 @@ def import_file(*, user: User, content: bytes) -> Library:
     require_room(user)
     ratelimit.IMPORTS.check(user)
     heading, openings = files.read_library(content, most_bytes=MOST_IMPORT_BYTES, most_openings=MOST_IMPORTED)
-    access_for(user).require_library(heading.rules.format.key, starter=False)
+    access_for(user).require_library(heading.rules.plan_format, starter=False)
     return import_library(owner=user, heading=heading, openings=openings)
 
 
 @transaction.atomic
-def import_library(*, owner: User | None, heading: Heading, openings: list[SolvedOpening]) -> Library:
+def import_library(*, owner: User | None, heading: Heading, openings: list[Result]) -> Library:
     library = Library.objects.create(
         slug=new_slug(heading.name),
         source=Library.Source.IMPORTED,
         owner=owner,
         shared=owner is None,
-        **heading_fields(heading),
+        **heading.fields(),
     )
     store_openings(library, enumerate(openings, start=1))
     return library
@@ -92,12 +102,46 @@ def change_library(*, library: Library, name: str | None = None, shared: bool | 
     return library
 
 
-@transaction.atomic
-def store_rollout(*, opening: Opening, result: Mapping[str, Any]) -> None:
-    """Keeps the sets that a `figures.rollout_request` measured. A second call changes nothing."""
-    library = Library.objects.select_for_update().filter(pk=opening.library_id).first()
-    current = library and library.openings.filter(pk=opening.pk).first()
-    if library and current:
-        record = figures.solved(current)
-        if (extended := record.with_rollout(result)) is not record:
-            store_openings(library, [(current.number, extended)])
+def store_openings(library: Library, numbered: Iterable[tuple[int, Result]]) -> None:
+    """An opening that the library already has keeps its row. The caller holds a transaction."""
+    remaining = iter(numbered)
+    while batch := list(islice(remaining, _BATCH)):
+        results = [result.canonical() for _, result in batch]
+        analyses = store.keep_many(results, imported=library.is_imported)
+        rows = [
+            Opening(library=library, number=number, analysis=analysis, **opening_fields(result))
+            for (number, _), result, analysis in zip(batch, results, analyses, strict=True)
+        ]
+        known = library.openings.filter(key__in=[row.key for row in rows]).count()
+        replaced = ["number", "themes", "analysis", *_summary(results[0])]
+        Opening.objects.bulk_create(
+            rows, update_conflicts=True, unique_fields=["key", "library"], update_fields=replaced
+        )
+        Library.objects.filter(pk=library.pk).update(size=F("size") + len(rows) - known, updated_at=timezone.now())
+    library.refresh_from_db(fields=["size", "updated_at"])
+
+
+def opening_fields(result: Result) -> dict[str, Any]:
+    position, stakes = result.position, files.table_of(result.position)
+    return _summary(result) | {
+        "key": position.key(),
+        "hand": stakes.pop("hand"),
+        "opponents": stakes.pop("opponents"),
+        "stakes": stakes,
+        "seat": Seat.of(position),
+        "themes": theme_bits(themes_of(position.hand, position.rules.format)),
+    }
+
+
+def _summary(result: Result) -> dict[str, Any]:
+    """What a list shows, sorts and filters by."""
+    position, best = result.position, result.position.representative(result.best.board)
+    patterns = tags_of(best, seat=Seat.of(position), taiwanese=position.rules.format.is_taiwanese)
+    return {"patterns": patterns, "best_board": str(best), "ev": result.best.ev, "gap": result.gap}
+
+
+def follow_refinement(refinement: Refinement) -> None:
+    """A set that was rolled out later may be the new best, or the new runner-up."""
+    openings = Opening.objects.filter(analysis=refinement.base)
+    if refinement.analysis and openings.exists():
+        openings.update(**_summary(refining.figures(refinement.base)))

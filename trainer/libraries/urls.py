@@ -16,6 +16,7 @@ urlpatterns = [
     path("libraries/<slug:slug>/progress/", manage.progress, name="progress"),
     path("libraries/<slug:slug>/cancel/", manage.cancel, name="cancel"),
     path("libraries/<slug:slug>/resume/", manage.resume, name="resume"),
+    path("libraries/<slug:slug>/solve-again/", manage.solve_again, name="solve-again"),
     path("libraries/<slug:slug>/delete/", manage.delete, name="delete"),
     path("libraries/<slug:slug>/openings/<str:hand>/", opening.opening, name="opening"),
     path("libraries/<slug:slug>/openings/<str:hand>/compare/", opening.compare, name="compare"),

@@ -14,11 +14,8 @@ class SolveAdmin(admin.ModelAdmin):
     list_filter = ["status", "queue", "origin"]
     list_select_related = ["owner"]
     search_fields = ["owner__username"]
-    exclude = ["outputs", "result"]
+    exclude = ["outputs", "analysis"]
     actions = ["cancel"]
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Solve]:
-        return super().get_queryset(request).defer("result")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

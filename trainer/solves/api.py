@@ -9,10 +9,24 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
 from trainer.accounts.request import signed_in
-from trainer.core.idempotency import IDEMPOTENCY_KEY, idempotent
+from trainer.analysis.serializers import SolveRequestSerializer
+from trainer.core.idempotency import IDEMPOTENCY_KEY, idempotent_with, keeping
 from trainer.solves import services
 from trainer.solves.models import Solve
-from trainer.solves.serializers import SolveRequestSerializer, SolveSerializer, SolveSummarySerializer
+from trainer.solves.serializers import SolveSerializer, SolveSummarySerializer
+
+
+def solve_reply(solve: Solve) -> Response:
+    """Under an Idempotency-Key the result is not kept a second time: `with_result` puts it back."""
+    response = Response(
+        SolveSerializer(solve).data, status.HTTP_200_OK if solve.is_finished else status.HTTP_202_ACCEPTED
+    )
+    return keeping(response, response.data | {"result": None})
+
+
+def with_result(body: dict[str, Any]) -> dict[str, Any]:
+    solve = Solve.objects.filter(pk=body["id"]).first() if body["status"] == Solve.Status.DONE else None
+    return body | {"result": solve and solve.result}
 
 
 class SolveViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet):
@@ -22,8 +36,7 @@ class SolveViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Ge
     lookup_value_regex = "[0-9]{1,18}"
 
     def get_queryset(self) -> QuerySet[Solve]:
-        solves = Solve.objects.of(self.request.user)
-        return solves.defer("result") if self.action == "list" else solves
+        return Solve.objects.of(self.request.user)
 
     def get_serializer_class(self) -> type[BaseSerializer]:
         return SolveSummarySerializer if self.action == "list" else SolveSerializer
@@ -34,12 +47,15 @@ class SolveViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Ge
         responses={200: SolveSerializer, 202: SolveSerializer},
         examples=[OpenApiExample("An opening", {"hand": "As Ah Kd 7c 2s"}, request_only=True)],
     )
-    @idempotent
+    @idempotent_with(with_result)
     def create(self, request: Request) -> Response:
         """Ask for a solve. 202 means queued, for one solve of your plan; 200 means answered at once, for nothing."""
-        solve = services.submit(user=signed_in(request), request=cast(dict[str, Any], request.data))
-        code = status.HTTP_200_OK if solve.is_finished else status.HTTP_202_ACCEPTED
-        return Response(SolveSerializer(solve).data, code)
+        return solve_reply(services.submit(user=signed_in(request), request=cast(dict[str, Any], request.data)))
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Delete a solve. One that has not ended is cancelled first."""
+        services.delete(solve=self.get_object())
+        return Response(status=status.HTTP_204_NO_CONTENT)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

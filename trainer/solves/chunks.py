@@ -78,7 +78,7 @@ def _holding(chunk: Chunk) -> Iterator[Solve | None]:
 
 def record_output(*, chunk: Chunk, output: dict[str, Any]) -> bool:
     """Count a chunk's output, once. The last of a round queues the planning of the next."""
-    request = solver.parse_request(chunk.solve.request)
+    request = chunk.solve.work
     with _holding(chunk) as solve:
         if solve is None:
             return False
@@ -102,7 +102,7 @@ def record_round(*, chunk: Chunk, works: Sequence[dict[str, Any]]) -> None:
         broker.wake_after_commit(solve.queue, len(works) - 1)
 
 
-def record_result(*, chunk: Chunk, result: dict[str, Any]) -> None:
+def record_result(*, chunk: Chunk, result: solver.Result) -> None:
     with _holding(chunk) as solve:
         if solve is not None:
             endings.complete(solve=solve, result=result)
@@ -119,8 +119,23 @@ def release(*, chunk: Chunk) -> None:
             _as_claimed(chunk).update(state=Chunk.State.WAITING, token=None, lease_ends_at=None)
 
 
+@transaction.atomic
+def restart(pk: int) -> None:
+    """Begin a solve again on today's engine, as rollouts of two engines cannot be added up. It is not charged again."""
+    solve = endings.lock_unfinished(pk)
+    if solve is None or solve.engine == (engine := solver.engine_name(solve.format)):
+        return
+    lane = solve.chunks.values_list("lane", flat=True)[0]
+    solve.chunks.all().delete()
+    solve.engine, solve.outputs, solve.progress = engine, [], 0
+    solve.save(update_fields=["engine", "outputs", "progress"])
+    Chunk.objects.create(solve=solve, lane_id=lane)
+
+
 def release_all() -> int:
-    """Free every claim without counting it as an attempt. Only for when no worker is running."""
+    """Free every claim without counting it as an attempt. Only for when no worker is running, of any engine."""
+    for pk in list(Solve.objects.unfinished().values_list("pk", flat=True)):
+        restart(pk)
     return Chunk.objects.filter(state=Chunk.State.CLAIMED).update(
         state=Chunk.State.WAITING, token=None, lease_ends_at=None, attempts=F("attempts") - 1
     )

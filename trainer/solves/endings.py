@@ -1,11 +1,12 @@
 """The three ways a solve ends. Each needs the row that `lock_unfinished` gives, so one happens, once."""
 
 import logging
-from typing import Any
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
+from solver import Result
+from trainer.analysis import store
 from trainer.plans import ledger
 from trainer.solves import registry
 from trainer.solves.models import Solve
@@ -17,8 +18,8 @@ def lock_unfinished(pk: int) -> Solve | None:
     return Solve.objects.select_for_update(no_key=True).unfinished().filter(pk=pk).first()
 
 
-def complete(*, solve: Solve, result: dict[str, Any]) -> None:
-    solve.result, solve.progress = result, 1.0
+def complete(*, solve: Solve, result: Result) -> None:
+    solve.analysis, solve.progress = store.keep(result), 1.0
     _end(solve, Solve.Status.DONE)
     _call_hook(solve)
 

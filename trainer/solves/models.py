@@ -1,5 +1,6 @@
 """The database is the truth about a job: a solve, its chunks, and the workers that run them."""
 
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any, Self
 
@@ -9,6 +10,8 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+import solver
+from trainer.analysis.models import Analysis
 from trainer.solves import conf
 
 
@@ -37,11 +40,15 @@ class Solve(models.Model):
     class Origin(models.TextChoices):
         WORKER = "worker", "Solved on request"
         INSTANT = "instant", "Instant estimate"
+        EXACT = "exact", "Scored exactly"
         HISTORY = "history", "From your history"
         LIBRARY = "library", "From a library"
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="solves")
     request = models.JSONField()
+    prices = models.JSONField(
+        default=dict, blank=True, help_text="Of Fantasyland, where they are not the engine's own."
+    )
     format = models.CharField(max_length=40)
     effort = models.CharField(max_length=10)
     position_key = models.CharField(max_length=64)
@@ -55,7 +62,7 @@ class Solve(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     progress = models.FloatField(default=0)
     outputs = models.JSONField(default=list, blank=True, help_text="Of the chunks counted so far, merged.")
-    result = models.JSONField(null=True, blank=True)
+    analysis = models.ForeignKey(Analysis, models.PROTECT, null=True, blank=True, related_name="+")
     error = models.CharField(max_length=300, blank=True)
 
     charged = models.BooleanField(default=False)
@@ -69,14 +76,14 @@ class Solve(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["owner", "position_key"], name="solve_by_position"),
+            models.Index(fields=["owner", "purpose", "position_key", "engine", "id"], name="solve_of_position"),
             models.Index(fields=["owner", "purpose", "id"], name="solve_history"),
             models.Index(fields=["status", "engine"], name="solve_by_status"),
         ]
         constraints = [
             models.CheckConstraint(
-                condition=Q(status="done", result__isnull=False) | (~Q(status="done") & Q(result__isnull=True)),
-                name="solve_has_result_when_done",
+                condition=Q(status="done", analysis__isnull=False) | (~Q(status="done") & Q(analysis__isnull=True)),
+                name="solve_has_analysis_when_done",
             ),
             models.CheckConstraint(
                 condition=Q(refunded=False) | Q(charged=True, status__in=["failed", "cancelled"]),
@@ -97,6 +104,43 @@ class Solve(models.Model):
     @property
     def ledger_reference(self) -> str:
         return f"solve:{self.pk}"
+
+    @property
+    def asked(self) -> solver.SolveRequest:
+        request = solver.parse_request(self.request)
+        return request.with_rules(request.position.rules.at_prices(self.prices))
+
+    @property
+    def work(self) -> solver.SolveRequest:
+        """What the workers solve. Every set is kept, so that the analysis serves any `top`."""
+        return replace(self.asked, top=None)
+
+    @property
+    def figures(self) -> solver.Result | None:
+        """In the suits asked. A result that was reused keeps the effort and seed that really made it."""
+        asked = self.asked
+        return self.analysis.shown_as(asked.position).first(asked.top) if self.analysis else None
+
+    @property
+    def result(self) -> dict[str, Any] | None:
+        """The same, as JSON."""
+        return figures.to_json() if (figures := self.figures) else None
+
+
+class Refinement(models.Model):
+    """Rollouts that add to an analysis: of one set beside its best, or a whole solve where it has only estimates."""
+
+    base = models.ForeignKey(Analysis, models.CASCADE, related_name="refinements", db_index=False)
+    board = models.CharField(max_length=48, blank=True, help_text="In the base's suits. Empty for a whole solve.")
+    solve = models.ForeignKey(Solve, models.CASCADE, null=True, related_name="+", help_text="While it is under way.")
+    analysis = models.ForeignKey(Analysis, models.PROTECT, null=True, related_name="+")
+    leads = models.BooleanField(default=False, help_text="The set beat the base's best.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["base", "board"], name="refined_once")]
+
+    def __str__(self) -> str:
+        return self.board or "every set"
 
 
 class Lane(models.Model):

@@ -1,13 +1,13 @@
 """Where the apps above this one plug in, from their AppConfig.ready()."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from trainer.solves.models import Solve
+from trainer.analysis.models import Analysis
+from trainer.solves.models import Refinement, Solve
 
-FinishHook = Callable[["Solve"], object]
-ResultSource = Callable[[Any, Any], dict[str, Any] | None]
+FinishHook = Callable[[Solve], object]
+ResultSource = Callable[[Any, Any], Analysis | dict[str, Any] | None]
 
 
 class Periodic(NamedTuple):
@@ -18,6 +18,8 @@ class Periodic(NamedTuple):
 finish_hooks: dict[str, FinishHook] = {}
 result_sources: list[ResultSource] = []
 chores: dict[str, Periodic] = {}
+refined_hooks: list[Callable[[Refinement], object]] = []
+feeders: list[Callable[[], object]] = []
 
 
 def on_finish(purpose: str, hook: FinishHook) -> None:
@@ -29,8 +31,20 @@ def on_finish(purpose: str, hook: FinishHook) -> None:
     finish_hooks[purpose] = hook
 
 
+def on_refined(hook: Callable[[Refinement], object]) -> None:
+    """Call `hook(refinement)` inside the transaction that ends each one. It has no `analysis` if it failed."""
+    if hook not in refined_hooks:
+        refined_hooks.append(hook)
+
+
+def feed_queue(feeder: Callable[[], object]) -> None:
+    """Have each sweep call `feeder()`, to queue work that a request only left word of."""
+    if feeder not in feeders:
+        feeders.append(feeder)
+
+
 def offer_results(source: ResultSource) -> None:
-    """Ask `source(user, request)` for a result, in any suits, that the user may already see."""
+    """Ask `source(user, request)` for an analysis, or a reply in any suits, that the user may already see."""
     if source not in result_sources:
         result_sources.append(source)
 

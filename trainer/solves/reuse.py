@@ -1,72 +1,67 @@
 """Results that a player may already see, and so need not pay for."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import solver
-from solver.game.suits import invert, relabel_result
 from solver.request import DEFAULT_SEED, EFFORTS, SolveRequest
 from trainer.accounts.models import User
+from trainer.analysis import store
+from trainer.analysis.models import Analysis
 from trainer.solves import registry
-from trainer.solves.models import Solve, SolveQuerySet
+from trainer.solves.models import Solve
 
 # Enough for any honest history of one position, and a bound on the work of looking.
 MOST_COMPARED = 200
 
 
 class Known(NamedTuple):
-    result: dict[str, Any]
+    analysis: Analysis
     origin: Solve.Origin
 
 
-def same_solve(user: User, request: SolveRequest) -> Solve | None:
-    """The player's solve of this very request, if it is done or on its way."""
-    wanted = request.to_json()
-    earlier = _of_position(user, request).exclude(status__in=[Solve.Status.FAILED, Solve.Status.CANCELLED])
-    for pk, asked in earlier.values_list("pk", "request")[:MOST_COMPARED]:
-        if asked == wanted:
-            return Solve.objects.filter(pk=pk).first()
-    return None
+def solves_of_position(user: User, request: SolveRequest) -> list[Solve]:
+    """Newest first. Those of an earlier engine stay in the history, but asking again gets today's answer."""
+    engine = solver.engine_name(request.position.rules.format.key)
+    # The status is tested in Python, as SQLite would take its index and read every player's solves.
+    return list(Solve.objects.of(user).filter(position_key=request.position.key(), engine=engine)[:MOST_COMPARED])
 
 
-def known_result(user: User, request: SolveRequest) -> Known | None:
-    done = _of_position(user, request).filter(status=Solve.Status.DONE)
-    for pk, asked in done.values_list("pk", "request")[:MOST_COMPARED]:
-        if _answers(solver.parse_request(asked), request):
-            stored: Any = done.values_list("result", flat=True).get(pk=pk)
-            return Known(_as_asked(stored, request), Solve.Origin.HISTORY)
-    if (request.only, request.rollouts, request.seed) != (None, None, DEFAULT_SEED):
+def same_solve(earlier: list[Solve], request: SolveRequest) -> Solve | None:
+    """The solve of this very request, if it is done or on its way."""
+    live = (solve for solve in earlier if solve.status not in (Solve.Status.FAILED, Solve.Status.CANCELLED))
+    return next((solve for solve in live if solve.asked == request), None)
+
+
+def known_result(user: User, earlier: list[Solve], request: SolveRequest) -> Known | None:
+    for solve in earlier:
+        if (
+            solve.analysis_id
+            and _answers(solve.asked, request)
+            and solve.analysis
+            and _is_todays(solve.analysis, request)
+        ):
+            return Known(solve.analysis, Solve.Origin.HISTORY)
+    if request != SolveRequest(request.position, request.effort, top=request.top, seed=DEFAULT_SEED):
         return None
     for source in registry.result_sources:
-        result = source(user, request)
+        offered = source(user, request)
+        analysis = store.keep(solver.Result.from_json(offered), derived=True) if isinstance(offered, dict) else offered
         # The player named no seed, so a library's own will do.
-        if result and _answers(replace(solver.parse_request(result["request"]), seed=request.seed), request):
-            return Known(_as_asked(result, request), Solve.Origin.LIBRARY)
+        had = analysis and replace(analysis.result.request, seed=request.seed)
+        if analysis and had and _answers(had, request) and _is_todays(analysis, request):
+            return Known(analysis, Solve.Origin.LIBRARY)
     return None
 
 
-def _of_position(user: User, request: SolveRequest) -> SolveQuerySet:
-    # Solves by an earlier engine stay in the history, but asking again gets today's answer.
-    engine = solver.engine_name(request.position.rules.format.key)
-    return Solve.objects.of(user).filter(position_key=request.position.key(), engine=engine)
+def _is_todays(analysis: Analysis, request: SolveRequest) -> bool:
+    return analysis.is_current and analysis.result.position.rules.prices() == request.position.rules.prices()
 
 
 def _answers(had: SolveRequest, wanted: SolveRequest) -> bool:
     """Whether the result of one request holds all that another asks, at no less effort."""
     return (
-        had.position.key() == wanted.position.key()
-        and EFFORTS.index(had.effort) >= EFFORTS.index(wanted.effort)
-        and (had.rollouts, had.seed) == (wanted.rollouts, wanted.seed)
-        and had.canonical()[0].only == wanted.canonical()[0].only
+        EFFORTS.index(had.effort) >= EFFORTS.index(wanted.effort)
         and (had.top is None or (wanted.top is not None and had.top >= wanted.top))
+        and replace(had, effort=wanted.effort, top=wanted.top).canonical()[0] == wanted.canonical()[0]
     )
-
-
-def _as_asked(result: dict[str, Any], request: SolveRequest) -> dict[str, Any]:
-    """The result in the request's suits. It keeps the effort and seed that really made it."""
-    to_canonical = solver.parse_request(result["request"]).position.canonical()[1]
-    to_asked = invert(request.position.canonical()[1])
-    shown = relabel_result(result, tuple(to_asked[suit] for suit in to_canonical))
-    shown["candidates"] = shown["candidates"][: request.top]
-    shown["request"]["top"] = request.top
-    return shown

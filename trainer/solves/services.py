@@ -8,57 +8,78 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 import solver
+from trainer.accounts.locks import lock_player
 from trainer.accounts.models import User
+from trainer.analysis import store
+from trainer.analysis.models import Analysis
 from trainer.core.ratelimit import INSTANT_SOLVES
 from trainer.plans import ledger
+from trainer.plans.access import access_for
 from trainer.solves import broker, conf, endings, registry, reuse
-from trainer.solves.instant import require_plan, solve_instantly
 from trainer.solves.models import Chunk, Lane, Queue, Solve
 
 BATCH = 500
 
+Request = Mapping[str, Any] | solver.SolveRequest
 
-def submit(*, user: User, request: Mapping[str, Any]) -> Solve:
-    """A player's solve. It is done at once, and free, if it is instant or they may already see it."""
+
+def submit(*, user: User, request: Request) -> Solve:
+    """A player's solve. It is done at once, and free, if it is instant or exact, or they may already see it."""
     parsed = _parse(request)
-    if earlier := reuse.same_solve(user, parsed):
-        return earlier
-    if parsed.effort == "instant":
-        return _store_free(user, parsed, solve_instantly(user=user, request=request), Solve.Origin.INSTANT)
-    if known := reuse.known_result(user, parsed):
+    earlier = reuse.solves_of_position(user, parsed)
+    if same := reuse.same_solve(earlier, parsed):
         INSTANT_SOLVES.check(user)
-        return _store_free(user, parsed, known.result, known.origin)
+        return same
+    if parsed.effort != "instant" and (known := reuse.known_result(user, earlier, parsed)):
+        INSTANT_SOLVES.check(user)
+        return _store_free(user, parsed, *known)
     require_plan(user, parsed)
-    return _charge_and_queue(user, parsed)
+    if parsed.effort != "instant" and not parsed.position.is_last_decision:
+        return _charge_and_queue(user, parsed)
+    INSTANT_SOLVES.check(user)
+    origin = Solve.Origin.INSTANT if parsed.effort == "instant" else Solve.Origin.EXACT
+    return _store_free(user, parsed, store.analysis_of(parsed), origin)
+
+
+def require_plan(user: User, request: solver.SolveRequest) -> None:
+    position = request.position
+    access_for(user).require_solve(position.rules.plan_format, fantasyland=position.kind == "fantasyland")
 
 
 def enqueue(
     *,
-    request: Mapping[str, Any],
+    request: Request,
     purpose: str,
     owner: User | None = None,
     context: dict[str, Any] | None = None,
     queue: str = Queue.INTERACTIVE,
+    shared_lane: bool = False,
 ) -> Solve:
     """Queue a solve for another app, which spends and refunds for itself if it should."""
-    return enqueue_many(jobs=[(request, context or {})], purpose=purpose, owner=owner, queue=queue)[0]
+    jobs = [(request, context or {})]
+    return enqueue_many(jobs=jobs, purpose=purpose, owner=owner, queue=queue, shared_lane=shared_lane)[0]
 
 
 def enqueue_many(
     *,
-    jobs: Iterable[tuple[Mapping[str, Any], dict[str, Any]]],
+    jobs: Iterable[tuple[Request, dict[str, Any]]],
     purpose: str,
     owner: User | None = None,
     queue: str = Queue.BULK,
+    shared_lane: bool = False,
 ) -> list[Solve]:
-    """Queue (request, context) pairs, all or none. They start in this order."""
+    """Queue (request, context) pairs, all or none. They start in this order.
+
+    A `SolveRequest` keeps its prices through a change of engine, and JSON takes the engine's own.
+    """
     if purpose not in registry.finish_hooks:
         raise LookupError(f"No finish hook is registered for {purpose!r}.")
     solves = [
-        _draft(_parse(request), owner=owner, purpose=purpose, context=context, queue=queue) for request, context in jobs
+        _draft(_parse(request), prices=_prices_of(request), owner=owner, purpose=purpose, context=context, queue=queue)
+        for request, context in jobs
     ]
     if solves:
-        _queue(solves)
+        _queue(solves, shared_lane=shared_lane)
     return solves
 
 
@@ -66,6 +87,12 @@ def cancel(*, solve: Solve) -> Solve:
     """Stop a solve, with a refund if it has not started. One that has ended is left as it is."""
     cancel_many(Solve.objects.filter(pk=solve.pk))
     return Solve.objects.filter(pk=solve.pk).first() or solve  # Its hook may have deleted it.
+
+
+def delete(*, solve: Solve) -> None:
+    """Drills and study sets that were made from it stay, and so does the ledger."""
+    cancel(solve=solve)
+    Solve.objects.filter(pk=solve.pk).delete()
 
 
 def cancel_many(solves: QuerySet[Solve], *, unstarted_only: bool = False) -> int:
@@ -80,8 +107,12 @@ def cancel_many(solves: QuerySet[Solve], *, unstarted_only: bool = False) -> int
     return cancelled
 
 
-def _parse(request: Mapping[str, Any]) -> solver.SolveRequest:
-    parsed = solver.parse_request(request)
+def _prices_of(request: Request) -> dict[str, float]:
+    return request.position.rules.prices() if isinstance(request, solver.SolveRequest) else {}
+
+
+def _parse(request: Request) -> solver.SolveRequest:
+    parsed = request if isinstance(request, solver.SolveRequest) else solver.parse_request(request)
     seconds = solver.expected_seconds(parsed)
     if seconds > conf.MAX_SOLVE_SECONDS:
         advice = "fewer rollouts, or name the placements to judge in only" if parsed.rollouts else "a lower effort"
@@ -106,8 +137,8 @@ def _draft(request: solver.SolveRequest, **fields: Any) -> Solve:
     )
 
 
-def _store_free(user: User, request: solver.SolveRequest, result: dict[str, Any], origin: Solve.Origin) -> Solve:
-    solve = _draft(request, owner=user, origin=origin, result=result, status=Solve.Status.DONE, progress=1.0)
+def _store_free(user: User, request: solver.SolveRequest, analysis: Analysis, origin: Solve.Origin) -> Solve:
+    solve = _draft(request, owner=user, origin=origin, analysis=analysis, status=Solve.Status.DONE, progress=1.0)
     solve.started_at = solve.finished_at = timezone.now()
     solve.save()
     return solve
@@ -115,9 +146,8 @@ def _store_free(user: User, request: solver.SolveRequest, result: dict[str, Any]
 
 @transaction.atomic
 def _charge_and_queue(user: User, request: solver.SolveRequest) -> Solve:
-    # The second half of a double click waits on this lock, and then finds the first.
-    User.objects.select_for_update(no_key=True).get(pk=user.pk)
-    if earlier := reuse.same_solve(user, request):
+    lock_player(user.pk)  # the second half of a double click waits here, and then finds the first
+    if earlier := reuse.same_solve(reuse.solves_of_position(user, request), request):
         return earlier
     solve = _draft(request, owner=user, charged=True)
     _queue([solve])
@@ -126,10 +156,10 @@ def _charge_and_queue(user: User, request: solver.SolveRequest) -> Solve:
 
 
 @transaction.atomic
-def _queue(solves: list[Solve]) -> None:
+def _queue(solves: list[Solve], *, shared_lane: bool = False) -> None:
     """Save solves of one owner, purpose and queue, each with the step that plans its first round."""
     first = solves[0]
-    name = f"{first.queue}:{first.owner_id}:{first.purpose}"
+    name = f"{first.queue}:{'all' if shared_lane else first.owner_id}:{first.purpose}"
     lane, _ = Lane.objects.get_or_create(name=name, defaults={"queue": first.queue})
     Solve.objects.bulk_create(solves, BATCH)
     Chunk.objects.bulk_create((Chunk(solve=solve, lane=lane) for solve in solves), BATCH)

@@ -3,30 +3,30 @@
 import logging
 from datetime import timedelta
 
-from django.db import transaction
 from django.utils import timezone
 
-from trainer.solves import broker, chunks, conf, endings, registry
+from trainer.solves import broker, chunks, conf, registry
 from trainer.solves.models import Chore, Chunk, Solve, Worker
 
 logger = logging.getLogger(__name__)
 
-ENGINE_GONE = "The solver was upgraded before this solve could finish. Please ask for it again."
 # Bounds one pass, so that the heartbeat that shares its thread is never long overdue.
 BATCH = 200
 
 
 def sweep() -> None:
-    """Take back lapsed claims, and wake workers for whatever waits."""
+    """Take back lapsed claims, queue what apps have left word of, and wake workers for whatever waits."""
     lapsed = Chunk.objects.filter(state=Chunk.State.CLAIMED, lease_ends_at__lt=timezone.now())
     for chunk in lapsed[:BATCH]:
         logger.warning("The lease on %s lapsed", chunk)
         chunks.release(chunk=chunk)
+    for feeder in registry.feeders:
+        feeder()
     broker.wake_for_waiting_chunks()
 
 
-def fail_solves_without_an_engine() -> None:
-    """Refund solves whose weights no worker has had for a while, as after an upgrade."""
+def restart_solves_without_an_engine() -> None:
+    """Take over solves whose weights no worker has had for a while, as after an upgrade."""
     since = timezone.now() - timedelta(seconds=conf.ENGINE_WAIT_SECONDS)
     recent = Worker.objects.filter(seen_at__gte=since).values_list("engines", flat=True)
     engines = {engine for own in recent for engine in own}
@@ -34,9 +34,7 @@ def fail_solves_without_an_engine() -> None:
         return
     stranded = Solve.objects.unfinished().filter(created_at__lt=since).exclude(engine__in=engines)
     for pk in stranded.values_list("pk", flat=True)[:BATCH]:
-        with transaction.atomic():
-            if solve := endings.lock_unfinished(pk):
-                endings.fail(solve=solve, error=ENGINE_GONE)
+        chunks.restart(pk)
 
 
 def prune() -> None:

@@ -10,4 +10,5 @@ urlpatterns = [
     path("solves/<int:pk>/progress/", views.progress, name="progress"),
     path("solves/<int:pk>/cancel/", views.cancel, name="cancel"),
     path("solves/<int:pk>/further/", views.further, name="further"),
+    path("solves/<int:pk>/delete/", views.delete, name="delete"),
 ]

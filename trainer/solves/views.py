@@ -44,7 +44,7 @@ def new(request: HttpRequest) -> HttpResponse:
                 refusal, status = error, error.status
     else:
         form = SolveForm(initial=SolveForm.initial_for(_linked_request(request)), allowed_formats=formats)
-    context = {"form": form, "refusal": refusal, "recent": Solve.objects.of(user).defer("result")[:RECENT]}
+    context = {"form": form, "refusal": refusal, "recent": Solve.objects.of(user)[:RECENT]}
     return render(request, "solves/new.html", context, status=status)
 
 
@@ -60,7 +60,7 @@ def _linked_request(request: HttpRequest) -> dict[str, Any]:
 @login_required
 @require_safe
 def history(request: HttpRequest) -> HttpResponse:
-    solves = Solve.objects.of(request.user).defer("result")
+    solves = Solve.objects.of(request.user)
     return render(request, "solves/list.html", {"page": page_of(request, solves, PAGE_SIZE)})
 
 
@@ -68,14 +68,16 @@ def history(request: HttpRequest) -> HttpResponse:
 @require_safe
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     solve = _own(request, pk)
-    candidates = solve.result["candidates"] if solve.result else []
+    figures = solve.figures
+    candidates = figures.candidates if figures else ()
     ticked = request.GET.getlist("compare")
-    chosen = [each for each in candidates if each["board"] in ticked]
+    chosen = [each for each in candidates if str(each.board) in ticked]
     if len(chosen) == 1 and chosen[0] is not candidates[0]:
         chosen.insert(0, candidates[0])
     context = {
         **_progress(solve),
-        "further": further_request(solve),
+        "figures": figures,
+        "further": further_request(solve.asked, figures),
         "pair": chosen if len(chosen) == 2 else None,
         "pair_wanted": "comparing" in request.GET,
     }
@@ -107,7 +109,16 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def further(request: HttpRequest, pk: int) -> HttpResponse:
-    deeper = further_request(_own(request, pk))
+    solve = _own(request, pk)
+    deeper = further_request(solve.asked, solve.figures)
     if deeper is None:
         raise Conflict("nothing_further", "This solve cannot be rolled out any further.")
     return redirect(services.submit(user=signed_in(request), request=deeper))
+
+
+@login_required
+@require_POST
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    services.delete(solve=_own(request, pk))
+    messages.success(request, "Deleted the solve.")
+    return redirect("solves:list")

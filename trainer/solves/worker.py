@@ -2,22 +2,27 @@
 
 import logging
 import math
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
-from django.db import InterfaceError, OperationalError
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
 from django.db.models import Sum
 
 import solver
 from solver import jobs
 from solver.game.formats import FORMATS
-from trainer.solves import broker, chunks, conf
+from trainer.analysis import store
+from trainer.solves import broker, chunks, conf, registry, sweeper
 from trainer.solves.models import Chunk, Queue, Worker
 
 logger = logging.getLogger(__name__)
 
 # Past this, a chunk's bookkeeping outweighs its work.
 MOST_SHARERS = 16
+PAUSE_SECONDS = 0.5
 
 
 @cache
@@ -34,6 +39,8 @@ def work_a_shift(queue: str) -> None:
 
 def work_until_idle() -> None:
     """Run everything that is queued in this process, with no broker."""
+    for feeder in registry.feeders:
+        feeder()
     _work(Queue.BULK, seconds=math.inf)
 
 
@@ -58,13 +65,15 @@ def _work(queue: str, *, seconds: float) -> bool:
 
 def run_claimed(chunk: Chunk) -> None:
     solve = chunk.solve
-    request = solver.parse_request(solve.request)
+    request = solve.work
     if chunk.work is not None:
         chunks.record_output(chunk=chunk, output=jobs.run_chunk(request, chunk.work))
+    elif not solve.outputs and (known := store.find(request)):
+        chunks.record_result(chunk=chunk, result=known.result)
     elif works := jobs.next_chunks(request, solve.outputs, _sharers(solve.queue)):
         chunks.record_round(chunk=chunk, works=works)
     else:
-        chunks.record_result(chunk=chunk, result=jobs.result(request, solve.outputs).to_json())
+        chunks.record_result(chunk=chunk, result=jobs.result(request, solve.outputs))
 
 
 def _sharers(queue: str) -> int:
@@ -72,3 +81,27 @@ def _sharers(queue: str) -> int:
     if queue == Queue.BULK:
         return 1
     return min(Worker.objects.alive().aggregate(total=Sum("processes", default=1))["total"], MOST_SHARERS)
+
+
+@contextmanager
+def helping(threads: int) -> Iterator[None]:
+    """Lets a command work the queue itself, beside any workers that are running."""
+    finished = threading.Event()
+    for _ in range(threads):
+        # Daemons, so that Ctrl-C ends at once. The chunks they held are taken back when their leases lapse.
+        threading.Thread(target=_work_until, args=[finished], daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
+
+
+def _work_until(finished: threading.Event) -> None:
+    while not finished.is_set():
+        try:
+            sweeper.sweep()
+            work_until_idle()
+        except DatabaseError:
+            logger.exception("Lost the database; trying again")
+        connection.close()
+        finished.wait(PAUSE_SECONDS)

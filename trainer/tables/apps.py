@@ -10,3 +10,5 @@ class TablesConfig(AppConfig):
         from trainer.tables import rollouts
 
         registry.on_finish(rollouts.PURPOSE, rollouts.take_solve)
+        registry.on_refined(rollouts.follow_refinement)
+        registry.every("trainer-rollouts", seconds=60, run=rollouts.settle_stragglers)

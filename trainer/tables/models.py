@@ -1,6 +1,6 @@
 """A table of bots, its hands, and the player's decisions in each."""
 
-from typing import Any
+from typing import Final
 
 from django.conf import settings
 from django.db import models
@@ -8,9 +8,16 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+import solver
+from solver.game.cards import cards_of
+from solver.game.notation import parse_board, parse_cards
+from solver.game.position import Position
+from solver.game.record import HandRecord, next_position, play_out
 from solver.game.rules import Rules, parse_rules
-from trainer.drills.grades import MISSES, Grade, grade_of
-from trainer.tables.deal import PLAYER, Deal
+from solver.study.grading import Grade, Verdict
+from trainer.analysis.models import Analysis
+
+PLAYER: Final = 0  # seats run clockwise from the player's
 
 
 class Table(models.Model):
@@ -52,7 +59,7 @@ class Table(models.Model):
 class Hand(models.Model):
     """`deck` and `placed` hold cards that the player may not see: never serialize them."""
 
-    class Rollout(models.TextChoices):
+    class RolloutStatus(models.TextChoices):
         NONE = "none"
         RUNNING = "running"
         DONE = "done"
@@ -62,10 +69,11 @@ class Hand(models.Model):
     number = models.PositiveIntegerField()
     button = models.PositiveSmallIntegerField()
     fantasy = models.JSONField(help_text="By seat: the cards dealt in Fantasyland, or 0.")
+    prices = models.JSONField(default=dict, help_text="Of Fantasyland, when it was dealt.")
     deck = models.JSONField()
     placed = models.JSONField(default=list)
     showdown = models.JSONField(null=True, blank=True)
-    rollout = models.CharField(max_length=10, choices=Rollout, default=Rollout.NONE)
+    rollout = models.CharField(max_length=10, choices=RolloutStatus, default=RolloutStatus.NONE)
     rollout_attempts = models.PositiveSmallIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -84,8 +92,22 @@ class Hand(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("tables:review", args=[self.table_id, self.number])
 
-    def deal(self) -> Deal:
-        return Deal(self.table.rules, self.table.stack, self.button, self.fantasy, self.deck, list(self.placed))
+    @property
+    def rules(self) -> Rules:
+        return self.table.rules.at_prices(self.prices)
+
+    @property
+    def cards(self) -> list[int]:
+        return [cards_of(parse_cards(name, jokers=True))[0] for name in self.deck]
+
+    def record(self) -> HandRecord:
+        """As far as it has been played. It holds the bots' discards."""
+        start = HandRecord(self.rules, tuple(self.fantasy), self.button, self.table.stack)
+        boards = (parse_board(text, start.rules.format) for text in self.placed)
+        return play_out(start, self.cards, lambda seat, position: next(boards, None))
+
+    def next_position(self) -> Position:
+        return next_position(self.record(), self.cards)
 
     @property
     def turn(self) -> str:
@@ -110,7 +132,7 @@ class Decision(models.Model):
     yours = models.JSONField()
     best = models.JSONField()
     rolled_out = models.BooleanField(default=False, help_text="Until then the two candidates are a quick estimate.")
-    result = models.JSONField(null=True, blank=True, help_text="The whole solve, from which a drill can be made.")
+    analysis = models.ForeignKey(Analysis, models.PROTECT, null=True, related_name="+", help_text="Its paid solve.")
 
     class Meta:
         ordering = ["street"]
@@ -120,8 +142,16 @@ class Decision(models.Model):
         return f"{self.title} of {self.hand}"
 
     @property
+    def position(self) -> Position:
+        return solver.parse_request(self.request).position.with_rules(self.hand.rules)
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict(solver.Candidate.from_json(self.yours), solver.Candidate.from_json(self.best))
+
+    @property
     def grade(self) -> Grade:
-        return grade_of(self.yours)
+        return self.verdict.grade
 
     @property
     def loss(self) -> float:
@@ -129,7 +159,7 @@ class Decision(models.Model):
 
     @property
     def is_miss(self) -> bool:
-        return self.grade in MISSES
+        return self.verdict.is_miss
 
     @property
     def is_estimate(self) -> bool:
@@ -145,5 +175,5 @@ class Decision(models.Model):
             return f"Street {self.street + 1}"
         return "Fantasyland" if self.in_fantasy else "The set" if self.request["format"] == "taiwanese" else "Opening"
 
-    def take_figures(self, figures: dict[str, Any]) -> None:
-        self.yours, self.best = figures["yours"], figures["best"]
+    def take_figures(self, verdict: Verdict) -> None:
+        self.yours, self.best = verdict.yours.to_json(), verdict.best.to_json()

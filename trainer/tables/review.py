@@ -10,8 +10,7 @@ from solver.game.showdown import clip
 from trainer.drills import spots
 from trainer.drills.models import Review
 from trainer.drills.reviews import add_to_reviews
-from trainer.tables.deal import PLAYER
-from trainer.tables.models import Decision, Hand
+from trainer.tables.models import PLAYER, Decision, Hand
 
 
 @dataclass(frozen=True)
@@ -69,14 +68,14 @@ class HandReview:
 
 def review_of(hand: Hand) -> HandReview:
     assert hand.showdown is not None
-    decisions = list(hand.decisions.defer("result"))
+    decisions = list(hand.decisions.all())
     reviews = Review.objects.filter(user=hand.table.owner_id, key__in=[decision.key for decision in decisions])
     saved = set(reviews.values_list("key", flat=True))
     worth = head_start = _head_start(hand)
     streets = []
     for decision in decisions:
-        streets.append(Street(decision, decision.best["ev"] - worth, decision.key in saved))
-        worth = decision.best["ev"] - decision.loss
+        streets.append(Street(decision, decision.verdict.best.ev - worth, decision.key in saved))
+        worth = decision.verdict.best.ev - decision.loss
     result = hand.showdown["players"][PLAYER]["total"]
     return HandReview(hand, streets, head_start, result - worth, result)
 
@@ -85,15 +84,14 @@ def save_mistakes(*, hand: Hand) -> int:
     """Makes each miss of the hand due in today's session, and says how many were new."""
     user = hand.table.owner
     misses = [street.decision for street in review_of(hand).unsaved_misses]
-    for decision in misses:
-        if decision.result:
-            spot = spots.from_result(decision.result, user=user)
-        else:
-            spot = spots.from_request(decision.request, user=user)
+    made = spots.from_player(
+        [(decision.position.with_rules(hand.table.rules), decision.analysis) for decision in misses], user=user
+    )
+    for decision, spot in zip(misses, made, strict=True):
         add_to_reviews(user=user, spot=spot, origin=Review.Origin.TRAINER, loss=decision.loss)
     return len(misses)
 
 
 def _head_start(hand: Hand) -> float:
-    own, *theirs = map(hand.table.rules.fantasy_value, hand.fantasy)
+    own, *theirs = map(hand.rules.fantasy_value, hand.fantasy)
     return sum(clip(own - other, hand.table.stack) for other in theirs)

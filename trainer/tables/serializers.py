@@ -6,8 +6,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from solver.game.formats import FORMATS
-from trainer.drills.grades import Grade
-from trainer.solves.serializers import SolvedCandidateSerializer
+from trainer.analysis.models import GRADE_CHOICES
+from trainer.analysis.serializers import CandidateField
 from trainer.tables.models import Decision, Hand, Table
 from trainer.ui.explain import explain
 
@@ -54,15 +54,15 @@ class TableShowdownSerializer(serializers.Serializer):
 class TableVerdictSerializer(serializers.Serializer):
     title = serializers.CharField()
     question = _described_as(TableQuestionSerializer, source="request")
-    grade = serializers.ChoiceField(Grade.choices)
+    grade = serializers.ChoiceField(GRADE_CHOICES)
     loss = serializers.FloatField()
     estimate = serializers.BooleanField(source="is_estimate", help_text="A quick opinion, not a full solve.")
     sentence = serializers.SerializerMethodField()
-    yours = _described_as(SolvedCandidateSerializer)
-    best = _described_as(SolvedCandidateSerializer)
+    yours = CandidateField(source="verdict.yours", read_only=True)
+    best = CandidateField(source="verdict.best", read_only=True)
 
     def get_sentence(self, decision: Decision) -> str:
-        return explain(decision.yours, decision.best, decision.request["format"], in_fantasy=decision.in_fantasy)
+        return explain(decision.verdict.yours, decision.verdict.best, in_fantasy=decision.in_fantasy)
 
 
 class TableSerializer(serializers.ModelSerializer):
@@ -96,7 +96,7 @@ class TableStateSerializer(serializers.Serializer):
         state = super().to_representation(hand)
         if hand.showdown is None:
             del state["showdown"]
-            state["question"] = hand.deal().position().to_json()
+            state["question"] = hand.next_position().to_json()
         if decision := hand.decisions.last():
             state["verdict"] = TableVerdictSerializer(decision).data
         return state

@@ -4,7 +4,6 @@ from typing import Any, Final
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -22,7 +21,7 @@ from trainer.plans.access import access_for
 from trainer.plans.models import Feature
 from trainer.tables import rollouts, services
 from trainer.tables.forms import TableForm
-from trainer.tables.models import Decision, Hand, Table
+from trainer.tables.models import Hand, Table
 from trainer.tables.review import review_of, save_mistakes
 from trainer.tables.serializers import TableStateSerializer
 
@@ -70,7 +69,7 @@ def play(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def hands(request: HttpRequest, pk: int) -> HttpResponse:
     table = _table(request, pk)
-    finished = table.finished_hands().prefetch_related(Prefetch("decisions", Decision.objects.defer("result")))
+    finished = table.finished_hands().prefetch_related("decisions")
     page = page_of(request, finished, HANDS_A_PAGE)
     return render(request, "tables/hands.html", {"table": table, "page": page})
 
@@ -91,7 +90,7 @@ def showdown(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 @require_safe
 def progress(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     hand = _finished_hand(request, pk, number)
-    if hand.rollout != Hand.Rollout.RUNNING:
+    if hand.rollout != Hand.RolloutStatus.RUNNING:
         return HttpResponseClientRefresh()
     return render(request, "tables/_progress.html", _hand_context(hand))
 

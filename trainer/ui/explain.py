@@ -2,9 +2,9 @@
 
 from typing import Final, NamedTuple
 
-from solver.game.formats import FORMATS
+from solver import Candidate
 from trainer.ui.numbers import amount, percent, points
-from trainer.ui.parts import Candidate, is_taiwanese, parts_of
+from trainer.ui.parts import is_taiwanese
 
 WORTH_SAYING: Final = 0.05  # points
 FOUL_GAP: Final = 0.03  # a smaller gap in fouls does not explain the rows and royalties
@@ -20,35 +20,17 @@ class _Reason(NamedTuple):
         return f"{self.words} ({points(self.gap, _places(self.gap))}{self.where})"
 
 
-def same_set(first: Candidate, second: Candidate) -> bool:
-    """Equal, or equal but for suits that nothing in the position tells apart."""
-    return rows_of(first.get("same_as") or first["board"]) == rows_of(second.get("same_as") or second["board"])
-
-
-def rows_of(board: str) -> list[set[str]]:
-    return [set(row.split()) for row in board.split("/")]
-
-
-def behind(first: Candidate, second: Candidate) -> float:
-    """Points that the first set gives up to the second. An estimate's loss need not be the gap between the EVs."""
-    if first.get("loss") is None:
-        return second["ev"] - first["ev"]
-    return first["loss"] - (second.get("loss") or 0)
-
-
-def explain(
-    yours: Candidate, best: Candidate, format_key: str = "", *, in_fantasy: bool = False, subject: str = "Your set"
-) -> str:
+def explain(yours: Candidate, best: Candidate, *, in_fantasy: bool = False, subject: str = "Your set") -> str:
     """`best` is the higher of any two sets. In Fantasyland the rate is that of staying."""
-    if same_set(yours, best):
-        return f"{subject} is the best by estimate." if best["method"] == "estimate" else f"{subject} is the best."
-    if not (parts_of(yours) and parts_of(best)):
-        loss = behind(yours, best)
+    if yours.is_twin_of(best):
+        return f"{subject} is the best by estimate." if best.is_estimate else f"{subject} is the best."
+    if yours.is_estimate or best.is_estimate:
+        loss = yours.loss - best.loss
         if loss < WORTH_SAYING:
             return f"{subject} is about as good, by an estimate without rollouts."
         return f"{subject} is about {amount(loss, _places(loss))} points behind, by an estimate without rollouts."
-    taiwanese = FORMATS[format_key].is_taiwanese if format_key in FORMATS else is_taiwanese(best)
-    reasons = _taiwanese_reasons(yours, best) if taiwanese else _open_face_reasons(yours, best, in_fantasy)
+
+    reasons = _taiwanese_reasons(yours, best) if is_taiwanese(best) else _open_face_reasons(yours, best, in_fantasy)
     stack = _gap(yours, best, "stack_adjustment")
     reasons.append(_Reason(f"gets {_more(stack)} from the stack limit", stack))
     reasons = sorted((reason for reason in reasons if abs(reason.gap) >= WORTH_SAYING), key=lambda r: -abs(r.gap))
@@ -58,7 +40,7 @@ def explain(
         return f"{subject} is worth much the same in every part."
     sentence = f"{subject} {', but '.join(filter(None, (gains, costs)))}."
     # A tie is measured against the best set of all, so it says nothing of two others.
-    if yours.get("tied") and not best.get("loss") and yours["method"] == "rollouts":
+    if yours.tied and not best.loss and yours.method == "rollouts":
         sentence += " The rollouts cannot tell the two apart."
     return sentence
 
@@ -68,7 +50,7 @@ def _places(gap: float) -> int:
 
 
 def _gap(yours: Candidate, best: Candidate, key: str) -> float:
-    return (yours.get(key) or 0) - (best.get(key) or 0)
+    return (getattr(yours, key) or 0) - (getattr(best, key) or 0)
 
 
 def _more(gap: float) -> str:
@@ -76,11 +58,11 @@ def _more(gap: float) -> str:
 
 
 def _rates(yours: Candidate, best: Candidate, key: str) -> str:
-    return f"{percent(yours[key])} of the time against {percent(best[key])}"
+    return f"{percent(getattr(yours, key))} of the time against {percent(getattr(best, key))}"
 
 
 def _certain(yours: Candidate, best: Candidate, key: str) -> bool:
-    return {yours[key], best[key]} == {0, 1}
+    return {getattr(yours, key), getattr(best, key)} == {0, 1}
 
 
 def _open_face_reasons(yours: Candidate, best: Candidate, in_fantasy: bool) -> list[_Reason]:

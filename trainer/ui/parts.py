@@ -1,9 +1,8 @@
 """The parts that an EV splits into."""
 
-from collections.abc import Mapping
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
-Candidate = Mapping[str, Any]
+from solver import Candidate
 
 
 class Part(NamedTuple):
@@ -24,25 +23,30 @@ TAIWANESE_PARTS: Final = (
     Part("bottom_points", "Bottom", 2),
     Part("sweep_bonus", "Sweep", 3),
 )
+ALL_PARTS: Final = {part.key: part for part in (*OPEN_FACE_PARTS, *TAIWANESE_PARTS, STACK_PART)}
 
 
 def is_taiwanese(candidate: Candidate) -> bool:
-    return candidate.get("sweep_bonus") is not None
+    return candidate.sweep_bonus is not None
 
 
 def parts_of(*candidates: Candidate) -> tuple[Part, ...]:
-    """The parts that any of the candidates has; none for estimates."""
-    measured = [candidate for candidate in candidates if candidate.get("row_points") is not None]
-    if not measured:
+    """The parts that any of the candidates has."""
+    known = [candidate for candidate in candidates if candidate.has_parts]
+    if not known:
         return ()
-    parts = TAIWANESE_PARTS if is_taiwanese(measured[0]) else OPEN_FACE_PARTS
-    return (*parts, STACK_PART) if any(candidate.get(STACK_PART.key) for candidate in measured) else parts
+    parts = TAIWANESE_PARTS if is_taiwanese(known[0]) else OPEN_FACE_PARTS
+    return (*parts, STACK_PART) if any(candidate.stack_adjustment for candidate in known) else parts
+
+
+def values_of(candidate: Candidate) -> dict[str, float]:
+    return {part.key: getattr(candidate, part.key) for part in parts_of(candidate)}
 
 
 def rates_of(candidate: Candidate, in_fantasy: bool) -> list[tuple[str, str]]:
     """(key, label) of the rates worth showing."""
     if is_taiwanese(candidate):
         return [("sweep_rate", "Sweeps")]
-    if candidate.get("foul_rate") is None:
+    if candidate.foul_rate is None:
         return []
     return [("foul_rate", "Fouls"), ("fantasy_rate", "Stays" if in_fantasy else "To Fantasyland")]

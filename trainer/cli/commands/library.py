@@ -40,19 +40,22 @@ def build(
     checkpoints: Annotated[Path | None, typer.Option(file_okay=False, help="Default: your user cache folder.")] = None,
     write_only: Annotated[bool, typer.Option("--write-only", help="Write what is solved so far, and stop.")] = False,
 ) -> None:
-    """Solve a starter library into a file, with no database. Run it again to resume."""
+    """Solve a starter library into a file, with no database, keeping the file's positions. Run it again to resume."""
     from platformdirs import user_cache_path
 
     from trainer.libraries import files
     from trainer.libraries.building import Build
-    from trainer.libraries.records import Heading
+    from trainer.libraries.files import Heading
 
     rules = parse_rules(format)
     effort = read_choice(effort, files.ROLLED_OUT_EFFORTS, "effort")
     heading = Heading.for_this_engine(name=f"{rules.format.name} starter", rules=rules, effort=effort, seed=seed)
-    job = Build(heading=heading, size=size, checkpoints=checkpoints or user_cache_path("setwise") / "libraries")
     out = out or files.STARTER_FOLDER / f"{rules.format.key}.json.gz"
     _require_folder(out)
+    kept = [opening.position for opening in files.read_library(out.read_bytes())[1]] if out.exists() else []
+    job = Build(
+        heading=heading, size=size, checkpoints=checkpoints or user_cache_path("setwise") / "libraries", kept=kept
+    )
     if not write_only:
         _follow(heading.name, job.run(threads=threads or usable_cores()), len(job.deals))
     if not job.solved:
@@ -87,8 +90,8 @@ def generate(
     setup_django(data, migrate=not dry_run)
     from solver.study.themes import THEMES
     from trainer.libraries import deals, files, generation, handlist, orders, services
+    from trainer.libraries.files import Heading
     from trainer.libraries.limits import MOST_NAME_CHARACTERS
-    from trainer.libraries.records import Heading
 
     effort = read_choice(effort, files.ROLLED_OUT_EFFORTS, "effort")
     seat, theme = read_choice(seat, deals.SEATS, "seat"), theme and read_choice(theme, THEMES, "theme")
@@ -110,12 +113,11 @@ def generate(
         deals=chosen,
         slug=services.new_slug(name, hashlib.sha256(asked.encode()).hexdigest()[:8]),
     )
+    generation.solve_again(library=library)
     generation.resume(library=library)
     if not queue_only:
-        from trainer.libraries.operating import work_on
-
         total = generation.progress_of([library])[library.pk].total
-        _follow(name, work_on(library, threads=threads or usable_cores()), total)
+        _follow(name, generation.work_on(library, threads=threads or usable_cores()), total)
     progress = generation.progress_of([library])[library.pk]
     typer.echo(f"{library.slug}: {progress.solved:,} of {progress.total:,} openings solved.")
     if progress.failed:

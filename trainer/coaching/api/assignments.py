@@ -12,6 +12,7 @@ from trainer.coaching.api import replies, requests
 from trainer.coaching.api.base import CoachingAPIView
 from trainer.coaching.models import Assignment
 from trainer.coaching.standings import standing_of, standings_of, tallies_of
+from trainer.core.parsers import validated
 from trainer.drills.payloads import session_payload
 from trainer.drills.serializers import DrillSerializer
 
@@ -30,7 +31,10 @@ class Assignments(CoachingAPIView):
     @extend_schema(request=requests.NewAssignmentSerializer, responses={201: replies.AssignmentSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Assign a copy of a study set as it is now."""
-        classroom, asked = selectors.coached_class(self.user, pk), self.read(requests.NewAssignmentSerializer)
+        classroom, asked = (
+            selectors.coached_class(self.user, pk),
+            validated(requests.NewAssignmentSerializer, self.request.data),
+        )
         asked["study_set"] = selectors.study_set(self.user, asked["study_set"])
         return _tallied(assignments.assign(classroom=classroom, **asked), 201)
 
@@ -45,7 +49,9 @@ class OneAssignment(CoachingAPIView):
     def patch(self, request: Request, pk: int) -> Response:
         """Change its terms, or who has it."""
         assignment = selectors.coached_assignment(self.user, pk)
-        assignments.change(assignment=assignment, **self.read(requests.TermsSerializer))
+        assignments.change(
+            assignment=assignment, **validated(requests.TermsSerializer, self.request.data, partial=True)
+        )
         return _tallied(assignment)
 
     @extend_schema(responses={204: None})
@@ -87,7 +93,7 @@ class AssignedAnswers(CoachingAPIView):
     def get(self, request: Request, pk: int) -> Response:
         """The students' actual sets, oldest first."""
         assignment = selectors.coached_assignment(self.user, pk)
-        asked = self.read(requests.AssignedAnswerFilterSerializer, request.query_params)
+        asked = validated(requests.AssignedAnswerFilterSerializer, request.query_params)
         answers = selectors.answers_to(assignment)
         if "student" in asked:
             answers = selectors.given_to(assignment, asked["student"]).answers()
@@ -120,7 +126,11 @@ class StartHomework(CoachingAPIView):
     def post(self, request: Request, pk: int) -> Response:
         """Start or resume its drill, then answer at `drills/{id}/answers/`. It spends no solve."""
         mine = selectors.own_homework(self.user, pk)
-        return Response(session_payload(homework.start(homework=mine, **self.read(requests.StartHomeworkSerializer))))
+        return Response(
+            session_payload(
+                homework.start(homework=mine, **validated(requests.StartHomeworkSerializer, self.request.data))
+            )
+        )
 
 
 class Comments(CoachingAPIView):
@@ -134,7 +144,9 @@ class Comments(CoachingAPIView):
     def post(self, request: Request, pk: int) -> Response:
         """Comment on a student's answer to one of your assignments."""
         given, answer = selectors.coached_answer(self.user, pk)
-        made = comments.write(assignment=given.assignment, answer=answer, **self.read(requests.NewCommentSerializer))
+        made = comments.write(
+            assignment=given.assignment, answer=answer, **validated(requests.NewCommentSerializer, self.request.data)
+        )
         return self.reply(replies.CommentSerializer, made, 201)
 
 

@@ -15,11 +15,6 @@ class CoachingAPIView(GenericAPIView):
     def user(self) -> User:
         return signed_in(self.request)
 
-    def read(self, shape: type[Serializer], data: Any = None) -> dict[str, Any]:
-        given = shape(data=self.request.data if data is None else data, partial=self.request.method == "PATCH")
-        given.is_valid(raise_exception=True)
-        return dict(given.validated_data)
-
     def reply(self, shape: type[Serializer], value: Any, status: int = 200) -> Response:
         return Response(shape(value, context={"request": self.request}).data, status=status)
 

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from trainer.coaching import classes, selectors
 from trainer.coaching.api import replies, requests
 from trainer.coaching.api.base import CoachingAPIView
+from trainer.core.parsers import validated
 
 
 class ClassAPIView(CoachingAPIView):
@@ -27,7 +28,9 @@ class Classes(ClassAPIView):
     @extend_schema(request=requests.NameSerializer, responses={201: replies.ClassSerializer})
     def post(self, request: Request) -> Response:
         """Open a class. It needs a trial or a paid plan."""
-        return self.reply_class(classes.open_class(coach=self.user, **self.read(requests.NameSerializer)).pk, 201)
+        return self.reply_class(
+            classes.open_class(coach=self.user, **validated(requests.NameSerializer, self.request.data)).pk, 201
+        )
 
 
 class OneClass(ClassAPIView):
@@ -39,7 +42,9 @@ class OneClass(ClassAPIView):
     @extend_schema(request=requests.NameSerializer, responses=replies.ClassSerializer)
     def put(self, request: Request, pk: int) -> Response:
         """Rename it."""
-        classes.rename(classroom=selectors.coached_class(self.user, pk), **self.read(requests.NameSerializer))
+        classes.rename(
+            classroom=selectors.coached_class(self.user, pk), **validated(requests.NameSerializer, self.request.data)
+        )
         return self.reply_class(pk)
 
     @extend_schema(responses={204: None})
@@ -98,7 +103,7 @@ class Invitation(CoachingAPIView):
     )
     def post(self, request: Request, token: str) -> Response:
         """Join, on any plan. If you are in the class already, nothing changes and the status is 200."""
-        classroom, asked = classes.invited_to(request, token), self.read(requests.JoinSerializer)
+        classroom, asked = classes.invited_to(request, token), validated(requests.JoinSerializer, self.request.data)
         del asked["agree"]
         student, is_new = classes.join(user=self.user, classroom=classroom, **asked)
         return self.reply(replies.EnrolmentSerializer, student, 201 if is_new else 200)
@@ -121,7 +126,9 @@ class Enrolment(CoachingAPIView):
     def patch(self, request: Request, pk: int) -> Response:
         """Change your name in it, or what you share."""
         student = selectors.enrolment(self.user, pk)
-        classes.change_enrolment(student=student, **self.read(requests.EnrolmentChangeSerializer))
+        classes.change_enrolment(
+            student=student, **validated(requests.EnrolmentChangeSerializer, self.request.data, partial=True)
+        )
         return self.reply(replies.EnrolmentSerializer, student)
 
     @extend_schema(responses={204: None})

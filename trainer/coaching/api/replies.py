@@ -5,13 +5,13 @@ from typing import Any
 
 from rest_framework import serializers as s
 
+from trainer.analysis.models import GRADE_CHOICES
+from trainer.analysis.serializers import CandidateField
 from trainer.coaching.classes import COACH_NEVER_SEES, COACH_SEES, SHARING_ADDS
 from trainer.coaching.grid import Row, Try
 from trainer.coaching.models import Assignment, Classroom
 from trainer.coaching.standings import Status
-from trainer.drills.grades import Grade
 from trainer.drills.serializers import DrillPositionSerializer, ProgressSerializer
-from trainer.solves.serializers import SolvedCandidateSerializer
 
 
 class ClassSerializer(s.Serializer):
@@ -61,7 +61,7 @@ class EntrySerializer(s.Serializer):
 
 
 class EntryFiguresSerializer(EntrySerializer):
-    candidates = SolvedCandidateSerializer(many=True, source="leaders", help_text="The best few sets.")
+    candidates = s.ListField(child=CandidateField(), source="leaders.candidates", help_text="The best few sets.")
 
 
 class StudySetSerializer(s.Serializer):
@@ -147,7 +147,7 @@ class AssignedAnswerSerializer(s.Serializer):
     username = s.CharField(source="user.username")
     number = s.IntegerField(source="item", help_text="The position's, in the assignment.")
     is_retry = s.BooleanField()
-    grade = s.ChoiceField(Grade.choices)
+    grade = s.ChoiceField(GRADE_CHOICES)
     loss = s.FloatField()
     provisional = s.BooleanField()
     position = DrillPositionSerializer(source="request", help_text="In the suits that the student was shown.")
@@ -167,7 +167,7 @@ class HomeworkDetailSerializer(s.Serializer):
 class ChosenSetSerializer(s.Serializer):
     board = s.CharField(help_text="In the position's suits.")
     students = s.IntegerField()
-    grade = s.ChoiceField(Grade.choices)
+    grade = s.ChoiceField(GRADE_CHOICES)
     loss = s.FloatField(help_text="Points lost each time.")
     cost = s.FloatField(help_text="Points lost in all.")
     provisional = s.BooleanField()
@@ -187,7 +187,7 @@ class ColumnSerializer(s.Serializer):
 
 class TrySerializer(s.Serializer):
     answer = s.IntegerField()
-    grade = s.ChoiceField(Grade.choices)
+    grade = s.ChoiceField(GRADE_CHOICES)
     loss = s.FloatField()
     provisional = s.BooleanField()
 

@@ -12,6 +12,7 @@ from solver.game.rules import parse_rules
 from trainer.coaching import selectors, sources, study_sets
 from trainer.coaching.api import replies, requests
 from trainer.coaching.api.base import CoachingAPIView
+from trainer.core.parsers import validated
 
 
 class SetAPIView(CoachingAPIView):
@@ -30,7 +31,9 @@ class StudySets(SetAPIView):
     @extend_schema(request=requests.NameSerializer, responses={201: replies.StudySetDetailSerializer})
     def post(self, request: Request) -> Response:
         """Make an empty set."""
-        return self.reply_set(study_sets.create(owner=self.user, **self.read(requests.NameSerializer)).pk, 201)
+        return self.reply_set(
+            study_sets.create(owner=self.user, **validated(requests.NameSerializer, self.request.data)).pk, 201
+        )
 
 
 class OneStudySet(SetAPIView):
@@ -42,7 +45,9 @@ class OneStudySet(SetAPIView):
     @extend_schema(request=requests.NameSerializer, responses=replies.StudySetDetailSerializer)
     def put(self, request: Request, pk: int) -> Response:
         """Rename it."""
-        study_sets.rename(study_set=selectors.study_set(self.user, pk), **self.read(requests.NameSerializer))
+        study_sets.rename(
+            study_set=selectors.study_set(self.user, pk), **validated(requests.NameSerializer, self.request.data)
+        )
         return self.reply_set(pk)
 
     @extend_schema(responses={204: None})
@@ -61,7 +66,10 @@ class OneEntry(CoachingAPIView):
     @extend_schema(request=requests.EntryChangeSerializer, responses=replies.EntryFiguresSerializer)
     def patch(self, request: Request, pk: int, entry: int) -> Response:
         """Change its note or its place. Assignments already given do not change."""
-        found, asked = selectors.set_entry(self.user, pk, entry), self.read(requests.EntryChangeSerializer)
+        found, asked = (
+            selectors.set_entry(self.user, pk, entry),
+            validated(requests.EntryChangeSerializer, self.request.data, partial=True),
+        )
         with transaction.atomic():
             if "note" in asked:
                 study_sets.write_notes(study_set=found.study_set, notes={found.pk: asked["note"]})
@@ -82,7 +90,7 @@ def _adds(shape: type[Serializer]) -> Any:
 
 class SourceAPIView(CoachingAPIView):
     def given(self, pk: int, shape: type[Serializer]) -> dict[str, Any]:
-        return {"study_set": selectors.study_set(self.user, pk), **self.read(shape)}
+        return {"study_set": selectors.study_set(self.user, pk), **validated(shape, self.request.data)}
 
     def added(self, added: sources.Added) -> Response:
         return self.reply(replies.AddedPositionsSerializer, added, 201)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import Prefetch, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -17,7 +17,6 @@ from trainer.coaching.views.pages import show
 from trainer.core.forms import posted, refusals_as_errors
 from trainer.core.paging import page_of
 from trainer.libraries.patterns import describe
-from trainer.tables.models import Decision
 
 SOURCES: dict[str, tuple[str, type[forms.SourceForm]]] = {
     "library": ("Library", forms.LibraryForm),
@@ -70,9 +69,9 @@ def _choices(request: HttpRequest, coach: User, source: str) -> dict[str, Any]:
         return {"pattern": describe(request.GET.get("pattern", ""))}
     rows: QuerySet[Any]
     if source == "solves":
-        rows, size = sources.finished_solves(coach).defer("result"), SOLVES_A_PAGE
+        rows, size = sources.finished_solves(coach), SOLVES_A_PAGE
     elif source == "trainer":
-        decisions = Prefetch("decisions", Decision.objects.defer("result"))
+        decisions = "decisions"
         rows, size = sources.finished_hands(coach).select_related("table").prefetch_related(decisions), HANDS_A_PAGE
     else:
         return {}

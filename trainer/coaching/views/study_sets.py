@@ -30,13 +30,14 @@ def index(request: HttpRequest) -> HttpResponse:
 @login_required
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     study_set = selectors.study_set(signed_in(request), pk)
+    study_sets.renew(study_set=study_set)
     form = SetForm(posted(request), initial={"name": study_set.name}, entries=selectors.entries_of(study_set))
     if form.is_valid():
         with refusals_as_errors(form), transaction.atomic():
             study_sets.rename(study_set=study_set, name=form.cleaned_data["name"])
             study_sets.write_notes(study_set=study_set, notes=form.notes())
             return _after_saving(request, study_set, form)
-    unsolved = sum(entry.is_estimate and entry.spot.solve_id is not None for entry in form.entries)
+    unsolved = sum(entry.is_estimate and entry.spot.analysis.refinements.exists() for entry in form.entries)
     return show(request, "set", study_set=study_set, form=form, unsolved=unsolved)
 
 
@@ -63,7 +64,7 @@ def _after_saving(request: HttpRequest, study_set: StudySet, form: SetForm) -> H
 @require_safe
 def figures(request: HttpRequest, pk: int, entry: int) -> HttpResponse:
     found = selectors.set_entry(signed_in(request), pk, entry)
-    return show(request, "_figures", entry=found, result={"candidates": found.leaders, "notes": found.spot.notes})
+    return show(request, "_figures", entry=found)
 
 
 @login_required

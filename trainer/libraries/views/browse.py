@@ -11,9 +11,8 @@ from django.views.decorators.http import require_safe
 from solver import InputError
 from solver.game.formats import DEFAULT_FORMAT, FORMATS
 from trainer.core.paging import page_of
-from trainer.libraries import browsing, exports, generation, lookup, selectors
+from trainer.libraries import exports, generation, lookup, selectors
 from trainer.libraries.forms import BrowseForm, FindForm
-from trainer.libraries.links import opening_url
 from trainer.libraries.models import Library, Opening, Seat
 from trainer.libraries.patterns import describe
 from trainer.plans.access import access_for
@@ -69,11 +68,11 @@ def find(request: HttpRequest) -> HttpResponse:
     if given["format"] and library.format != format:
         library = get_object_or_404(selectors.visible_libraries(request.user), slug=format)
     try:
-        position = lookup.parse_opening(library, given["hand"], given["opponent"]).to_json()
+        position = lookup.parse_opening(library, given["hand"], [given["opponent"]]).to_json()
     except InputError as error:
         form.add_error("opponent" if error.field == "opponents" else "hand", error.message)
         return _index(request, form, status=400)
-    return redirect(opening_url(library, position["hand"], position["opponents"]))
+    return redirect(library.opening_url(position["hand"], position["opponents"]))
 
 
 def library_context(request: HttpRequest, library: Library, tab: str) -> dict[str, Any]:
@@ -95,9 +94,9 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
     form = BrowseForm(request.GET, library=library)
     form.is_valid()  # A filter that is not understood is named on the page, and the others still apply.
     filters = form.cleaned_data
-    ids = browsing.matching_ids(library, user=request.user, **filters)
+    ids = selectors.matching_ids(library, user=request.user, **filters)
     page = page_of(request, ids, PAGE_SIZE)
-    openings = browsing.openings_of(library, page)
+    openings = selectors.openings_of(library, page)
     on_page = Opening.objects.filter(pk__in=[opening.pk for opening in openings]).order_by()
     drill = {
         "library": library.slug,
@@ -145,7 +144,7 @@ def patterns(request: HttpRequest, slug: str) -> HttpResponse:
                 for group in question["groups"]
             ],
         }
-        for question in browsing.patterns_of(library, seat=seat)
+        for question in selectors.patterns_of(library, seat=seat)
     ]
     context = {"charts": charts, "seat": seat, "seats": [("", "Both seats"), *Seat.choices]}
     return render(request, "libraries/patterns.html", library_context(request, library, "patterns") | context)

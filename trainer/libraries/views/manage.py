@@ -133,6 +133,14 @@ def resume(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 @require_POST
+def solve_again(request: HttpRequest, slug: str) -> HttpResponse:
+    library = selectors.get_own_library(signed_in(request), slug)
+    generation.solve_again(library=library)
+    return redirect(library)
+
+
+@login_required
+@require_POST
 def delete(request: HttpRequest, slug: str) -> HttpResponse:
     library = selectors.get_own_library(signed_in(request), slug)
     generation.delete_library(library=library)

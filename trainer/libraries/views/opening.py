@@ -12,27 +12,26 @@ from solver import InputError
 from solver.study.themes import THEMES, themes_of
 from trainer.accounts.request import signed_in
 from trainer.libraries import lookup, selectors
+from trainer.libraries.files import table_of
 from trainer.libraries.forms import CompareForm, FindForm
-from trainer.libraries.links import opening_url
 
 
 def _shown(request: HttpRequest, slug: str, hand: str) -> lookup.Shown:
     library = selectors.get_library(request.user, slug)
-    position = lookup.parse_opening(library, hand, request.GET.get("opponent", ""))
+    position = lookup.parse_opening(library, hand, request.GET.getlist("opponent"), request.GET.get("stakes", ""))
     return lookup.look_up(request=request, library=library, position=position)
 
 
 def _url(shown: lookup.Shown, view: str) -> str:
-    position = shown.position.to_json()
-    return opening_url(shown.library, position["hand"], position["opponents"], f"libraries:{view}")
+    return shown.library.opening_url(view=f"libraries:{view}", **table_of(shown.position))
 
 
 def _context(request: HttpRequest, shown: lookup.Shown) -> dict[str, Any]:
     return {
         "shown": shown,
         "library": shown.library,
-        "asked": shown.result["request"],
-        "opponent": request.GET.get("opponent", ""),
+        "asked": shown.position.to_json(),
+        "table": [(name, value) for name in ("opponent", "stakes") for value in request.GET.getlist(name)],
         "urls": {view.replace("-", "_"): _url(shown, view) for view in ("opening", "compare", "solve", "roll-out")},
     }
 
@@ -63,8 +62,8 @@ def compare(request: HttpRequest, slug: str, hand: str) -> HttpResponse:
         else:
             context |= {
                 "pair": pair,
-                "has_estimate": "estimate" in (pair.first["method"], pair.second["method"]),
-                "further": lookup.next_request(shown, [pair.first["board"], pair.second["board"]]),
+                "has_estimate": pair.first.is_estimate or pair.second.is_estimate,
+                "further": lookup.next_request(shown, [str(pair.first.board), str(pair.second.board)]),
             }
     return render(request, "libraries/compare.html", context, status=400 if form.errors else 200)
 

@@ -1,0 +1,78 @@
+"""The solver's types in the API. It reads and writes its own JSON; these classes describe that for the schema."""
+
+from typing import Any, get_args, get_type_hints
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from solver import Candidate, Result
+from solver.game.formats import FORMATS
+from solver.request import EFFORTS, MOST_ROLLOUTS
+from solver.result import FIGURES, TAIWANESE_FIGURES, Method
+
+
+class SolveRequestSerializer(serializers.Serializer):
+    hand = serializers.CharField(help_text="The cards to place, such as `As Ah Kd 7c 2s`.")
+    format = serializers.ChoiceField(list(FORMATS), required=False)
+    house = serializers.DictField(required=False, help_text="House rules, where they differ from the format's.")
+    stack = serializers.FloatField(required=False, allow_null=True, help_text="The effective stack, in points.")
+    stacks = serializers.ListField(
+        child=serializers.FloatField(), required=False, help_text="Table stakes: your own, then each opponent's."
+    )
+    board = serializers.CharField(required=False, allow_blank=True, help_text="`top / middle / bottom`")
+    dead = serializers.CharField(required=False, allow_blank=True)
+    opponents = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Boards, `//` if empty, or `fantasy:14`."
+    )
+    effort = serializers.ChoiceField(EFFORTS, required=False)
+    only = serializers.ListField(
+        child=serializers.CharField(), required=False, allow_null=True, help_text="Judge just these boards."
+    )
+    rollouts = serializers.IntegerField(required=False, allow_null=True, min_value=1, max_value=MOST_ROLLOUTS)
+    top = serializers.IntegerField(required=False, allow_null=True, min_value=1)
+    seed = serializers.IntegerField(required=False)
+
+
+class SolvedCandidateSerializer(serializers.Serializer):
+    board = serializers.CharField()
+    discard = serializers.CharField(allow_blank=True)
+    method = serializers.ChoiceField(get_args(Method))
+    tied = serializers.BooleanField(allow_null=True)
+    same_as = serializers.CharField(allow_null=True, help_text="An earlier board that differs only by suits.")
+
+    def get_fields(self) -> dict[str, Any]:
+        hints = get_type_hints(Candidate)
+        return super().get_fields() | {
+            name: (serializers.IntegerField if hints[name] is int else serializers.FloatField)(
+                allow_null=type(None) in get_args(hints[name]), required=name not in TAIWANESE_FIGURES
+            )
+            for name in FIGURES
+        }
+
+
+class SolveResultSerializer(serializers.Serializer):
+    request = SolveRequestSerializer()
+    kind = serializers.CharField()
+    candidates = SolvedCandidateSerializer(many=True)
+    rollouts = serializers.IntegerField()
+    seconds = serializers.FloatField()
+    engine = serializers.CharField()
+    fantasy_values = serializers.DictField(child=serializers.FloatField(), help_text="The prices that it used.")
+    notes = serializers.ListField(child=serializers.CharField())
+
+
+@extend_schema_field(SolveRequestSerializer)
+class RequestField(serializers.JSONField):
+    pass
+
+
+@extend_schema_field(SolvedCandidateSerializer)
+class CandidateField(serializers.Field):
+    def to_representation(self, value: Candidate) -> dict[str, Any]:
+        return value.to_json()
+
+
+@extend_schema_field(SolveResultSerializer)
+class ResultField(serializers.Field):
+    def to_representation(self, value: Result) -> dict[str, Any]:
+        return value.to_json()

@@ -1,3 +1,0 @@
-from solver.text import decode
-
-__all__ = ["decode"]

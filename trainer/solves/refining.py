@@ -1,0 +1,97 @@
+"""Grading a set on an analysis, and rolling it out where there is only an estimate."""
+
+from typing import Final
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from solver import Result
+from solver.game.board import Board
+from solver.game.position import Position
+from solver.game.suits import invert, relabel_board
+from solver.request import DEFAULT_EFFORT
+from solver.study import grading
+from solver.study.grading import Verdict
+from trainer.accounts.models import User
+from trainer.analysis.models import Analysis
+from trainer.solves import registry, services
+from trainer.solves.models import Queue, Refinement, Solve
+
+PURPOSE: Final = "refinement"
+
+
+def figures(analysis: Analysis) -> Result:
+    """With every set that has been rolled out since, in canonical suits."""
+    pairs = [each.analysis.result for each in analysis.refinements.all() if each.analysis and each.board]
+    return grading.refined(analysis.result, *pairs)
+
+
+def verdict(analysis: Analysis, position: Position, board: Board, *, steady: bool = False) -> Verdict:
+    """In the suits of `position`. A `steady` verdict heeds no other set's rollouts, so a class is graded alike."""
+    suits = position.suits_onto(analysis.result.position)
+    relevant = Q(board=name_of(analysis, position, board)) | (Q() if steady else Q(leads=True))
+    done = Refinement.objects.filter(relevant, base=analysis).select_related("analysis").order_by("pk")
+    pairs = [each.analysis.result for each in done if each.analysis and each.board]
+    return grading.grade(grading.refined(analysis.result, *pairs), relabel_board(board, suits)).relabel(invert(suits))
+
+
+def name_of(analysis: Analysis, position: Position, board: Board) -> str:
+    """The `Refinement.board` that this set waits for."""
+    stored = analysis.result.position
+    return str(stored.representative(relabel_board(board, position.suits_onto(stored)))) if analysis.is_measured else ""
+
+
+def under_way(analysis: Analysis, position: Position, board: Board) -> bool:
+    return analysis.refinements.filter(board=name_of(analysis, position, board), analysis=None).exists()
+
+
+def queued_sets() -> QuerySet[Solve]:
+    """The rollouts of single sets that have yet to end."""
+    return Solve.objects.filter(pk__in=Refinement.objects.filter(analysis=None).exclude(board="").values("solve"))
+
+
+@transaction.atomic(savepoint=False)
+def refine(
+    analysis: Analysis,
+    position: Position,
+    board: Board,
+    *,
+    owner: User | None,
+    effort: str = DEFAULT_EFFORT,
+    queue: str = Queue.BULK,
+) -> Refinement | None:
+    """Queues, once and at no charge, the next step towards a set's settled grade. None if it needs no step.
+
+    `effort` is that of a whole solve. The hooks of `registry.on_refined` hear how it ends.
+    """
+    result = analysis.result
+    placed = relabel_board(board, position.suits_onto(result.position))
+    request = grading.refinement(result, placed, effort=effort, trusted=not analysis.imported)
+    if request is None:
+        return None
+    refinement, is_new = Refinement.objects.get_or_create(base=analysis, board=name_of(analysis, position, board))
+    if is_new:
+        # Single sets share a lane, or fifty players' drills would leave a library a fiftieth of the workers.
+        refinement.solve = services.enqueue(
+            request=request, purpose=PURPOSE, owner=owner, queue=queue, shared_lane=bool(request.only)
+        )
+        refinement.save(update_fields=["solve"])
+    return refinement
+
+
+def finish(solve: Solve) -> None:
+    """The finish hook. A refinement that failed is forgotten, so that it can be asked for again."""
+    refinement = Refinement.objects.filter(solve=solve).select_related("base").first()
+    if refinement is None:
+        return
+    refinement.analysis, refinement.solve = solve.analysis, None
+    if solve.analysis:
+        base = refinement.base.result
+        refinement.leads = bool(refinement.board) and not grading.refined(base, solve.analysis.result).best.is_twin_of(
+            base.best
+        )
+        refinement.save()
+    else:
+        Refinement.objects.filter(pk=refinement.pk).delete()
+    for hook in registry.refined_hooks:
+        hook(refinement)
