@@ -34,6 +34,14 @@ def is_number(parameter):
     return parameter.definition["schema"].get("type") == "integer"
 
 
+def closed(schema):
+    """JSON Schema allows any field that it does not name. A reply here may have none."""
+    for component in schema["components"]["schemas"].values():
+        if "properties" in component:
+            component.setdefault("additionalProperties", False)
+    return schema
+
+
 def exercise(operation, mode, world, headers, statuses):
     @SEARCH
     @given(operation.as_strategy(generation_mode=mode), st.sampled_from([True, True, True, False]))
@@ -56,7 +64,7 @@ def test_no_request_gives_a_500_or_a_reply_unlike_its_schema(openapi, world, one
     world.owner.is_staff = True
     world.owner.save()
     headers = {"Authorization": f"Token {create_token(user=world.owner, name='schemathesis')[1]}"}
-    schema = schemathesis.openapi.from_dict(json.loads(json.dumps(openapi, default=str)))
+    schema = schemathesis.openapi.from_dict(closed(json.loads(json.dumps(openapi, default=str))))
     statuses = []
     for result in schema.get_all_operations():
         operation = result.ok()

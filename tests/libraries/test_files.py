@@ -51,7 +51,7 @@ def test_a_file_holds_any_table(api, high_roller):
 def test_version_1_may_hold_a_hand_with_either_joker():
     document = json.loads(written("jokers")) | {"version": 1}
     document["openings"].append(json.loads(json.dumps(document["openings"][0]).replace("X1", "X2")))
-    assert len(files.read_document(document)[1]) == 2
+    assert len(files.read_library(json.dumps(document).encode())[1]) == 2
 
 
 def test_version_1_reads_without_the_parts_of_its_estimates():

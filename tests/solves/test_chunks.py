@@ -8,6 +8,7 @@ from django.utils import timezone
 import solver
 from solver import jobs
 from tests.solves.helpers import QUICK, TINY, claim, left, let_leases_lapse, run_one
+from trainer import celery
 from trainer.solves import chunks, conf, registry, services, sweeper, worker
 from trainer.solves.heartbeat import Heartbeat
 from trainer.solves.models import Chore, Chunk, Queue, Solve, Worker
@@ -23,7 +24,8 @@ def backlog(owner, count, queue=Queue.BULK):
 
 
 def test_the_limits_nest():
-    assert conf.SHIFT_SECONDS < conf.HARD_LIMIT_SECONDS < conf.LEASE_SECONDS < conf.VISIBILITY_SECONDS
+    assert conf.SHIFT_SECONDS < celery.app.conf.task_time_limit < conf.LEASE_SECONDS
+    assert celery.VISIBLE_AFTER_LEASES > 1
     assert conf.LEASE_SECONDS + conf.SWEEP_SECONDS < 60
 
 

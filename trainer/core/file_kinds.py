@@ -4,8 +4,6 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from trainer.core.errors import Refusal
-
 _TELLING_CHARACTERS = 2_000
 
 
@@ -33,7 +31,7 @@ LIBRARY_SHEET = Kind(
 KINDS = (HAND_HISTORY, LIBRARY_FILE, LIBRARY_SHEET)
 
 
-def refuse_misplaced(text: str, code: str, field: str | None, *, welcome: Collection[Kind]) -> None:
-    for kind in KINDS:
-        if kind not in welcome and kind.mark.search(text, 0, _TELLING_CHARACTERS):
-            raise Refusal(code, kind.advice, field)
+def advice_for(text: str, *, welcome: Collection[Kind]) -> str | None:
+    """Where the file belongs, if it is of a kind that this box does not take."""
+    unwelcome = (kind for kind in KINDS if kind not in welcome)
+    return next((kind.advice for kind in unwelcome if kind.mark.search(text, 0, _TELLING_CHARACTERS)), None)

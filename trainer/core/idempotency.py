@@ -38,36 +38,48 @@ def keeping(response: Response, body: Any) -> Response:
     return response
 
 
-def idempotent_with(restore: Callable[[Any], Any]) -> Callable[..., Callable[..., Response]]:
-    return partial(idempotent, restore=restore)
+def idempotent_with(
+    restore: Callable[[Any], Any] = lambda body: body, *, prepare: Callable[[Any], Any] | None = None
+) -> Callable[..., Callable[..., Response]]:
+    return partial(idempotent, restore=restore, prepare=prepare)
 
 
 def idempotent(
-    method: Callable[..., Response], restore: Callable[[Any], Any] = lambda body: body
+    method: Callable[..., Response],
+    restore: Callable[[Any], Any] = lambda body: body,
+    prepare: Callable[[Any], Any] | None = None,
 ) -> Callable[..., Response]:
-    """Wrap an API view's method that returns a DRF Response for a signed-in user."""
+    """Wrap an API view's method that returns a DRF Response for a signed-in user.
+
+    `prepare(view)` is slow work that changes nothing. It runs before the transaction, and the method gets `prepared`.
+    """
 
     @wraps(method)
     def once(view: Any, request: Request, *args: Any, **kwargs: Any) -> Response:
+        def ready() -> Callable[[], Response]:
+            return partial(method, view, request, *args, **kwargs, **({"prepared": prepare(view)} if prepare else {}))
+
         key = request.headers.get(IDEMPOTENCY_KEY.name, "").strip()
         if not key:
-            return method(view, request, *args, **kwargs)
+            return ready()()
         if len(key) > MAX_KEY_LENGTH or not is_storable(key):
             raise Refusal("bad_idempotency_key", f"An Idempotency-Key is at most {MAX_KEY_LENGTH} characters of text.")
         fingerprint = _fingerprint(request)
         user: Any = request.user
         calls = IdempotentCall.objects
         calls.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
-        # The key commits with the work or not at all. A twin request waits here on the unique index.
-        with transaction.atomic():
-            call, is_new = calls.get_or_create(user=user, key=key, defaults={"fingerprint": fingerprint})
-            if call.fingerprint != fingerprint:
-                raise Conflict("idempotency_key_reused", "That Idempotency-Key was used for a different request.")
-            if not is_new:
-                return Response(restore(call.body), status=call.status, headers={"Idempotent-Replay": "true"})
-            response = method(view, request, *args, **kwargs)
-            call.status, call.body = response.status_code, getattr(response, "kept", response.data)
-            call.save()
-            return response
+        if not (call := calls.filter(user=user, key=key).first()):
+            act = ready()
+            # The key commits with the work or not at all. A twin request waits here on the unique index.
+            with transaction.atomic():
+                call, is_new = calls.get_or_create(user=user, key=key, defaults={"fingerprint": fingerprint})
+                if is_new:
+                    response = act()
+                    call.status, call.body = response.status_code, getattr(response, "kept", response.data)
+                    call.save()
+                    return response
+        if call.fingerprint != fingerprint:
+            raise Conflict("idempotency_key_reused", "That Idempotency-Key was used for a different request.")
+        return Response(restore(call.body), status=call.status, headers={"Idempotent-Replay": "true"})
 
     return once

@@ -49,7 +49,11 @@ class Limit:
         key = RateLimitItemPerSecond(self.count, self.seconds), f"rate:{self.what}", identity
         if window.test(*key, cost=uses) and window.hit(*key, cost=uses):
             return 0
-        return max(1, math.ceil(window.get_window_stats(*key).reset_time - time.time()))
+        wait = max(1, math.ceil(window.get_window_stats(*key).reset_time - time.time()))
+        if wait > self.seconds + 1:  # The window opened while the clock was ahead.
+            window.clear(*key)
+            return self._count(identity, uses, counts)
+        return wait
 
 
 def _roughly(seconds: int) -> str:

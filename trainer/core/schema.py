@@ -6,10 +6,19 @@ from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers
 
 
+class BadLineSerializer(serializers.Serializer):
+    line = serializers.IntegerField()
+    message = serializers.CharField()
+
+
 class ErrorDetailSerializer(serializers.Serializer):
     code = serializers.CharField(help_text="Stable, for programs: for instance `duplicate_card`.")
     message = serializers.CharField(help_text="A sentence for a person.")
     field = serializers.CharField(required=False, help_text="The field at fault, where there is one.")
+    required_plan = serializers.CharField(required=False, allow_null=True, help_text="With 402: a plan that covers it.")
+    renews_at = serializers.DateTimeField(required=False, allow_null=True, help_text="With 402: when solves renew.")
+    retry_after = serializers.IntegerField(required=False, help_text="With 429 and 503: the seconds to wait.")
+    lines = BadLineSerializer(many=True, required=False, help_text="The bad lines of a hand list.")
 
 
 class ErrorSerializer(serializers.Serializer):
@@ -28,8 +37,9 @@ class Schema(AutoSchema):
         operation = super().get_operation(*args, **kwargs)
         if operation:
             error = self.resolve_serializer(ErrorSerializer, "response").ref
-            operation["responses"]["4XX"] = {
-                "description": "The request was refused; the message says why.",
-                "content": {"application/json": {"schema": error}},
-            }
+            for status, meaning in (("4XX", "The request was refused"), ("503", "It cannot be done just now")):
+                operation["responses"][status] = {
+                    "description": f"{meaning}; the message says why.",
+                    "content": {"application/json": {"schema": error}},
+                }
         return operation

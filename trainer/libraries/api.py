@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from trainer.accounts.request import signed_in
 from trainer.core.errors import Refusal
-from trainer.core.idempotency import IDEMPOTENCY_KEY, idempotent, idempotent_with
+from trainer.core.idempotency import IDEMPOTENCY_KEY, idempotent_with
 from trainer.core.parsers import validated
 from trainer.libraries import exports, generation, lookup, orders, selectors, serializers, services
 from trainer.libraries.limits import MOST_IMPORT_BYTES
@@ -61,11 +61,10 @@ class LibraryViewSet(viewsets.GenericViewSet):
         responses={202: LibrarySerializer},
         examples=[_ORDER],
     )
-    @idempotent
-    def create(self, request: Request) -> Response:
+    @idempotent_with(prepare=lambda view: view._order())
+    def create(self, request: Request, prepared: orders.Order) -> Response:
         """Generate a library, at one solve for each opening. It can be used while it fills."""
-        order = self._order()
-        library = generation.start(owner=signed_in(request), heading=order.heading, deals=order.deals)
+        library = generation.start(owner=signed_in(request), heading=prepared.heading, deals=prepared.deals)
         return self._reply(library, status.HTTP_202_ACCEPTED)
 
     @extend_schema(

@@ -22,7 +22,9 @@ from solver.game.rules import Rules, parse_rules
 from solver.request import EFFORTS, MOST_SEED
 from solver.result import ESTIMATE_DECIMALS, FIGURES, PARTS, RATES, TAIWANESE_FIGURES, rounded
 from solver.text import decode
+from trainer.core import file_kinds
 from trainer.libraries.limits import MOST_NAME_CHARACTERS
+from trainer.libraries.outline import PartTooLong, outline
 
 KIND: Final = "setwise-library"
 VERSION: Final = 2
@@ -123,19 +125,29 @@ def read_library(
     content: bytes, *, most_bytes: int | None = None, most_openings: int | None = None
 ) -> tuple[Heading, list[Result]]:
     """Reads and checks a whole file. Any fault raises InputError, which names the opening."""
-    text = decode(_unpacked(content, most_bytes))
+    heading, openings = open_library(content, most_bytes=most_bytes, most_openings=most_openings)
+    return heading, list(openings)
+
+
+def open_library(
+    content: bytes, *, most_bytes: int | None = None, most_openings: int | None = None
+) -> tuple[Heading, Iterator[Result]]:
+    """As `read_library`, but each opening is read and checked as it is taken."""
+    text = decode(_unpacked(content, most_bytes), field="file")
+    if advice := file_kinds.advice_for(text, welcome=[file_kinds.LIBRARY_FILE]):
+        raise _bad(advice)
     try:
-        document = json.loads(text)
+        document = outline(text, most_openings)
     except json.JSONDecodeError as error:
+        if not text.lstrip().startswith(("{", "[")):
+            raise _bad("This is not a library file, which is JSON. A list of hands goes under Generate.") from None
         raise _bad(
             f"This is not a library file: its JSON breaks at line {error.lineno}, column {error.colno}."
         ) from None
+    except PartTooLong as error:
+        raise _bad(str(error)) from None
     except (ValueError, RecursionError):
         raise _bad("This is not a library file: its JSON has too long a number or nests too deeply.") from None
-    return read_document(document, most_openings=most_openings)
-
-
-def read_document(document: object, *, most_openings: int | None = None) -> tuple[Heading, list[Result]]:
     if not isinstance(document, dict) or document.get("kind") != KIND:
         raise _bad(f'This is not a library file: one that Setwise exported starts with "kind": "{KIND}".')
     try:
@@ -146,17 +158,21 @@ def read_document(document: object, *, most_openings: int | None = None) -> tupl
         entries = read_list(given.get("openings"), "openings", most_openings or 10**9)
     except InputError as error:
         raise _bad(error.message) from None
-    openings: dict[Position, Result] = {}
+    return heading, _read_openings(entries, heading, given["version"])
+
+
+def _read_openings(entries: Iterable[str], heading: Heading, version: int) -> Iterator[Result]:
+    numbers: dict[Position, int] = {}
     for number, entry in enumerate(entries, start=1):
         try:
-            opening = read_opening(entry, heading)
+            opening = read_opening(json.loads(entry), heading)
         except InputError as error:
             raise _bad(f"Opening {number}: {error.message}") from None
-        if openings.setdefault(opening.position, opening) is not opening:
-            if given["version"] == 1 and opening.position.seen & JOKERS:
-                continue  # version 1 told the two jokers apart
-            raise _bad(f"Opening {number} repeats opening {list(openings).index(opening.position) + 1}.")
-    return heading, list(openings.values())
+        first = numbers.setdefault(opening.position, number)
+        if first == number:
+            yield opening
+        elif version > 1 or not opening.position.seen & JOKERS:  # version 1 told the two jokers apart
+            raise _bad(f"Opening {number} repeats opening {first}.")
 
 
 def read_opening(entry: object, heading: Heading) -> Result:

@@ -89,7 +89,8 @@ def read_hand_list(text: str, rules: Rules, *, most: int | None = None) -> HandL
     comes with `most`, and is held to the other limits too.
     """
     lines = re.split(r"\r\n|[\r\n\u0085\u2028]", text.lstrip("\ufeff").rstrip("\x1a"))
-    file_kinds.refuse_misplaced(text, "invalid_hand_list", "hands", welcome=[file_kinds.LIBRARY_SHEET])
+    if advice := file_kinds.advice_for(text, welcome=[file_kinds.LIBRARY_SHEET]):
+        raise Refusal("invalid_hand_list", advice, "hands")
     if most:
         require_list_size(len(text.encode(errors="replace")))
         filled = [len(line) for line in lines if line.strip(_PADDING)]

@@ -2,13 +2,14 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from django.db import transaction
 from django.db.models import F
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.text import slugify
 
@@ -28,6 +29,7 @@ from trainer.solves import refining
 from trainer.solves.models import Refinement
 
 _BATCH = 500
+_REPLACED = ["number", "themes", "analysis", "patterns", "best_board", "ev", "gap"]
 
 
 def load_starter_libraries(folder: Path = files.STARTER_FOLDER) -> list[Library]:
@@ -75,49 +77,67 @@ def import_file(*, user: User, content: bytes) -> Library:
     """A player's upload, within the limits. All of it is stored or none."""
     require_room(user)
     ratelimit.IMPORTS.check(user)
-    heading, openings = files.read_library(content, most_bytes=MOST_IMPORT_BYTES, most_openings=MOST_IMPORTED)
+    heading, openings = files.open_library(content, most_bytes=MOST_IMPORT_BYTES, most_openings=MOST_IMPORTED)
     access_for(user).require_library(heading.rules.plan_format, starter=False)
     return import_library(owner=user, heading=heading, openings=openings)
 
 
-@transaction.atomic
-def import_library(*, owner: User | None, heading: Heading, openings: list[Result]) -> Library:
-    library = Library.objects.create(
-        slug=new_slug(heading.name),
-        source=Library.Source.IMPORTED,
-        owner=owner,
-        shared=owner is None,
-        **heading.fields(),
-    )
-    store_openings(library, enumerate(openings, start=1))
+def import_library(*, owner: User | None, heading: Heading, openings: Iterable[Result]) -> Library:
+    """The slow work comes before the transaction, which on SQLite holds up every other write."""
+    rows = _rows_of(enumerate(openings, start=1), imported=True)
+    with transaction.atomic():
+        library = Library.objects.create(
+            slug=new_slug(heading.name),
+            source=Library.Source.IMPORTED,
+            owner=owner,
+            shared=owner is None,
+            **heading.fields(),
+        )
+        _save_rows(library, rows)
     return library
 
 
 def change_library(*, library: Library, name: str | None = None, shared: bool | None = None) -> Library:
+    changes: dict[str, Any] = {} if shared is None else {"shared": shared}
     if name is not None:
-        library.name = files.read_label(name, "name", MOST_NAME_CHARACTERS)
-    if shared is not None:
-        library.shared = shared
-    library.save(update_fields=["name", "shared"])
-    return library
+        changes["name"] = files.read_label(name, "name", MOST_NAME_CHARACTERS)
+    Library.objects.filter(pk=library.pk).update(**changes)
+    return get_object_or_404(Library, pk=library.pk)
 
 
 def store_openings(library: Library, numbered: Iterable[tuple[int, Result]]) -> None:
     """An opening that the library already has keeps its row. The caller holds a transaction."""
-    remaining = iter(numbered)
-    while batch := list(islice(remaining, _BATCH)):
-        results = [result.canonical() for _, result in batch]
-        analyses = store.keep_many(results, imported=library.is_imported)
-        rows = [
-            Opening(library=library, number=number, analysis=analysis, **opening_fields(result))
-            for (number, _), result, analysis in zip(batch, results, analyses, strict=True)
-        ]
-        known = library.openings.filter(key__in=[row.key for row in rows]).count()
-        replaced = ["number", "themes", "analysis", *_summary(results[0])]
+    _save_rows(library, _rows_of(numbered, imported=library.is_imported))
+
+
+def _rows_of(numbered: Iterable[tuple[int, Result]], *, imported: bool) -> list[Opening]:
+    """Keeps the analyses, and holds no result longer than it takes to pack it."""
+    rows: list[Opening] = []
+
+    def noted() -> Iterator[Result]:
+        for number, result in numbered:
+            canonical = result.canonical()
+            rows.append(Opening(number=number, **opening_fields(canonical)))
+            yield canonical
+
+    results = noted()
+    # A player's whole file is one batch, so a fault in its last opening leaves nothing stored.
+    while analyses := store.keep_many(islice(results, MOST_IMPORTED), imported=imported):
+        for row, analysis in zip(rows[-len(analyses) :], analyses, strict=True):
+            row.analysis_id = analysis.pk
+    return rows
+
+
+def _save_rows(library: Library, rows: list[Opening]) -> None:
+    for start in range(0, len(rows), _BATCH):
+        batch = rows[start : start + _BATCH]
+        for row in batch:
+            row.library = library
+        known = library.openings.filter(key__in=[row.key for row in batch]).count()
         Opening.objects.bulk_create(
-            rows, update_conflicts=True, unique_fields=["key", "library"], update_fields=replaced
+            batch, update_conflicts=True, unique_fields=["key", "library"], update_fields=_REPLACED
         )
-        Library.objects.filter(pk=library.pk).update(size=F("size") + len(rows) - known, updated_at=timezone.now())
+        Library.objects.filter(pk=library.pk).update(size=F("size") + len(batch) - known, updated_at=timezone.now())
     library.refresh_from_db(fields=["size", "updated_at"])
 
 

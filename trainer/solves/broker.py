@@ -9,9 +9,11 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 
 from trainer.celery import app
+from trainer.core import cache
 from trainer.solves.models import Chunk, Queue
 
 logger = logging.getLogger(__name__)
@@ -22,9 +24,18 @@ MAX_WAITING_MESSAGES = 32
 
 @contextmanager
 def _connect() -> Iterator[Any]:
-    with app.connection_for_write() as connection:
-        connection.ensure_connection(max_retries=0)
-        yield connection
+    """Callers are requests and sweeps, so a Redis that hangs gets a moment, and is then left alone for a while."""
+    url = settings.REDIS_URL
+    if cache.is_resting(url):
+        raise ConnectionError("Redis failed a moment ago")
+    try:
+        with app.connection_for_write(transport_options=cache.REDIS_TIMEOUTS if url else None) as connection:
+            connection.ensure_connection(max_retries=0)
+            yield connection
+    except Exception:
+        if url:
+            cache.rest(url)
+        raise
 
 
 def _depth(connection: Any, queue: str) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 from uuid import uuid4
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 import solver
@@ -34,7 +34,9 @@ def _next_in_turn(queues: Sequence[str], engines: Sequence[str]) -> Chunk | None
     """The first queue with work, its lane that has waited longest, that lane's oldest solve."""
     waiting = Chunk.objects.filter(state=Chunk.State.WAITING)
     for queue in queues:
-        lanes = Lane.objects.filter(Exists(waiting.filter(lane=OuterRef("pk"))), queue=queue)
+        lanes = Lane.objects.filter(
+            pk__in=waiting.values("lane"), queue=queue
+        )  # from the work, as lanes are kept for ever
         for lane in lanes.order_by(F("served_at").asc(nulls_first=True), "pk"):
             runnable = waiting.filter(lane=lane, solve__engine__in=engines)
             if chunk := runnable.order_by("solve", "pk").first():

@@ -79,6 +79,7 @@ class Solve(models.Model):
             models.Index(fields=["owner", "purpose", "position_key", "engine", "id"], name="solve_of_position"),
             models.Index(fields=["owner", "purpose", "id"], name="solve_history"),
             models.Index(fields=["status", "engine"], name="solve_by_status"),
+            models.Index(fields=["created_at", "status"], name="solve_by_day"),
         ]
         constraints = [
             models.CheckConstraint(
@@ -196,8 +197,9 @@ class Chunk(models.Model):
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
     def alive(self) -> Self:
-        since = timezone.now() - timedelta(seconds=conf.SILENCE_SECONDS)
-        return self.filter(seen_at__gte=since, processes__gt=0)
+        now = timezone.now()
+        lately = now - timedelta(seconds=conf.SILENCE_SECONDS), now + conf.CLOCK_SLACK
+        return self.filter(seen_at__range=lately, processes__gt=0)
 
 
 class Worker(models.Model):

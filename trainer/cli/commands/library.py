@@ -98,7 +98,10 @@ def generate(
     orders.require_possible(rules, seat=seat, theme=theme)
     chosen: Iterable[deals.Deal] = deals.every_opening(rules.format, theme=theme)
     if hands:
-        chosen = handlist.read_hand_list(handlist.read_hand_file(hands.read_bytes()), rules).deals
+        listed = handlist.read_hand_list(handlist.read_hand_file(hands.read_bytes()), rules)
+        for number in listed.skipped:
+            typer.echo(f"Line {number} holds no hand, and is taken for a title.", err=True)
+        chosen = listed.deals
     elif size:
         chosen = orders.deal_exactly(rules, size=size, seat=seat, theme=theme, seed=seed)
     if dry_run:
