@@ -101,11 +101,11 @@ def test_only_a_confirmed_address_gets_class_mail(pages, mailoutbox):
     client = pages()
     sign_up(client, email="ann@example.com")
     user = User.objects.get()
-    assert not mail.queue(user=user, subject="Due", body="Hello")
+    assert not mail.notify(user=user, subject="Due", body="Hello")
     assert "Not confirmed" in client.get(reverse("accounts:settings")).text
     outbox.send_due()
     client.post(link_in(mailoutbox[0].body).removeprefix(SITE))
-    assert mail.queue(user=user, subject="Due", body="Hello")
+    assert mail.notify(user=user, subject="Due", body="Hello")
 
 
 @pytest.mark.parametrize(
@@ -114,12 +114,12 @@ def test_only_a_confirmed_address_gets_class_mail(pages, mailoutbox):
 )
 def test_mail_goes_only_where_it_is_set_up_and_wanted(make_user, settings, configured, fields):
     settings.MAIL_CONFIGURED = configured
-    assert not mail.queue(user=make_user(**fields), subject="Due", body="Hello")
+    assert not mail.notify(user=make_user(**fields), subject="Due", body="Hello")
     assert not Mail.objects.exists()
 
 
 def test_a_subject_cannot_add_a_header(ann, mailoutbox):
-    mail.queue(user=ann, subject="Set\r\nBcc: eve@example.com", body="Hello")
+    mail.notify(user=ann, subject="Set\r\nBcc: eve@example.com", body="Hello")
     outbox.send_due()
     message = mailoutbox[0].message()
     assert (message["Subject"], message["Bcc"]) == ("Set Bcc: eve@example.com", None)
@@ -127,9 +127,9 @@ def test_a_subject_cannot_add_a_header(ann, mailoutbox):
 
 def test_a_named_mail_goes_once_and_a_late_one_never(ann, mailoutbox, later):
     for _ in range(2):
-        mail.queue(user=ann, subject="Practise", body="Hello", once="reminder:1")
+        mail.notify(user=ann, subject="Practise", body="Hello", once="reminder:1")
         outbox.send_due()
-    mail.queue(user=ann, subject="Late", body="Hello", until=timezone.now() + timedelta(hours=1))
+    mail.notify(user=ann, subject="Late", body="Hello", until=timezone.now() + timedelta(hours=1))
     later(hours=2)
     outbox.send_due()
     assert [sent.subject for sent in mailoutbox] == ["Practise"]
@@ -137,12 +137,12 @@ def test_a_named_mail_goes_once_and_a_late_one_never(ann, mailoutbox, later):
 
 def test_the_link_in_a_mail_stops_it_with_no_sign_in(server, ann):
     server.start()
-    mail.queue(user=ann, subject="First", body="Hello")
+    mail.notify(user=ann, subject="First", body="Hello")
     outbox.send_due()
     [first] = server.received
     url = link_in(first.get_content())
     assert first["List-Unsubscribe"].strip() == f"<{url}>"
-    mail.queue(user=ann, subject="Second", body="Hello")
+    mail.notify(user=ann, subject="Second", body="Hello")
 
     visitor, path = Client(enforce_csrf_checks=True), url.removeprefix(SITE)
     assert "Stop these messages?" in visitor.get(path).text
@@ -193,7 +193,7 @@ def test_one_bad_address_holds_up_no_other(db, server, later):
 
 def test_mail_that_was_queued_under_a_wrong_clock_still_goes(ann, mailoutbox, later):
     later(days=40)
-    mail.queue(user=ann, subject="Hello", body="Hello")
+    mail.notify(user=ann, subject="Hello", body="Hello")
     later(days=-40)
     outbox.send_due()
     assert len(mailoutbox) == 1

@@ -48,6 +48,10 @@ def test_sign_in_by_name_or_email(pages, login):
     assert signed_in_as(client) == "ann"
 
 
+def test_a_password_has_a_longest_length(pages):
+    assert "the most is 1,000" in sign_up(pages(), password1=PASSWORD * 70).text
+
+
 def test_sign_up_can_be_closed(pages, settings):
     settings.SIGNUP_OPEN = False
     sign_up(pages())

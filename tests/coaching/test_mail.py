@@ -7,6 +7,7 @@ import socket
 import pytest
 
 from tests.coaching.helpers import assign, call, in_days, play
+from trainer.accounts import outbox
 from trainer.coaching import classes
 from trainer.coaching.models import Notice
 from trainer.solves import registry
@@ -26,6 +27,7 @@ def send(mailoutbox):
         before = len(mailoutbox)
         for _ in range(2):
             registry.chores["assignment-mail"].run()
+            outbox.send_due()
         return sorted((*each.to, each.subject.partition(":")[0]) for each in mailoutbox[before:])
 
     return run
@@ -61,6 +63,12 @@ def test_nobody_is_mailed_who_has_finished_left_or_turned_it_off(classroom, stud
     assert send() == []
 
 
+def test_an_address_that_was_never_confirmed_gets_nothing(classroom, study_set, ann, bob, send):
+    bob.emailaddress_set.update(verified=False)
+    assign(classroom, study_set)
+    assert send() == [("ann@example.com", "New assignment")]
+
+
 def test_work_due_on_the_day_it_is_given_has_no_reminder(classroom, study_set, ann, send, clock):
     assign(classroom, study_set, due_on=in_days(0))
     assert send() == [("ann@example.com", "New assignment")]
@@ -83,7 +91,7 @@ def test_mail_waits_for_a_server_that_is_down(settings, classroom, study_set, an
         settings.EMAIL_HOST, settings.EMAIL_PORT = deaf.getsockname()
         settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
         assert send() == []
-    assert Notice.objects.get().failures == 1
+    assert outbox.stuck().get().failures == 1
     settings.EMAIL_BACKEND = working
     clock.go(minutes=3)
     assert send() == [("ann@example.com", "New assignment")]

@@ -6,10 +6,10 @@ class AccountsConfig(AppConfig):
 
     def ready(self) -> None:
         from trainer.accounts import deletion, outbox
-        from trainer.solves import registry
+        from trainer.core import chores
         from trainer.ui import slots
 
         slots.register("status-panels", "accounts/_stuck_mail.html")
-        registry.every("send-mail", seconds=2, run=outbox.send_due)
-        registry.every("forget-old-mail", seconds=3600, run=outbox.forget_old)
-        registry.every("remove-closed-accounts", seconds=5, run=deletion.remove_closed_accounts)
+        chores.every("send-mail", seconds=2, run=outbox.send_due)
+        chores.every("forget-old-mail", seconds=3600, run=outbox.forget_old)
+        chores.every("remove-closed-accounts", seconds=5, run=deletion.remove_closed_accounts)

@@ -13,7 +13,7 @@ from typing import Any
 
 from django.apps import apps
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import Model
+from django.db.models import Model, Q
 from django.http import StreamingHttpResponse
 from django.utils.module_loading import module_has_submodule
 
@@ -30,6 +30,7 @@ class Exported:
     model: type[Model]
     _: KW_ONLY
     by: str
+    only: Q | None = None  # where some of them are not the player's to see
     without: Sequence[str] = ()  # secrets, hidden cards and other people's data
     more: Callable[[Any], dict[str, Any]] | None = None  # values to add to a row
     related: Sequence[str] = ()  # the relations that `more` reads
@@ -43,7 +44,7 @@ class Exported:
         fields = [field for field in self.model._meta.concrete_fields if field.name not in self.without]
         table = self.model._base_manager.order_by("pk")
         # Ids first, so that no cursor stays open while a slow client reads.
-        ids = list(table.filter(**{self.by: user.pk}).values_list("pk", flat=True))
+        ids = list(table.filter(self.only or Q(), **{self.by: user.pk}).values_list("pk", flat=True))
         if self.related:
             table = table.select_related(*self.related)
         for start in range(0, len(ids), ROWS_AT_ONCE):

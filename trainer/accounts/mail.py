@@ -36,7 +36,7 @@ def can_mail(user: User, switch: str = "wants_mail") -> bool:
     return settings.MAIL_CONFIGURED and user.is_active and wanted and is_confirmed(user)
 
 
-def queue(
+def notify(
     *, user: User, subject: str, body: str, once: str = "", until: datetime | None = None, switch: str = "wants_mail"
 ) -> bool:
     """Queue plain text if the player takes mail, and say whether they do. It goes if the transaction commits.
@@ -48,14 +48,6 @@ def queue(
         return False
     post(address=user.email, subject=subject, body=body, user=user, once=once, until=until, switch=switch)
     return True
-
-
-def notify(*, user: User, subject: str, body: str) -> bool:
-    """Send at once, for a caller that retries by itself. A failing server raises OSError."""
-    from trainer.accounts.outbox import compose
-
-    mail = Mail(user=user, address=user.email, subject=subject, body=body, switch="wants_mail")
-    return can_mail(user) and bool(compose(mail).send())
 
 
 def post(

@@ -7,12 +7,12 @@ class BillingConfig(AppConfig):
     def ready(self) -> None:
         from trainer.accounts.deletion import before_deletion
         from trainer.billing import customers
+        from trainer.core import chores
         from trainer.plans.services import on_end
-        from trainer.solves import registry
         from trainer.ui import slots
 
         before_deletion.append(customers.stop_for_good)
         on_end.append(customers.stop_subscription)
-        registry.every("sync-billing", seconds=2, run=customers.sync_due)
+        chores.every("sync-billing", seconds=2, run=customers.sync_due)
         slots.register("account-panels", "billing/_account.html")
         slots.register("status-panels", "billing/_status.html")

@@ -85,7 +85,7 @@ def _sync(customer: Customer, current: QuerySet[Customer]) -> None:
             for payment in reversed(records.payments):
                 _record(payment, customer.user_id)
             if customer.user_id:
-                _set_plan(customer, records, now)
+                _set_plan(customer, customer.user_id, records, now)
         for subscription in records.subscriptions:
             is_unwanted = customer.user_id is None or subscription.id in customer.stopped
             if subscription.status not in gateway.ENDED and (is_unwanted or records.is_refunded(subscription, now)):
@@ -120,7 +120,7 @@ def _record(payment: Payment, user_id: int | None) -> None:
             )
 
 
-def _set_plan(customer: Customer, records: Statement, now: datetime) -> None:
+def _set_plan(customer: Customer, user_id: int, records: Statement, now: datetime) -> None:
     plans = Plan.objects.in_bulk()
     found = [records.standing(each, now) for each in records.subscriptions if each.id not in customer.stopped]
     standings = [each for each in found if each and each.plan in plans]
@@ -136,6 +136,6 @@ def _set_plan(customer: Customer, records: Statement, now: datetime) -> None:
     )
     fields = asdict(best) | {"plan": plans[best.plan]}
     Customer.objects.filter(pk=customer.pk).update(subscription=fields.pop("subscription"))
-    BilledPlan.objects.update_or_create(user_id=customer.user_id, defaults=fields)
+    BilledPlan.objects.update_or_create(user_id=user_id, defaults=fields)
     if now < best.ends_at:
-        PlanRequest.objects.filter(user=customer.user_id, plan__rank__lte=plans[best.plan].rank).delete()
+        PlanRequest.objects.filter(user=user_id, plan__rank__lte=plans[best.plan].rank).delete()

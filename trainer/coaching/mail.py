@@ -1,26 +1,24 @@
-"""Mail about new and due assignments. Requests only write rows; a worker's periodic work sends them."""
+"""Mail about new and due assignments. Requests only add notices; a worker's periodic work queues the mail."""
 
-import logging
 import time
 from collections.abc import Iterable
 from datetime import timedelta
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from trainer.accounts.mail import absolute_url, can_mail, notify
+from trainer.accounts.links import absolute_url
+from trainer.accounts.mail import can_mail, notify
 from trainer.accounts.models import User
 from trainer.coaching.models import Assignment, Homework, Notice
 from trainer.coaching.standings import standing_of
 
-logger = logging.getLogger(__name__)
-
 REMIND_BEFORE = timedelta(hours=24)
 # Work that was only just given needs no reminder.
 QUIET_AFTER_GIVING = timedelta(hours=12)
-MOST_FAILURES = 10  # the wait doubles from two minutes, so this spans about 17 hours
 SECONDS_A_PASS = 8
 BATCH = 500
 
@@ -38,9 +36,9 @@ def run() -> None:
     for notice in Notice.objects.filter(send_at__lte=timezone.now()).order_by("send_at", "id")[:BATCH]:
         if time.monotonic() > stop_at:
             break
-        # Taken before it is sent: a worker that dies in between loses this mail, and none is ever doubled.
-        if Notice.objects.filter(pk=notice.pk, send_at=notice.send_at).update(send_at=None):
-            _send_or_postpone(notice)
+        with transaction.atomic():
+            if Notice.objects.filter(pk=notice.pk, send_at=notice.send_at).update(send_at=None):
+                _write(notice)
 
 
 def _queue_reminders() -> None:
@@ -60,18 +58,8 @@ def _queue_reminders() -> None:
     )
 
 
-def _send_or_postpone(notice: Notice) -> None:
-    try:
-        _send(notice)
-    except OSError as error:
-        failures = notice.failures + 1
-        logger.warning("Could not send the %s, on try %d of %d: %s", notice, failures, MOST_FAILURES, error)
-        again_at = timezone.now() + timedelta(minutes=2**failures) if failures < MOST_FAILURES else None
-        Notice.objects.filter(pk=notice.pk).update(failures=failures, send_at=again_at)
-
-
-def _send(notice: Notice) -> None:
-    """Sends nothing where the student has since finished, left or turned mail off, or the day has passed."""
+def _write(notice: Notice) -> None:
+    """Queues nothing where the student has since finished, left or turned mail off, or the day has passed."""
     homework = Homework.objects.filter(assignment=notice.assignment_id, student__user=notice.user_id).first()
     if homework is None:
         return
@@ -84,4 +72,5 @@ def _send(notice: Notice) -> None:
     with timezone.override(user.zone):
         body = render_to_string("coaching/mail.txt", context | {"assignment": assignment, "zone": user.time_zone})
     # The curly quotes have the whole subject encoded, so a title that looks like an encoded word stays as typed.
-    notify(user=user, subject=f"{'Due soon' if is_reminder else 'New assignment'}: “{assignment.title}”", body=body)
+    subject = f"{'Due soon' if is_reminder else 'New assignment'}: “{assignment.title}”"
+    notify(user=user, subject=subject, body=body, until=assignment.due_at)

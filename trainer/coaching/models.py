@@ -226,7 +226,7 @@ class Comment(models.Model):
 
 
 class Notice(models.Model):
-    """A mail to send, or the record that it went. It hangs from the user, so leaving and rejoining repeats none."""
+    """A mail to queue, or the record that it was. It hangs from the user, so leaving and rejoining repeats none."""
 
     class Kind(models.TextChoices):
         ASSIGNED = "assigned"
@@ -236,7 +236,6 @@ class Notice(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=8, choices=Kind)
     send_at = models.DateTimeField(null=True, default=timezone.now, db_index=True, help_text="Empty once it is taken.")
-    failures = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["assignment", "user", "kind"], name="mailed_once")]

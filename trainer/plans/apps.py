@@ -7,13 +7,13 @@ class PlansConfig(AppConfig):
 
     def ready(self) -> None:
         from trainer.accounts.deletion import before_deletion
+        from trainer.core import chores
         from trainer.plans import requesting, trial_mail
         from trainer.plans.defaults import create_default_plans
-        from trainer.solves import registry
         from trainer.ui import slots
 
         post_migrate.connect(create_default_plans, sender=self)
         before_deletion.append(lambda user: requesting.withdraw(user=user))
-        registry.every("trial-mail", seconds=600, run=trial_mail.queue_due)
+        chores.every("trial-mail", seconds=600, run=trial_mail.queue_due)
         slots.register("today-panels", "plans/_notice.html")
         slots.register("status-panels", "plans/_requests.html")

@@ -37,7 +37,7 @@ def ask(*, user: User, plan: str, interval: str = Interval.MONTHLY) -> PlanReque
     link = absolute_url(reverse("ops:status"))
     body = f"{user} asks for {_term(asked)}. {contact}\n\nGrant or decline it on the status page:\n{link}"
     for operator in User.objects.filter(is_staff=True):
-        mail.queue(user=operator, subject=f"[Setwise] {user} asks for {chosen}", body=body, switch="")
+        mail.notify(user=operator, subject=f"[Setwise] {user} asks for {chosen}", body=body, switch="")
     return asked
 
 
@@ -58,5 +58,5 @@ def answer(*, request_id: int, grant: bool) -> PlanRequest:
         services.grant(user=asked.user, plan=asked.plan_id, interval=asked.interval, periods=1, **named)
     outcome = "granted" if grant else "declined"
     body = f"Your request for {_term(asked)} is {outcome}.\n\n{absolute_url(reverse('plans:account'))}"
-    mail.queue(user=asked.user, subject=f"[Setwise] Your request for {asked.plan} is {outcome}", body=body, switch="")
+    mail.notify(user=asked.user, subject=f"[Setwise] Your request for {asked.plan} is {outcome}", body=body, switch="")
     return asked

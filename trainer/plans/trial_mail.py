@@ -34,4 +34,4 @@ def queue_due() -> None:
                 with timezone.override(user.zone):
                     context = {"access": access, "url": absolute_url(reverse("plans:pricing"))}
                     body = render_to_string("plans/trial_mail.txt", context)
-                mail.queue(user=user, subject=f"[Setwise] {subject}", body=body, once=once, until=access.ends_at)
+                mail.notify(user=user, subject=f"[Setwise] {subject}", body=body, once=once, until=access.ends_at)

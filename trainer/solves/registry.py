@@ -1,23 +1,18 @@
 """Where the apps above this one plug in, from their AppConfig.ready()."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from trainer.analysis.models import Analysis
+from trainer.core.chores import chores as chores
+from trainer.core.chores import every as every
 from trainer.solves.models import Refinement, Solve
 
 FinishHook = Callable[[Solve], object]
 ResultSource = Callable[[Any, Any], Analysis | dict[str, Any] | None]
 
-
-class Periodic(NamedTuple):
-    seconds: float
-    run: Callable[[], object]
-
-
 finish_hooks: dict[str, FinishHook] = {}
 result_sources: list[ResultSource] = []
-chores: dict[str, Periodic] = {}
 refined_hooks: list[Callable[[Refinement], object]] = []
 feeders: list[Callable[[], object]] = []
 
@@ -47,8 +42,3 @@ def offer_results(source: ResultSource) -> None:
     """Ask `source(user, request)` for an analysis, or a reply in any suits, that the user may already see."""
     if source not in result_sources:
         result_sources.append(source)
-
-
-def every(name: str, *, seconds: float, run: Callable[[], object]) -> None:
-    """Have one of the workers call `run()` about this often."""
-    chores[name] = Periodic(seconds, run)

@@ -5,6 +5,7 @@ from typing import Any
 
 from rest_framework import serializers as s
 
+from trainer.accounts.links import absolute_url
 from trainer.analysis.models import GRADE_CHOICES
 from trainer.analysis.serializers import CandidateField
 from trainer.coaching.classes import COACH_NEVER_SEES, COACH_SEES, SHARING_ADDS
@@ -23,7 +24,7 @@ class ClassSerializer(s.Serializer):
     created_at = s.DateTimeField()
 
     def get_link(self, classroom: Classroom) -> str | None:
-        return classroom.join_path and self.context["request"].build_absolute_uri(classroom.join_path)
+        return classroom.join_path and absolute_url(classroom.join_path, self.context["request"])
 
 
 class InvitationSerializer(s.Serializer):

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
+from trainer.accounts.links import absolute_url
 from trainer.accounts.request import signed_in
 from trainer.coaching import classes, selectors
 from trainer.coaching.forms import NameForm
@@ -28,7 +29,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def _show_class(request: HttpRequest, classroom: Classroom, tab: str, **context: object) -> HttpResponse:
-    link = classroom.join_path and request.build_absolute_uri(classroom.join_path)
+    link = classroom.join_path and absolute_url(classroom.join_path, request)
     return show(request, tab, classroom=classroom, tab=tab, link=link, size=classroom.students.count(), **context)
 
 
