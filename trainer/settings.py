@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "trainer.drills",
     "trainer.tables",
     "trainer.coaching",
+    "trainer.board",
     "trainer.ops",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -54,6 +55,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
     "allauth",
     "allauth.account",
     "django_htmx",
@@ -72,6 +74,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "trainer.core.resubmission.ResubmissionMiddleware",
     "trainer.core.middleware.RefusalMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "trainer.accounts.middleware.TimeZoneMiddleware",
@@ -96,6 +99,7 @@ TEMPLATES = [
         },
     }
 ]
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"  # so that templates/django words the errors
 TIME_ZONE = "UTC"
 USE_I18N = False
 
@@ -237,6 +241,7 @@ SPECTACULAR_SETTINGS = {
         {"name": "tables", "description": "The Trainer"},
         {"name": "coaching", "description": "Classes, study sets and assignments"},
         {"name": "rooms", "description": "The games that you play"},
+        {"name": "board", "description": "Going on from a position, and public links"},
         {"name": "me", "description": "Your account"},
     ],
     # Many apps have a "status" or a "kind"; inline choices need no global names.

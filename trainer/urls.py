@@ -5,7 +5,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-APPS = ("accounts", "plans", "billing", "rooms", "solves", "libraries", "drills", "tables", "coaching", "ops")
+APPS = ("accounts", "plans", "billing", "rooms", "solves", "libraries", "drills", "tables", "coaching", "board", "ops")
 
 admin.site.site_header = admin.site.site_title = "Setwise admin"
 # The admin's own sign-in form has no rate limit, so it defers to the site's.
@@ -22,6 +22,6 @@ urlpatterns = [
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
     path("api/v1/docs/", reference, name="api-docs"),
     *(path("api/v1/", include(f"trainer.{app}.api_urls")) for app in APPS),
-    *(path("", include(f"trainer.{app}.urls")) for app in APPS),
+    *(path("", include(f"trainer.{app}.urls")) for app in APPS if app != "solves"),  # its pages are the board's
     path("accounts/", include("allauth.urls")),
 ]

@@ -48,7 +48,7 @@ def test_a_newcomer_signs_up_drills_browses_and_solves(running_app, open_page): 
     # Three-handed, so that no library has the answer already.
     page.locator('[name="opponents"]').select_option("2")
     page.locator('[name="hand"]').fill("10♠ 9♠ 4d 4c kh")
-    page.get_by_role("button", name="Solve", exact=True).click()
+    page.get_by_role("button", name="Roll out · 1 solve").click()
     expect(page.locator(".candidate").first).to_contain_text("±")
     check_page(page)
     assert running_app.query("SELECT status, origin FROM solves_solve WHERE purpose = ''") == [("done", "worker")]

@@ -78,6 +78,7 @@ def build_world(api, make_user):
     solve = post(client, "solves/", {"hand": "Qs Qh 9d 5c 3h", "effort": "quick"})["id"]
     work_until_idle()
     drill = post(client, "drills/", {"library": library.slug})
+    link = post(client, "links/", {"hand": HAND})
     attended = hold_class(api(student), client)
     names = {
         **hold_class(client, api(student), api(classmate)),
@@ -96,6 +97,8 @@ def build_world(api, make_user):
         "tokens": post(client, "tokens/", {"name": MARKUP})["id"],
         "subscriptions": classmate.username,
         "link": "used",
+        "links": link["id"],
+        "shared": link["token"],
     }
     # Sound values for fields that random text would never get right.
     fields = {

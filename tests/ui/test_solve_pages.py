@@ -57,7 +57,7 @@ def test_every_field_reaches_the_request_and_comes_back_to_be_edited(pages, high
     house = {"middle_trips": 0, "stay_on_middle_full_house": True, "fantasy_values": {"14": 9.25}}
     assert solve.request["house"] == house
     again = browser.get(f"/solve/?from={solve.pk}").context["form"].initial
-    assert browser.post("/solve/", again).url == solve.get_absolute_url()
+    assert browser.post("/solve/", again | {"effort": "instant"}).url == solve.get_absolute_url()
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
-"""The solve page's form. It only gathers a request; the solver checks it."""
+"""The board's text fields. They only gather a request; the solver checks it."""
 
+from collections.abc import Mapping
 from itertools import chain
 from typing import Any, Final
 
@@ -9,7 +10,7 @@ from solver import InputError
 from solver.game.formats import FORMATS
 from solver.game.notation import MOST_CHARACTERS, parse_board
 from solver.request import DEFAULT_EFFORT, EFFORTS
-from trainer.ui.forms import FANTASY_COUNTS, RulesForm
+from trainer.ui.forms import FANTASY_COUNTS, RulesForm, table_stakes_field
 
 MOST_OPPONENTS: Final = max(game.max_players for game in FORMATS.values()) - 1
 # Taiwanese seats more, but shows no boards.
@@ -38,18 +39,14 @@ class SolveForm(RulesForm):
     hand = cards_field("Cards to place", "As Ah Kd 7c 2s", help_text="An opening, a later draw, or a Fantasyland hand.")
     board = cards_field("Your board", "top / middle / bottom", "board", "Leave it empty for an opening or Fantasyland.")
     dead = cards_field("Dead cards", "None", help_text="Your discards, and any other card known to be out.")
+    table_stakes = table_stakes_field()
     opponents = forms.TypedChoiceField(
         coerce=int,
         empty_value=1,  # type: ignore[arg-type]
         required=False,
         choices=[(count, count) for count in range(1, MOST_OPPONENTS + 1)],
     )
-    effort = forms.ChoiceField(
-        required=False,
-        initial=DEFAULT_EFFORT,
-        choices=[(effort, effort.capitalize()) for effort in EFFORTS],
-        widget=forms.RadioSelect,
-    )
+    effort = forms.ChoiceField(required=False, choices=[(effort, effort) for effort in EFFORTS])  # of a posted form
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -81,11 +78,11 @@ class SolveForm(RulesForm):
         }
 
     @classmethod
-    def initial_for(cls, request: dict[str, Any]) -> dict[str, Any]:
+    def initial_for(cls, request: Mapping[str, Any]) -> dict[str, Any]:
         opponents = request.get("opponents") or [EMPTY_BOARD]
         initial = {
-            **cls.initial_rules(request),
-            **{name: request.get(name) for name in ("hand", "board", "dead", "effort")},
+            **cls.initial_rules(dict(request)),
+            **{name: request.get(name) for name in ("hand", "board", "dead")},
             "opponents": min(len(opponents), MOST_OPPONENTS),
         }
         for seat, board in zip(OPEN_SEATS, opponents, strict=False):

@@ -41,6 +41,14 @@ def submit(*, user: User, request: Request) -> Solve:
     return _store_free(user, parsed, store.analysis_of(parsed), origin)
 
 
+def price(*, user: User, request: solver.SolveRequest) -> int:
+    """The solves that `submit` would spend."""
+    if request.effort == "instant" or request.position.is_last_decision:
+        return 0
+    earlier = reuse.solves_of_position(user, request)
+    return 0 if reuse.same_solve(earlier, request) or reuse.known_result(user, earlier, request) else 1
+
+
 def require_plan(user: User, request: solver.SolveRequest) -> None:
     position = request.position
     access_for(user).require_solve(position.rules.plan_format, fantasyland=position.kind == "fantasyland")

@@ -19,8 +19,8 @@ def points(value: object, places: int = 2) -> str:
 
 
 def score(value: object) -> str:
-    """Points that changed hands, which are mostly whole."""
-    return points(value, 0 if isinstance(value, int | float) and round(value, 1) == round(value) else 1)
+    """Points that changed hands, which are mostly whole, with no needless zeros."""
+    return points(value).rstrip("0").removesuffix(".")
 
 
 def percent(value: object) -> str:
@@ -37,6 +37,10 @@ def percent(value: object) -> str:
 
 def count(value: object) -> str:
     return amount(value, 0)
+
+
+def price(solves: object) -> str:
+    return f"{count(solves)} solve{'s' * (solves != 1)}" if solves else "free"
 
 
 def tone(value: object) -> str:

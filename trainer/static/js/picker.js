@@ -1,5 +1,6 @@
 // A card picker for every text box marked data-cards. The text stays the truth; the server has the last word on it.
-// data-cards="board" holds three rows. Boxes in one form share a deck, so a card used in one greys out in the others.
+// data-cards="board" holds three rows. Boxes in one form share a deck, so a card used in one greys out in the others,
+// as do those in a box's data-used.
 
 import { ROWS, element, rowSizes } from "./cards.js";
 import { Deck } from "./deck.js";
@@ -112,6 +113,7 @@ class Picker {
     const own = this.#read().flat();
     const others = [...(this.#input.form?.querySelectorAll("[data-cards]:enabled") ?? [])];
     const used = others.filter((box) => box !== this.#input).flatMap((box) => readCards(box.value));
+    used.push(...readCards(this.#input.dataset.used ?? ""));
     const jokers = this.#input.hasAttribute("data-jokers") || this.#format === "jokers";
     this.#deck.draw({ used, pressed: own, jokers });
     this.#rowChoice.hidden = !this.#isBoard;

@@ -64,7 +64,7 @@ function cardsShown({ hand, board: own, dead, opponents }) {
 }
 
 function signed(points) {
-  const rounded = Math.round(points * 10) / 10;
+  const rounded = Math.round(points * 100) / 100;
   return rounded > 0 ? `+${rounded}` : rounded < 0 ? `−${-rounded}` : "0";
 }
 

@@ -17,6 +17,7 @@ register = template.Library()
 
 for _filter in (numbers.points, numbers.amount, numbers.score, numbers.percent, numbers.count, numbers.tone):
     register.filter(_filter)
+register.filter(numbers.price)
 register.filter(results.format_name)
 register.filter(wording.plainly)
 register.filter(wording.form_error)

@@ -1,4 +1,4 @@
-"""The solve pages."""
+"""A player's solves, each on a page of its own."""
 
 from typing import Any, Final
 
@@ -6,55 +6,22 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from solver import InputError
 from trainer.accounts.request import signed_in
-from trainer.core.errors import Conflict, Refusal
+from trainer.board.address import Address
+from trainer.core.errors import Conflict
 from trainer.core.paging import page_of
-from trainer.plans.access import access_for
 from trainer.solves import services
-from trainer.solves.forms import SolveForm
 from trainer.solves.further import further_request
 from trainer.solves.models import Solve, Worker
 
 PAGE_SIZE: Final = 20
-RECENT: Final = 5
 
 
 def _own(request: HttpRequest, pk: int | str) -> Solve:
     return get_object_or_404(Solve.objects.of(request.user), pk=pk)
-
-
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
-def new(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
-    formats = access_for(user).formats
-    refusal, status = None, 200
-    if request.method == "POST":
-        form, status = SolveForm(request.POST, allowed_formats=formats), 400
-        if form.is_valid():
-            try:
-                return redirect(services.submit(user=user, request=form.request()))
-            except InputError as error:
-                form.add_input_error(error)
-            except Refusal as error:
-                refusal, status = error, error.status
-    else:
-        form = SolveForm(initial=SolveForm.initial_for(_linked_request(request)), allowed_formats=formats)
-    context = {"form": form, "refusal": refusal, "recent": Solve.objects.of(user)[:RECENT]}
-    return render(request, "solves/new.html", context, status=status)
-
-
-def _linked_request(request: HttpRequest) -> dict[str, Any]:
-    """The position that a link asks to start from: an earlier solve's, or one spelled out."""
-    earlier = request.GET.get("from", "")
-    if earlier.isascii() and earlier.isdigit() and len(earlier) < 19:
-        return _own(request, earlier).request
-    spelled = {name: request.GET.get(name) for name in ("format", "hand", "board", "dead", "stack")}
-    return spelled | {"opponents": request.GET.getlist("opponent")}
 
 
 @login_required
@@ -74,10 +41,12 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     chosen = [each for each in candidates if str(each.board) in ticked]
     if len(chosen) == 1 and chosen[0] is not candidates[0]:
         chosen.insert(0, candidates[0])
+    further = further_request(solve.asked, figures)
     context = {
         **_progress(solve),
         "figures": figures,
-        "further": further_request(solve.asked, figures),
+        "further": further,
+        "price": further and services.price(user=signed_in(request), request=further),
         "pair": chosen if len(chosen) == 2 else None,
         "pair_wanted": "comparing" in request.GET,
     }
@@ -103,7 +72,7 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
     solve = services.cancel(solve=_own(request, pk))
     if solve.status == Solve.Status.DONE:
         messages.info(request, "It had already finished.")
-    return redirect(solve)
+    return redirect(Address.of(solve.asked.position).url if "board" in request.POST else solve)
 
 
 @login_required

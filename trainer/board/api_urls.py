@@ -1,0 +1,9 @@
+from rest_framework.routers import SimpleRouter
+
+from trainer.board.api import BoardViewSet, LinkViewSet, SharedViewSet
+
+router = SimpleRouter()
+router.register("board", BoardViewSet, basename="api-board")
+router.register("links", LinkViewSet, basename="api-link")
+router.register("shared", SharedViewSet, basename="api-shared")
+urlpatterns = router.urls

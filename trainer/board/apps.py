@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+from trainer.ui import slots
+
+
+class BoardConfig(AppConfig):
+    name = "trainer.board"
+
+    def ready(self) -> None:
+        slots.register("position-actions", "board/_open_position.html")
+        slots.register("opening-actions", "board/_open_opening.html")

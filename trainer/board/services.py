@@ -1,0 +1,27 @@
+"""Going on from a position."""
+
+import secrets
+
+from solver import SolveRequest
+from solver.game.board import Board
+from solver.game.notation import parse_cards
+from solver.game.position import Position
+from solver.study import onward
+from trainer.accounts.models import User
+from trainer.board.figures import Figures
+from trainer.core.ratelimit import INSTANT_SOLVES
+from trainer.drills import reviews, spots
+from trainer.drills.models import Review
+from trainer.solves.services import require_plan
+
+
+def next_street(*, user: User, position: Position, board: Board, draw: str = "") -> Position:
+    require_plan(user, SolveRequest(position))
+    INSTANT_SOLVES.check(user, len(position.opponents))
+    chosen = parse_cards(draw, position.rules.format.jokers, "draw")
+    return onward.next_street(position, board, secrets.SystemRandom(), chosen)
+
+
+def save_as_drill(*, user: User, figures: Figures) -> Review:
+    [spot] = spots.from_player([(figures.position, figures.analysis)], user=user)
+    return reviews.add_to_reviews(user=user, spot=spot, origin=Review.Origin.SOLVE)

@@ -1,0 +1,79 @@
+"""What can be done with the board's position, which each of these takes in its query string."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from solver import InputError
+from trainer.accounts.request import signed_in
+from trainer.board import services, sharing
+from trainer.board.address import Address
+from trainer.board.figures import Figures, as_solve, figures_for, roll_out_set
+from trainer.core.wording import plainly
+from trainer.solves.services import submit
+
+
+def _figures(request: HttpRequest) -> tuple[Address, Figures]:
+    address = Address.read(request.GET)
+    return address, figures_for(signed_in(request), address.position(), address.seen)
+
+
+@login_required
+@require_POST
+def roll_out(request: HttpRequest) -> HttpResponse:
+    address, figures = _figures(request)
+    further = figures.further
+    # A page left open may offer a step that has since been taken, and must not buy the next one.
+    if further is None or request.POST.get("effort") != further.effort:
+        return redirect(address.url)
+    solve = submit(user=signed_in(request), request=further)
+    return redirect(solve if further.only else address.url)
+
+
+@login_required
+@require_POST
+def refine(request: HttpRequest) -> HttpResponse:
+    address, figures = _figures(request)
+    roll_out_set(user=signed_in(request), figures=figures, board=figures.position.parse_placement(address.set, "set"))
+    return redirect(address.url)
+
+
+@login_required
+@require_safe
+def next_street(request: HttpRequest) -> HttpResponse:
+    address = Address.read(request.GET)
+    position = address.position()
+    board = position.parse_placement(address.set, "set")
+    try:
+        draw = request.GET.get("draw", "")
+        after = services.next_street(user=signed_in(request), position=position, board=board, draw=draw)
+    except InputError as error:
+        messages.error(request, plainly(error.message))
+        return redirect(address.url)
+    return redirect(address.leading_to(after, board).url)
+
+
+@login_required
+@require_POST
+def save(request: HttpRequest) -> HttpResponse:
+    address, figures = _figures(request)
+    services.save_as_drill(user=signed_in(request), figures=figures)
+    messages.success(request, "Saved as a drill. It is in your reviews from now on.")
+    return redirect(address.url)
+
+
+@login_required
+@require_POST
+def study(request: HttpRequest) -> HttpResponse:
+    solve = as_solve(user=signed_in(request), figures=_figures(request)[1])
+    return redirect(f"{reverse('coaching:choose-set', args=['solves'])}?only={solve.pk}")
+
+
+@login_required
+@require_POST
+def share(request: HttpRequest) -> HttpResponse:
+    link = sharing.share_position(user=signed_in(request), figures=_figures(request)[1])
+    return redirect("board:link", link.pk)
