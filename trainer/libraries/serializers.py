@@ -163,6 +163,10 @@ class ShownOpeningSerializer(serializers.Serializer):
     imported = serializers.BooleanField(source="is_imported")
     result = ResultField()
 
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        shown = super().to_representation(instance)
+        return shown | {"result": shown["result"] | {"imported": shown["imported"]}}  # where 1.0.0 gave it too
+
 
 class ComparisonSerializer(serializers.Serializer):
     first = CandidateField()

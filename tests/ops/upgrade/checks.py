@@ -47,6 +47,7 @@ def assert_holds(new, old, path):
     """Everything that was said is said still. What was null may have been filled in."""
     if isinstance(old, dict):
         for name in old.keys() - NOT_FIGURES:
+            assert name in new, (path, name)
             assert_holds(new[name], old[name], f"{path} {name}")
     elif isinstance(old, list):
         assert len(new) == len(old), path
