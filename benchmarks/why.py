@@ -14,13 +14,13 @@ from solver.game.formats import FORMATS
 from solver.game.position import Position
 from solver.game.record import HandRecord, play_out, shuffled_deck
 from solver.game.rules import parse_rules
-from solver.study.grading import Verdict, grade
+from solver.study.grading import Verdict
 from solver.study.why import Fault, diagnose
 from solver.study.why.case import ESTIMATED_PART_ERROR, ESTIMATED_RATE_ERROR
 from solver.study.why.diagnosis import moved_cards
+from solver.study.why.tempting import tempting_misses
 from solver.study.why.trials import Trial, estimates
 
-PLAUSIBLE = 5  # a miss is one of the best so many sets that are graded as one
 ROLLOUTS = 400
 
 
@@ -47,8 +47,7 @@ def misses(seed: int) -> Iterator[tuple[Position, Verdict]]:
         rng.shuffle(decisions)
         for decision in decisions:
             result = solver.estimate(decision.position)
-            verdicts = (grade(result, each.board) for each in result.distinct)
-            if plausible := list(islice((each for each in verdicts if each.is_miss), PLAUSIBLE)):
+            if plausible := list(tempting_misses(result)):
                 yield decision.position, rng.choice(plausible)
                 break
 

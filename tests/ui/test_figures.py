@@ -1,22 +1,10 @@
-"""Numbers, sentences and charts, from figures written out here."""
+"""Numbers and charts, from figures written out here."""
 
 from datetime import date
 
 import pytest
 
-import solver
 from trainer.ui import charts, numbers, results
-from trainer.ui.explain import explain
-
-POSITION = solver.parse_request({"hand": "Qs Qh 9d 5c 3h"}).position
-YOURS, BEST = map(POSITION.parse_placement, ("Qs Qh / 5c 3h / 9d", "3h / 9d 5c / Qs Qh"))
-ESTIMATE = solver.Candidate(board=YOURS, method="estimate", ev=1, loss=2.5)
-
-
-def measured(board, rows, royalties, fantasy, fouls=0.2, entries=0.2, **more):
-    parts = {"row_points": rows, "royalty_net": royalties, "fantasy_net": fantasy, "stack_adjustment": 0}
-    rates = {"foul_rate": fouls, "fantasy_rate": entries}
-    return solver.Candidate(board=board, method="rollouts", ev=sum(parts.values()), **parts, **rates, **more)
 
 
 @pytest.mark.parametrize(
@@ -39,53 +27,6 @@ def measured(board, rows, royalties, fantasy, fouls=0.2, entries=0.2, **more):
 )
 def test_numbers(show, value, text):
     assert show(value) == text
-
-
-def test_a_gamble_for_fantasyland_is_put_down_to_its_fouls():
-    yours, best = measured(YOURS, -1.5, -0.3, 2.4, 0.45, 0.48), measured(BEST, 1, 1, -0.5, 0.17, 0.17)
-    assert explain(yours, best) == (
-        "Your set reaches Fantasyland 48% of the time against 17% (+2.9), "
-        "but fouls 45% of the time against 17% (−3.8 in rows and royalties)."
-    )
-
-
-def test_a_rate_that_points_the_other_way_is_not_given_as_the_cause():
-    yours, best = measured(YOURS, 0, 0, 0, fouls=0.1, entries=0.3), measured(BEST, 0.3, 1.2, 0.2, 0.3, 0.2)
-    assert explain(yours, best) == (
-        "Your set nets less in royalties (−1.2) and wins less in the rows (−0.30) "
-        "and nets less from Fantasyland (−0.20)."
-    )
-
-
-def test_certain_outcomes_are_not_given_as_rates():
-    yours, best = measured(YOURS, -6, 0, 0, fouls=1, entries=0), measured(BEST, 1, 10, 9, fouls=0, entries=1)
-    assert explain(yours, best, in_fantasy=True) == (
-        "Your set fouls (−17.0 in rows and royalties) and gives up the stay in Fantasyland (−9.0)."
-    )
-
-
-def test_a_suit_twin_of_the_best_is_the_best():
-    assert explain(measured(YOURS, 1, 1, 1, same_as=BEST), measured(BEST, 1, 1, 1)) == "Your set is the best."
-
-
-def test_an_estimate_claims_no_parts():
-    yours = ESTIMATE
-    assert explain(yours, measured(BEST, 1, 1, 1)) == (
-        "Your set is about 2.5 points behind, by an estimate without rollouts."
-    )
-
-
-def test_a_tie_is_said():
-    yours, best = measured(YOURS, 0.9, 1, 1, loss_ci95=1), measured(BEST, 1, 1, 1, loss_ci95=1)
-    assert explain(yours, best).endswith("The rollouts cannot tell the two apart.")
-
-
-def test_two_sets_that_are_not_the_best_are_measured_against_each_other():
-    lower = ESTIMATE
-    higher = measured(BEST, 1, 1, 1, loss=0.5, loss_ci95=1)
-    assert "about 2.0 points behind" in explain(lower, higher)
-    assert results.compare(lower, higher, POSITION)["gap"] == -2
-    assert "cannot tell" not in explain(measured(YOURS, 0.9, 1, 1, loss=0.6, loss_ci95=1), higher)
 
 
 def test_the_split_bar_stacks_losses_left_of_zero_and_gains_right():

@@ -7,10 +7,9 @@ from django.template.loader import render_to_string
 
 from solver.study.grading import Verdict
 from trainer.drills import days, payloads, spots
-from trainer.drills.models import Answer, DrillSession, Question, Review, Stage
+from trainer.drills.models import Answer, DrillSession, Question, Review
 from trainer.libraries.files import table_of
 from trainer.libraries.selectors import usable_libraries
-from trainer.ui.explain import explain
 
 RECAP_HANDS = 6
 
@@ -23,6 +22,9 @@ def feedback_context(answer: Answer) -> dict[str, Any]:
         "answer": answer,
         "position": answer.position,
         "verdict": verdict,
+        "diagnosis": answer.diagnosis,
+        "analysis": answer.spot.analysis,
+        "user": answer.user,
         "set": verdict.yours.board,
         **_runner_up(answer, verdict),
         "showing_opponents": any(board != "//" for board in answer.request["opponents"]),
@@ -46,9 +48,7 @@ def _runner_up(answer: Answer, verdict: Verdict) -> dict[str, Any]:
     measured = spots.figures(answer.spot).measured
     if len(measured) < 2 or measured[0].ev != verdict.best.ev:  # another set has taken the lead since
         return {}
-    second = measured[1].relabel(answer.question.suits)
-    why = explain(second, verdict.best, in_fantasy=answer.stage == Stage.FANTASYLAND, subject="The runner-up")
-    return {"runner_up": second, "runner_up_why": why}
+    return {"runner_up": measured[1].relabel(answer.question.suits)}
 
 
 def recap_context(session: DrillSession) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from solver.game.notation import format_cards, parse_cards
 from solver.game.position import Position
 from solver.game.suits import SUIT_MAPS, SuitMap
 from solver.study.grading import MISSES, Verdict
+from solver.study.why import Diagnosis, diagnose
 from trainer.analysis.models import GRADE_CHOICES, Analysis
 from trainer.libraries.models import Library, Opening
 
@@ -213,6 +214,10 @@ class Answer(models.Model):
     @property
     def verdict(self) -> Verdict:
         return Verdict(solver.Candidate.from_json(self.yours), solver.Candidate.from_json(self.best))
+
+    @property
+    def diagnosis(self) -> Diagnosis:
+        return diagnose(self.position, self.verdict)
 
     @property
     def sorted_hand(self) -> str:

@@ -8,7 +8,6 @@ from solver.study.grading import MISSES, Grade
 from trainer.accounts.models import User
 from trainer.drills import daily, days, progress, questions, reviews, sessions
 from trainer.drills.models import Answer, DrillSession, Question, Review
-from trainer.ui.explain import explain
 
 MOST_MARKS = 40
 
@@ -64,7 +63,7 @@ def summary_of(session: DrillSession) -> dict[str, Any]:
 
 
 def answer_payload(answer: Answer) -> dict[str, Any]:
-    verdict = answer.verdict
+    diagnosis = answer.diagnosis
     return {
         "id": answer.pk,
         "client_id": answer.client_id,
@@ -74,7 +73,10 @@ def answer_payload(answer: Answer) -> dict[str, Any]:
         "loss": answer.loss,
         "yours": answer.yours,
         "best": answer.best,
-        "explanation": explain(verdict.yours, verdict.best, in_fantasy=answer.stage == "fantasyland"),
+        "explanation": diagnosis.text,
+        "fault": diagnosis.fault,
+        "cards": diagnosis.card_names(),
+        "text": diagnosis.text,
         "provisional": answer.provisional,
         "is_retry": answer.is_retry,
         "late": answer.late,

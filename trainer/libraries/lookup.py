@@ -24,7 +24,7 @@ from trainer.solves import refining, reuse
 from trainer.solves import services as solves
 from trainer.solves.further import further_request
 from trainer.solves.models import Solve
-from trainer.ui.explain import explain
+from trainer.ui.feedback import reason
 
 
 @dataclass(frozen=True)
@@ -60,15 +60,8 @@ class Comparison:
 def compare(shown: Shown, first: str, second: str = "") -> Comparison:
     """Two sets side by side. One that is not named is the best."""
     pair = shown.candidate(first, "first"), shown.candidate(second, "second")
-    return Comparison(*pair, _sentence(*pair), any(_is_under_way(shown, each.board) for each in pair))
-
-
-def _sentence(first: Candidate, second: Candidate) -> str:
-    if first.is_twin_of(second):
-        return "These are the same set, or differ only by suits that play alike."
-    if first.loss >= second.loss:
-        return explain(first, second, subject="The first set")
-    return explain(second, first, subject="The second set")
+    sentence = reason(*pair, shown.position, "First set", "Second set").text
+    return Comparison(*pair, sentence, any(_is_under_way(shown, each.board) for each in pair))
 
 
 def parse_opening(library: Library, hand: str, opponents: Sequence[str] = (), stakes: str = "") -> Position:

@@ -1,17 +1,16 @@
-"""What the templates for positions, candidates and comparisons are given."""
+"""What the templates for positions and candidates are given."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
 from solver import Candidate, Result
-from solver.game.cards import format_cards
 from solver.game.formats import DEFAULT_FORMAT, FORMATS
 from solver.game.position import Position
 from solver.game.rules import parse_rules
+from solver.study.naming import name_rows
 from trainer.ui import numbers
-from trainer.ui.cards import draw_board, draw_cards
-from trainer.ui.explain import explain
-from trainer.ui.parts import ALL_PARTS, parts_of, rates_of, values_of
+from trainer.ui.feedback import draw_set
+from trainer.ui.parts import ALL_PARTS, rates_of, values_of
 
 Context = dict[str, Any]
 
@@ -31,7 +30,7 @@ def rules_chips(format: str | None, house: Mapping[str, Any] | None = None, stac
 def position(shown: Position, names: Sequence[str] = (), rules: bool = True) -> Context:
     """`names` are those of the seats, the player's first. A page that lists many positions may drop their `rules`."""
     request = shown.to_json()
-    opponents = request["opponents"]
+    opponents, boards = request["opponents"], [seat.board for seat in shown.opponents]
     numbered = [f"Opponent {seat}" if len(opponents) > 1 else "Opponent" for seat in range(1, len(opponents) + 1)]
     return {
         "asked": request,
@@ -42,8 +41,13 @@ def position(shown: Position, names: Sequence[str] = (), rules: bool = True) -> 
         "has_board": bool(shown.board.cards),
         "unseen": set(opponents) == {"//"},
         "opponents": [
-            {"name": name, "board": board, "fantasy": board.partition(":")[2]}
-            for name, board in zip(names[1:] or numbered, opponents, strict=True)
+            {
+                "name": name,
+                "board": str(seat),
+                "fantasy": seat.fantasy,
+                "hands": name_rows(shown.rules, seat.board, boards),
+            }
+            for name, seat in zip(names[1:] or numbered, shown.opponents, strict=True)
         ],
     }
 
@@ -69,7 +73,7 @@ def split_bar(parts: Mapping[str, Any], scale: tuple[float, float] | None = None
 def candidate(figures: Candidate, shown: Position, **extras: Any) -> Context:
     return {
         "figures": figures,
-        "set": _draw_set(figures, shown),
+        "set": draw_set(figures, shown),
         "parts": values_of(figures),
         "rates": [(label, getattr(figures, key)) for key, label in rates_of(figures, bool(shown.in_fantasy))],
         "scale": None,
@@ -99,49 +103,13 @@ def result(reply: Result, pick: str = "") -> Context:
     }
 
 
-def compare(
-    first: Candidate,
-    second: Candidate,
-    shown: Position,
-    left: str = "Your set",
-    right: str = "Best set",
-    sentence: bool = True,
-) -> Context:
-    in_fantasy, alone = bool(shown.in_fantasy), first.is_twin_of(second)
-    sides = [(left, first)] if alone else [(left, first), (right, second)]
-
-    def line(key: str) -> Context:
-        values = [getattr(figures, key) for _, figures in sides]
-        known = not alone and None not in values
-        marks = ["≈" * (figures.is_estimate and figures.has_parts) for _, figures in sides]
-        return {"values": list(zip(marks, values, strict=True)), "gap": values[0] - values[1] if known else None}
-
-    rates = rates_of(second, in_fantasy) or rates_of(first, in_fantasy)
-    return {
-        "alone": alone,
-        "sides": [{"label": label, "figures": figures, "set": _draw_set(figures, shown)} for label, figures in sides],
-        "parts": [{"part": part, **line(part.key)} for part in parts_of(first, second)],
-        "gap": second.loss - first.loss,  # sets that were measured apart need not differ in EV by as much
-        "rates": [{"label": label, **line(key)} for key, label in rates],
-        "sentence": sentence and explain(first, second, in_fantasy=in_fantasy, subject=left),
-    }
-
-
-def _draw_set(figures: Candidate, shown: Position, size: str = "md") -> Context:
-    new = format_cards(shown.hand) if shown.board.cards else ""
-    return {
-        "board": draw_board(str(figures.board), shown.rules.format.key, new, size),
-        "discard": draw_cards(format_cards(figures.discard), "sm") if figures.discard else "",
-    }
-
-
 def _estimate(figures: Candidate, shown: Position) -> Context:
     """Ready to print, as there are hundreds."""
     return {
         "text": str(figures.board),
         "ev": numbers.points(figures.ev, 1),
         "loss": numbers.amount(figures.loss, 1),
-        **_draw_set(figures, shown, "sm"),
+        **draw_set(figures, shown, "sm"),
     }
 
 

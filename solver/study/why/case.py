@@ -41,6 +41,7 @@ class Suspect(NamedTuple):
 class Case:
     sets: Trial
     verdict: Verdict | None  # None where the better set is not the one whose figures are shown
+    name: str = "the best set"  # the better one
 
     @property
     def position(self) -> Position:
@@ -110,7 +111,7 @@ class Case:
 
     def rate_gap(self, name: str) -> float:
         """Yours less the best's, or 0 if that is inside its error."""
-        if not self.verdict:
+        if not (self.verdict and self.verdict.yours.has_parts and self.verdict.best.has_parts):
             return 0.0
         rates = [(each, getattr(each, name)) for each in (self.verdict.yours, self.verdict.best)]
         gap = rates[0][1] - rates[1][1]
@@ -118,7 +119,7 @@ class Case:
 
     def part_loss(self, name: str) -> float:
         """The best's less yours, or 0 if that is inside its error."""
-        if not self.verdict:
+        if not (self.verdict and self.verdict.yours.has_parts and self.verdict.best.has_parts):
             return 0.0
         yours, best = self.verdict.yours, self.verdict.best
         loss = (getattr(best, name) or 0) - (getattr(yours, name) or 0)
@@ -128,7 +129,7 @@ class Case:
     def rates(self, name: str) -> str:
         assert self.verdict
         yours, best = (words.percent(getattr(each, name)) for each in (self.verdict.yours, self.verdict.best))
-        return f"{yours} of the time, against {best} for the best set"
+        return f"{yours} of the time, against {best} for {self.name}"
 
     def more_fouls(self) -> str:
         return f"you foul {self.rates('foul_rate')}" if self.rate_gap("foul_rate") > 0 else ""

@@ -105,15 +105,16 @@ class Diagnosis:
         )
 
 
-def diagnose(position: Position, verdict: Verdict) -> Diagnosis:
-    """Why `verdict.yours` is behind `verdict.best`, in the position's suits. It takes a few milliseconds."""
+def diagnose(position: Position, verdict: Verdict, *, better: str = "the best set") -> Diagnosis:
+    """Why `verdict.yours` is behind `verdict.best`, in the position's suits. The text calls that set `better`."""
     if not verdict.is_miss:
         return Diagnosis(fault=None, text=_no_miss(verdict))
     # In one form of the suits, so that the same miss in others meets the same tests.
     theirs = (row for seat in position.opponents for row in seat.board)
     suits = canonical_suits((*verdict.yours.board, *verdict.best.board, position.hand, position.dead, *theirs))
     position, verdict = position.relabel(suits), settled(position, verdict).relabel(suits)
-    return _diagnose(Case(Trial(position, verdict.yours.board, verdict.best.board), verdict)).relabel(invert(suits))
+    case = Case(Trial(position, verdict.yours.board, verdict.best.board), verdict, better)
+    return _diagnose(case).relabel(invert(suits))
 
 
 def settled(position: Position, verdict: Verdict) -> Verdict:
@@ -123,7 +124,7 @@ def settled(position: Position, verdict: Verdict) -> Verdict:
     return Verdict(
         *(
             replace(each, foul_rate=1.0, fantasy_rate=0.0)
-            if each.is_estimate and not game.is_taiwanese and rows.must_foul(game, each.board, live)
+            if each.is_estimate and each.has_parts and not game.is_taiwanese and rows.must_foul(game, each.board, live)
             else each
             for each in (verdict.yours, verdict.best)
         )
@@ -139,7 +140,7 @@ def _diagnose(case: Case) -> Diagnosis:
     fix = _smallest_fix(case, values, gap)
     # The network may see less of the loss than rollouts did, or more. A cause must explain half of either.
     enough = max(gap, case.verdict.loss) / 2 - _ROUNDING
-    nearby = Case(case.sets._replace(better=fix), None)
+    nearby = Case(case.sets._replace(better=fix), None, "a better set")
     if suspect := _tested(_mended_first(case, nearby), values, enough):
         found = Diagnosis(
             fault=suspect.fault,

@@ -50,7 +50,7 @@ def fantasylands(case: Case) -> Iterator[Suspect]:
         gain += max(royalty(rules, row, better.strengths[row]) - royalty(rules, row, own.strengths[row]), 0)
         yield Suspect(Fault.PASS_FANTASY, row, named, words.sentences(lead, earned), worth=gain * case.rivals)
     elif (price := better.royalties - own.royalties) > 0:
-        then = f"that leaves you {own.royalties} in royalties, where the best set has {better.royalties}"
+        then = f"that leaves you {own.royalties} in royalties, where {case.name} has {better.royalties}"
         yield Suspect(Fault.CHASE_FANTASY, row, named, words.sentences(earned, then), worth=price * case.rivals)
 
 

@@ -56,7 +56,7 @@ def _spoilt_low(case: Case) -> tuple[int, str]:
 def _way_out(case: Case, upper: int, lower: int) -> str:
     better = case.better
     if case.position.in_fantasy:
-        return f"the best set has {words.made(better[upper])} over {words.made(better[lower])}"
+        return f"{case.name} has {words.made(better[upper])} over {words.made(better[lower])}"
     ends = "is legal" if not case.cards_to_see else "can still be legal"
     return f"with {placed(case, better)}, it {ends}"
 
@@ -242,7 +242,7 @@ def passed_entry(case: Case) -> str:
     if own:
         return words.sentences("you settle for a smaller Fantasyland", f"{earns}, where your top earns {own}")
     if case.rate_gap("fantasy_rate") < 0 and case.cards_to_see and case.verdict:
-        earns += f", and the best set gets there {words.percent(case.verdict.best.fantasy_rate or 0)} of the time"
+        earns += f", and {case.name} gets there {words.percent(case.verdict.best.fantasy_rate or 0)} of the time"
     elif case.cards_to_see:
         earns += " if the board holds"
     return words.sentences("you pass up Fantasyland", earns)

@@ -11,7 +11,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.safestring import SafeString
 
 from trainer.core import wording
-from trainer.ui import cards, charts, icons, numbers, results, slots
+from trainer.ui import cards, charts, feedback, icons, numbers, results, slots
 
 register = template.Library()
 
@@ -27,10 +27,12 @@ register.simple_tag(cards.draw_board, name="board")
 register.simple_tag(icons.icon)
 
 for _component in (
-    *(results.rules_chips, results.position, results.split_bar, results.candidate, results.result, results.compare),
+    *(results.rules_chips, results.position, results.split_bar, results.candidate, results.result),
     *(charts.line_chart, charts.bar_chart, charts.share_chart, charts.calendar_chart, charts.ring),
 ):
     register.inclusion_tag(f"components/{_component.__name__}.html")(_component)
+for _comparison in (feedback.feedback, feedback.compare):
+    register.inclusion_tag("components/compare.html", takes_context=True)(_comparison)
 
 
 @register.simple_tag
