@@ -160,3 +160,13 @@ def test_a_position_becomes_a_drill_or_joins_a_study_set_for_nothing(pages, high
     assert chooser.endswith(f"?only={Solve.objects.of(high_roller).get().pk}")
     assert client.get(chooser).status_code == 200
     assert left(high_roller) == before
+
+
+def test_a_rollout_that_costs_nothing_says_so(player, trial_user):
+    typed = {**LATE, "opponents": 1, "opponent_1": LATE["opponents"][0]}
+    estimate = player.post("/solve/", typed | {"effort": "instant"}).url
+    assert "Roll out · 1 solve" in player.get(estimate).text
+    player.post("/solve/", typed | {"effort": "standard"})
+    assert "Roll out · free" in player.get(estimate).text
+    player.post(f"{estimate}further/")
+    assert left(trial_user) == 24

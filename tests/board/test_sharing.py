@@ -6,6 +6,7 @@ from PIL import Image
 
 from solver.request import parse_position
 from tests.board.test_page import LATE, QUEENS, STREET, at
+from tests.libraries.helpers import make_library
 from trainer.board import picture
 from trainer.board.models import Link
 from trainer.board.text import as_text
@@ -91,3 +92,11 @@ def test_the_api_shares_grades_goes_on_and_plays(api, trial_user, free_user):
     assert (after["hand"], after["board"]) == ("As Ah Ad", POOR)
     for route, more in (("links", {}), ("board/next", {"set": POOR})):
         assert api(free_user).post(f"/api/v1/{route}/", QUEENS | more).status_code == 402
+
+
+def test_a_visitor_to_a_shared_library_is_asked_to_sign_in(pages, high_roller):
+    shared, private = (make_library(hands=["As Ah Kd 7c 2s"], owner=high_roller, shared=on) for on in (True, False))
+    page = pages().get(shared.get_absolute_url(), follow=True)
+    assert page.redirect_chain == [(f"/accounts/login/?next={shared.get_absolute_url()}", 302)]
+    assert "Sign in to open this shared library" in page.text
+    assert pages().get(private.get_absolute_url()).status_code == 404

@@ -23,6 +23,12 @@ class Refusal(Exception):
         return {"error": {"code": self.code, "message": self.message, **named, **self.details}}
 
 
+class SignInRequired(Refusal):
+    """A page leads to the sign-in form, and back."""
+
+    status = 401
+
+
 class PlanRefusal(Refusal):
     """The account's plan, or what is left of its solves, does not cover this."""
 

@@ -3,6 +3,8 @@ import sys
 from collections.abc import Callable
 from http import HTTPStatus
 
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
 from django.middleware.common import CommonMiddleware
 from django.shortcuts import render
@@ -11,7 +13,7 @@ from django.views import defaults
 
 from trainer.core import ratelimit
 from trainer.core.api import as_refusal, refusal_headers
-from trainer.core.errors import RateLimited, Refusal, TooLarge
+from trainer.core.errors import RateLimited, Refusal, SignInRequired, TooLarge
 from trainer.core.outages import as_outage
 
 MAX_REQUEST_BYTES = 50_000_000
@@ -33,6 +35,9 @@ def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     response: HttpResponse
     if request.path.startswith("/api/"):
         response = JsonResponse(refusal.to_json(), status=refusal.status)
+    elif isinstance(refusal, SignInRequired):
+        messages.info(request, refusal.message)
+        response = redirect_to_login(request.get_full_path())
     elif request.headers.get("HX-Request"):
         response = HttpResponse(render_to_string("core/_refusal.html", {"refusal": refusal}), status=refusal.status)
     elif refusal.status == HTTPStatus.SERVICE_UNAVAILABLE:  # Without the request, whose context needs the database.

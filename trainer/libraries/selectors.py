@@ -13,6 +13,7 @@ from solver.game.formats import DEFAULT_FORMAT, FORMATS
 from solver.game.position import Position
 from solver.study.themes import THEMES
 from trainer.accounts.models import User
+from trainer.core.errors import SignInRequired
 from trainer.libraries.models import Library, Opening
 from trainer.libraries.patterns import search_text, summarise
 from trainer.plans.access import Access, access_for
@@ -78,6 +79,8 @@ def may_open(access: Access, library: Library) -> bool:
 
 
 def get_library(user: Viewer, slug: str) -> Library:
+    if not user.is_authenticated and Library.objects.filter(slug=slug, shared=True, owner__isnull=False).exists():
+        raise SignInRequired("not_authenticated", "Sign in to open this shared library.")
     library = get_object_or_404(visible_libraries(user), slug=slug)
     if not owns(user, library):
         access_for(user).require_library(library.rules.plan_format, starter=library.is_starter)

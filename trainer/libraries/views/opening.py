@@ -14,6 +14,7 @@ from trainer.accounts.request import signed_in
 from trainer.libraries import lookup, selectors
 from trainer.libraries.files import table_of
 from trainer.libraries.forms import CompareForm, FindForm
+from trainer.solves.services import price
 
 
 def _shown(request: HttpRequest, slug: str, hand: str) -> lookup.Shown:
@@ -36,12 +37,17 @@ def _context(request: HttpRequest, shown: lookup.Shown) -> dict[str, Any]:
     }
 
 
+def _further(request: HttpRequest, shown: lookup.Shown, *sets: str) -> dict[str, Any]:
+    further = lookup.next_request(shown, sets) if request.user.is_authenticated else None
+    return {"further": further, "price": further and price(user=signed_in(request), request=further)}
+
+
 @require_safe
 def opening(request: HttpRequest, slug: str, hand: str) -> HttpResponse:
     shown = _shown(request, slug, hand)
     context = _context(request, shown) | {
         "themes": [THEMES[key] for key in themes_of(shown.position.hand, shown.position.rules.format)],
-        "further": lookup.next_request(shown),
+        **_further(request, shown),
         "deeper": lookup.deeper_solve(request.user, shown),
         "find": FindForm.within(shown.library),
     }
@@ -63,7 +69,7 @@ def compare(request: HttpRequest, slug: str, hand: str) -> HttpResponse:
             context |= {
                 "pair": pair,
                 "has_estimate": pair.first.is_estimate or pair.second.is_estimate,
-                "further": lookup.next_request(shown, [str(pair.first.board), str(pair.second.board)]),
+                **_further(request, shown, str(pair.first.board), str(pair.second.board)),
             }
     return render(request, "libraries/compare.html", context, status=400 if form.errors else 200)
 
