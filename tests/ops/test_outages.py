@@ -25,9 +25,7 @@ def embedded(transactional_db, monkeypatch):
 
 @pytest.fixture
 def player(embedded, api, make_user):
-    client = api(make_user("free"))
-    client.get("/api/v1/me/")
-    return client
+    return api(make_user("free"))
 
 
 def pragma(text):

@@ -33,7 +33,7 @@ def app(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def players(app):
-    return app.add_players(11)
+    return app.add_players(12)
 
 
 @pytest.fixture
@@ -105,6 +105,26 @@ def test_a_chunk_that_always_crashes_ends_in_one_refund(app, player):
     assert ledger_of(app, solve["id"]) == [("refund", 1), ("spend", 1)]
     assert player.solves_left() == TRIAL_SOLVES
     assert player.finished(player.submit(SHORT_SOLVE))["status"] == "done"
+
+
+def test_a_library_is_cancelled_and_resumed_while_it_is_solved_and_each_opening_is_paid_once(app):
+    owner = Client(app.url, app.add_user("librarian", "high-roller"))
+    before = owner.solves_left()
+    path = f"libraries/{owner.ok('libraries/', {'format': 'pineapple', 'size': 4, 'effort': 'quick'})['slug']}/"
+    for _ in range(3):
+        owner.ok(f"{path}cancel/", {})
+        owner.ok(f"{path}resume/", {})
+    wait_until(lambda: owner.ok(path)["size"] == 4, "the library to fill")
+    assert owner.solves_left() == before - 4
+
+
+def test_an_idle_solving_process_holds_no_connection(app, player):
+    player.finished(player.submit(TINY))
+    [child] = app.worker.pool_children()
+    wait_until(
+        lambda: not any(each.raddr and each.raddr.port == app.postgres.port for each in child.net_connections("tcp")),
+        "the connection to close",
+    )
 
 
 def test_one_players_backlog_does_not_hold_up_anothers_solve(app, players):

@@ -29,7 +29,7 @@ def app(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def players(app):
-    return app.add_players(9)
+    return app.add_players(10)
 
 
 @pytest.fixture
@@ -124,6 +124,24 @@ def test_a_database_that_is_moved_away_can_be_restored_and_later_writes_last(app
     app.start()
     assert player.ok(f"solves/{solve['id']}/") == solve
     assert app.query("PRAGMA integrity_check") == [("ok",)]
+
+
+def test_a_start_that_must_compile_serves_drills_at_once(app, player, tmp_path):
+    app.server.kill()
+    usual, app.env = app.env, app.env | {"SETWISE_CACHE_DIR": str(tmp_path)}
+    cold = app.launch(*SETWISE, "start", "--port", str(app.port))
+    try:
+        cold.wait_for(app.health, "the first reply")
+        assert player.drill_once()["grade"]
+        instant = player.call("solves/", {"hand": "Ks Qd 8h 4c 2d", "effort": "instant"})
+        assert (instant.status, instant.body["error"]["code"]) == (503, "warming_up")
+        family = cold.family()
+        assert cold.press_ctrl_c() == 0
+        wait_until(lambda: all(map(is_gone, family)), "the compiler to end")
+    finally:
+        cold.kill()
+        app.env = usual
+        app.start()
 
 
 def test_a_second_start_on_the_same_folder_is_refused(app):

@@ -12,6 +12,7 @@ from rest_framework.views import exception_handler
 import solver
 from trainer.core.errors import Refusal, TooLarge
 from trainer.core.outages import as_outage
+from trainer.core.races import as_lost_race
 
 
 def as_refusal(error: Exception) -> Refusal | None:
@@ -20,7 +21,7 @@ def as_refusal(error: Exception) -> Refusal | None:
         return Refusal(error.code, error.message, error.field)
     if isinstance(error, RequestDataTooBig):
         return TooLarge("too_large", "That request is too large. The limit is 2 MB, apart from uploaded files.")
-    return error if isinstance(error, Refusal) else as_outage(error)
+    return error if isinstance(error, Refusal) else as_outage(error) or as_lost_race(error)
 
 
 def refusal_headers(refusal: Refusal) -> dict[str, str]:

@@ -1,9 +1,10 @@
 """Making spots from library openings, paid solves and unsolved positions, and moving them on to a new engine."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 
 from solver import Result, SolveRequest
 from solver.game.position import Position
@@ -12,6 +13,7 @@ from trainer.accounts.models import User
 from trainer.analysis import store
 from trainer.analysis.models import Analysis
 from trainer.core import ratelimit
+from trainer.core.races import DeletedMeanwhile
 from trainer.drills.models import Spot
 from trainer.libraries.models import Opening, Seat
 from trainer.solves import refining
@@ -34,8 +36,11 @@ def from_openings(openings: Sequence[Opening]) -> list[Spot]:
         analyses = Analysis.objects.in_bulk([opening.analysis_id for opening in missing])
         paired = ((opening, analyses[opening.analysis_id]) for opening in missing)
         fresh = [_unsaved(analysis.result.position, analysis, opening=opening) for opening, analysis in paired]
-        Spot.objects.bulk_create(fresh, ignore_conflicts=True)
+        with suppress(IntegrityError):
+            Spot.objects.bulk_create(fresh, ignore_conflicts=True)
         known = stored()
+        if any((opening.pk, opening.analysis_id) not in known for opening in openings):
+            raise DeletedMeanwhile
     return [known[opening.pk, opening.analysis_id] for opening in openings]
 
 

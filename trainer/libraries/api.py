@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
+from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiExample, extend_schema
 from rest_framework import status, viewsets
@@ -41,8 +42,7 @@ class LibraryViewSet(viewsets.GenericViewSet):
         return orders.prepare_order(user=signed_in(self.request), **asked)
 
     def _reply(self, library: Library, code: int = status.HTTP_200_OK) -> Response:
-        library.refresh_from_db()
-        return Response(self.get_serializer(library).data, code)
+        return Response(self.get_serializer(get_object_or_404(Library, pk=library.pk)).data, code)
 
     @extend_schema(parameters=[serializers.LibraryFilterSerializer])
     def list(self, request: Request) -> Response:

@@ -131,17 +131,20 @@ def start(*, owner: User | None, heading: Heading, deals: Iterable[Deal], slug: 
 def cancel(*, library: Library) -> int:
     """Stops and refunds the openings that have not started, and returns how many. Those under way finish."""
     with transaction.atomic():
-        library = _locked(library.pk)
-        unstarted = (
-            Q(state=State.WAITING) | Q(solve__status=Solve.Status.QUEUED) | Q(state=State.SOLVING, leader__gt="")
-        )
-        dropped = library.planned.filter(unstarted)
-        solve_ids = list(dropped.filter(solve__isnull=False).values_list("solve", flat=True))
-        count = dropped.update(state=State.CANCELLED, solve=None)
-        _refund(library, library.planned.filter(state=State.CANCELLED), "cancelled")
+        count, solve_ids = _drop_unstarted(_locked(library.pk))
     # Outside the lock on the library, which a finishing solve takes while it holds its own.
     solves.cancel_many(Solve.objects.filter(pk__in=solve_ids))
     return count
+
+
+def _drop_unstarted(library: Library) -> tuple[int, list[int]]:
+    """Returns how many, and the solves that are left to cancel."""
+    unstarted = Q(state=State.WAITING) | Q(solve__status=Solve.Status.QUEUED) | Q(state=State.SOLVING, leader__gt="")
+    dropped = library.planned.filter(unstarted)
+    solve_ids = list(dropped.filter(solve__isnull=False).values_list("solve", flat=True))
+    count = dropped.update(state=State.CANCELLED, solve=None)
+    _refund(library, library.planned.filter(state=State.CANCELLED), "cancelled")
+    return count, solve_ids
 
 
 @transaction.atomic
@@ -173,10 +176,12 @@ def solve_again(*, library: Library) -> int:
 
 
 def delete_library(*, library: Library) -> None:
-    cancel(library=library)
-    under_way = list(library.planned.filter(solve__isnull=False).values_list("solve", flat=True))
-    with transaction.atomic():
-        _locked(library.pk).delete()
+    with transaction.atomic():  # One lock for both, or a resume in between would be paid for and never refunded.
+        library = _locked(library.pk)
+        under_way = list(library.planned.filter(solve__isnull=False).values_list("solve", flat=True))
+        _drop_unstarted(library)
+        list(library.openings.select_for_update().values_list("pk"))  # so that no drill comes to point at one
+        library.delete()
     solves.cancel_many(Solve.objects.filter(pk__in=under_way))
 
 
