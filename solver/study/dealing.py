@@ -7,7 +7,7 @@ from typing import Final
 
 from solver.api import estimate
 from solver.game.board import Board
-from solver.game.cards import cards_of, mask_of
+from solver.game.cards import ACE, JOKERS, cards_of, mask_of, rank_of
 from solver.game.errors import IllegalInputError, counted
 from solver.game.position import Opponent, Position
 from solver.game.reachable import require_player_count
@@ -15,9 +15,11 @@ from solver.game.record import HandRecord, next_position, play_out, shuffled_dec
 from solver.game.rules import Rules
 from solver.result import Result
 from solver.study.grading import LIMITS, Grade
+from solver.study.themes import THEMES, themes_for, themes_of
 
 SEATS: Final = ("first", "second", "third", "button")
 OBVIOUS_GAP: Final = 3.0  # points for each opponent
+_NEIGHBOURS_TRIED: Final = 6
 _ENTRY_SHARES: Final = (21, 39, 39, 1)  # QQ, KK, AA and trips, in the policy's play of Progressive
 
 
@@ -90,16 +92,22 @@ def _fantasy_count(rules: Rules, rng: random.Random) -> int:
     return rng.choices(rules.format.fantasy_entry, rates)[0]
 
 
-def deal(scene: Scene, rng: random.Random) -> Position:
-    """One such decision, however plain its answer."""
-    cards = shuffled_deck(scene.rules, rng)
+def deal(scene: Scene, rng: random.Random, *, theme: str = "") -> Position:
+    """One such decision, however plain its answer. `theme` is one that the player's opening must have."""
+    table, cards = table_for(scene, rng), shuffled_deck(scene.rules, rng)
+    game = scene.rules.format
+    first = sum(table.fantasy) + game.opening_cards * _open_before_player(table)
+    if theme and THEMES[theme] not in themes_for(game):
+        raise IllegalInputError("invalid_field", f"{game.name} has no theme “{THEMES[theme].label}”.", "theme")
+    while theme and theme not in themes_of(mask_of(cards[first : first + game.opening_cards]), game):
+        rng.shuffle(cards)
 
     def choose(seat: int, position: Position) -> Board | None:
         if seat == 0 and position.street == scene.street and not scene.sees_boards:
             return None
         return _any_setting(position) if position.in_fantasy else estimate(position, top=1).best.board
 
-    record = play_out(table_for(scene, rng), cards, choose)
+    record = play_out(table, cards, choose)
     if not scene.sees_boards:
         return next_position(record, cards)
     blind = next(record.decisions(0)).position
@@ -122,6 +130,27 @@ def is_worth_asking(result: Result) -> bool:
     return bool(misses) and misses[0] < OBVIOUS_GAP * rivals and misses[-1] >= LIMITS[Grade.INACCURACY]
 
 
-def worth_asking(scene: Scene, rng: random.Random, deals: int) -> Iterator[Result]:
+def worth_asking(scene: Scene, rng: random.Random, deals: int, *, theme: str = "") -> Iterator[Result]:
     """The policy's estimates for those of so many deals that make a good question."""
-    return filter(is_worth_asking, (estimate(deal(scene, rng)) for _ in range(deals)))
+    return filter(is_worth_asking, (estimate(deal(scene, rng, theme=theme)) for _ in range(deals)))
+
+
+def neighbour(result: Result, rng: random.Random) -> Result | None:
+    """The estimates of a position with one card of the hand a rank or two off, in which the same set is still best."""
+    position = result.position
+    if position.in_fantasy:
+        return None
+    own = [rank_of(card) for card in cards_of(position.hand | position.board.cards)]
+    swaps = [
+        1 << card | 1 << (card + step)
+        for card in cards_of(position.hand & ~JOKERS)
+        if own.count(rank_of(card)) == 1  # making or breaking a pair would change the idea
+        for step in (-2, -1, 1, 2)
+        if 0 <= (rank := rank_of(card) + step) <= ACE and rank not in own and not position.seen >> (card + step) & 1
+    ]
+    for swap in rng.sample(swaps, min(len(swaps), _NEIGHBOURS_TRIED)):
+        near = estimate(replace(position, hand=position.hand ^ swap))
+        same_set = near.candidate_for(Board(*(row ^ swap if row & swap else row for row in result.best.board)))
+        if same_set and same_set.loss < LIMITS[Grade.BEST] and is_worth_asking(near):
+            return near
+    return None

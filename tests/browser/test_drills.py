@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.helpers import check_page, place_anyhow, set_board, settled, waiting_cards
-from tests.drills.helpers import board_for
+from tests.drills.helpers import board_for, daily_openings
 from tests.libraries.helpers import make_library
 from trainer.drills import daily, sessions
 from trainer.drills.models import Answer
@@ -11,8 +11,7 @@ from trainer.solves.worker import work_until_idle
 
 @pytest.fixture
 def player(transactional_db, trial_user):
-    make_library()
-    daily.set_routine(user=trial_user, hands=5, library=None)
+    daily.set_routine(user=trial_user, hands=5, library=make_library())
     return trial_user
 
 
@@ -91,7 +90,7 @@ def test_a_daily_session_by_touch_on_a_phone(player, phone, sign_in):
 
 
 def test_a_session_survives_a_reload_a_dropped_connection_and_a_second_tab(player, page, sign_in):
-    session = sessions.start_today(user=player)
+    session = daily_openings(player)
     sign_in(page, player).goto(session.get_absolute_url())
     hand = waiting_cards(page)
     page.reload()
@@ -117,7 +116,7 @@ def test_a_session_survives_a_reload_a_dropped_connection_and_a_second_tab(playe
 
 def test_a_custom_drill_of_later_streets_against_the_clock(player, page, sign_in):
     page.clock.install()
-    sign_in(page, player).goto("/practice/?size=10")
+    sign_in(page, player).goto("/practice/?size=10&players=3")
     page.get_by_label("Later streets").check()
     expect(page.get_by_label("Theme")).to_be_hidden()
     page.get_by_label("10 s").check()
@@ -125,7 +124,35 @@ def test_a_custom_drill_of_later_streets_against_the_clock(player, page, sign_in
     assert len(waiting_cards(page)) == 3
     page.clock.fast_forward(11_000)
     expect(page.get_by_role("timer")).to_have_text("Over time")
+    page.reload()
+    expect(page.get_by_role("timer")).to_have_text("Over time")
     place_anyhow(page)
     page.keyboard.press("Enter")
-    graded(page)
-    assert Answer.objects.get().late
+    grade = graded(page)
+    assert (Answer.objects.get().late, Answer.objects.get().spot.players) == (True, 3)
+    page.reload()
+    assert graded(page) == grade
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-count]")).to_contain_text("2 of")
+
+
+def test_a_newcomer_names_their_game_and_plays_a_whole_hand_of_it(transactional_db, trial_user, phone, sign_in):
+    sign_in(phone, trial_user).goto("/")
+    phone.get_by_label("Players").select_option("3")
+    phone.get_by_role("button", name="That’s my game").tap()
+    expect(phone.locator("[data-terms]")).to_contain_text("Ultimate Progressive")
+    phone.locator(".room-menu summary").tap()
+    phone.get_by_role("link", name="All rooms").tap()
+    check_page(phone)
+    phone.get_by_role("link", name="Ultimate Progressive", exact=True).tap()
+    check_page(phone)
+    phone.get_by_role("link", name="Practise here").tap()
+    phone.get_by_role("button", name="Whole hand").tap()
+    for street in range(1, 6):
+        expect(phone.locator("[data-count]")).to_have_text(f"{street} of 5")
+        place_anyhow(phone)
+        settled(phone).locator("[data-submit]").tap()
+        graded(phone)
+        phone.locator("[data-submit]").tap()
+    expect(phone.get_by_role("region", name="The showdown").locator("figure")).to_have_count(3)
+    check_page(phone)

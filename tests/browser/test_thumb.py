@@ -9,8 +9,8 @@ from tests.browser.helpers import place_anyhow, settled, waiting_cards
 from tests.browser.test_board import OPENING, STREET, mount, value
 from tests.core.routes import page_routes
 from tests.core.world import build_world
+from tests.drills.helpers import daily_openings
 from tests.libraries.helpers import make_library
-from trainer.drills import sessions
 from trainer.plans.services import create_codes
 
 GAP_MS = 280
@@ -100,7 +100,7 @@ def test_no_form_of_the_site_is_sent_twice_or_hides_its_message(thumb, sign_in, 
 
 def test_a_second_tap_or_enter_does_not_skip_the_grade(thumb, sign_in, trial_user):
     make_library()
-    sign_in(thumb, trial_user).goto(sessions.start_today(user=trial_user).get_absolute_url())
+    sign_in(thumb, trial_user).goto(daily_openings(trial_user).get_absolute_url())
     place_anyhow(thumb)
     tap_twice(thumb.locator("[data-submit]"))
     expect(thumb.locator("[data-grade]")).to_be_visible()
@@ -147,7 +147,7 @@ def test_a_confirmation_is_seen_and_plan_names_stay_in_sight(thumb, sign_in, tri
 
 def test_a_player_who_was_signed_out_is_offered_the_way_back(thumb, sign_in, trial_user):
     make_library()
-    address = sessions.start_today(user=trial_user).get_absolute_url()
+    address = daily_openings(trial_user).get_absolute_url()
     sign_in(thumb, trial_user).goto(address)
     place_anyhow(thumb)
     thumb.context.clear_cookies(name="sessionid")

@@ -97,7 +97,7 @@ def test_sets_shown_in_different_suits_are_one_set_in_the_coachs(api, coach, ass
 def test_the_coach_sees_each_actual_set_and_no_other_practice(api, pages, coach, assignment, ann, bob):
     (given,) = play(ann, assignment, 1)
     play(bob, assignment, "best")
-    own = answer_current(sessions.start_custom(user=ann, filters=Filters(), size=1))
+    own = answer_current(sessions.start_custom(user=ann, filters=Filters(library="pineapple"), size=1))
     student = ann.enrolments.get().pk
     (seen,) = listed(api(coach), f"assignments/{assignment.pk}/answers/?student={student}")
     assert (seen["id"], seen["chosen"], seen["best"]) == (given.pk, given.yours, given.best)

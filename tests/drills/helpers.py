@@ -2,15 +2,22 @@
 
 import solver
 from solver.game.suits import relabel_text
-from trainer.drills import answers, questions, spots
+from trainer.drills import answers, daily, questions, sessions, spots
 from trainer.drills.models import DrillSession
+from trainer.libraries.selectors import starter_library
+
+
+def daily_openings(user):
+    """The day's session, from the starter library alone, whose hands are solved already."""
+    daily.set_routine(user=user, hands=daily.routine_of(user).hands, library=starter_library())
+    return sessions.start_today(user=user)
 
 
 def board_for(session, how="best"):
-    """A set for the current hand as shown: "best", "worst" by the policy, or a rank among the measured sets."""
+    """A set for the current hand as shown: the policy's "worst" or "favourite", the "best", or a measured rank."""
     question = questions.current(DrillSession.objects.get(pk=session.pk))
-    if how == "worst":
-        board = solver.solve(question.spot.request | {"effort": "instant"})["candidates"][-1]["board"]
+    if how in ("worst", "favourite"):
+        board = str(solver.estimate(question.spot.position).candidates[-1 if how == "worst" else 0].board)
     else:
         board = str(spots.figures(question.spot).measured[0 if how == "best" else how].board)
     return relabel_text(board, question.suits)

@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 import solver
@@ -5,7 +7,7 @@ from solver.game.suits import SAME_SUITS
 from tests.drills.helpers import answer_current, board_for, saved_spot
 from tests.libraries.helpers import HANDS, make_library
 from trainer.analysis import store
-from trainer.drills import answers, questions, sessions, spots, stock
+from trainer.drills import answers, daily, questions, sessions, spots, stock
 from trainer.drills.custom import Filters
 from trainer.drills.models import Review, Spot
 from trainer.plans.access import access_for
@@ -18,9 +20,13 @@ LAST_STREET = {
     "board": "Qs 3c / Kc Kd 7c 4s / Ah 8h 6h 5h 3h",
     "opponents": ["Ad 4c 2c / 3s 3d 9s 9d Ts / Jd Js Jc 7s 7d"],
 }
+ONE_SCENE = {"size": 1, "kind": "street", "street": 2, "seat": "first"}
 
 
 def start(user, size=100, **filters):
+    """Openings come from the small starter library alone, and not from fresh deals."""
+    if not filters.keys() & {"kind", "misses"}:
+        filters["library"] = filters.pop("format", "pineapple")
     return sessions.start_custom(user=user, filters=Filters(**filters), size=size)
 
 
@@ -61,6 +67,37 @@ def test_my_misses_are_the_hands_last_missed(trial_user, library, clock):
         start(trial_user, misses=True)
 
 
+def test_misses_have_one_count_which_falls_as_they_are_put_right(trial_user, library, api, pages):
+    def counts():
+        listed = client.get("/progress/history/?misses=1").context["page_obj"].paginator.count
+        form = {"game": "format-ultimate", "kind": "street", "size": "10", "misses": "on"}
+        dealt = client.post("/practice/start/", form, follow=True).context["state"]["total"]
+        return {
+            listed,
+            dealt,
+            client.get("/").context["miss_count"],
+            api(trial_user).get("/api/v1/progress/").json()["misses"],
+        }
+
+    client, session = pages(trial_user), start(trial_user, size=3)
+    for how in ("worst", "worst", "worst", "worst", "best", "best"):  # each comes back once in the session
+        answer_current(session, how)
+    assert counts() == {3}
+    put_right = answer_current(start(trial_user, misses=True))
+    assert counts() == {2}
+    assert (Review.objects.get(spot=put_right.spot).due - put_right.day).days == 1
+
+
+def test_a_librarys_closeness_filter_reaches_its_drill(trial_user, library, pages):
+    library.openings.update(gap=0.5)
+    library.openings.filter(seat="button").update(gap=1)
+    client = pages(trial_user)
+    query = client.get("/libraries/pineapple/?closeness=clear").context["drill_query"]
+    form = client.get(f"/practice/?{query}").context["form"]
+    client.post("/practice/start/", {name: form[name].value() for name in ("game", "kind", "closeness", "size")})
+    assert ranks(trial_user.drill_sessions.get()) == ["QQ953"]
+
+
 def test_the_library_page_can_filter_by_misses(trial_user, library, api):
     answer_current(start(trial_user, theme="trips"), "worst")
     listed = api(trial_user).get("/api/v1/libraries/pineapple/openings/?missed=true").json()["results"]
@@ -68,7 +105,7 @@ def test_the_library_page_can_filter_by_misses(trial_user, library, api):
 
 
 def test_an_answer_after_the_clock_is_graded_and_marked(trial_user, library):
-    session = sessions.start_custom(user=trial_user, filters=Filters(), size=2, clock=10)
+    session = sessions.start_custom(user=trial_user, filters=Filters("pineapple"), size=2, clock=10)
     given = [answer_current(session, seconds=seconds) for seconds in (9.9, 10.1)]
     assert [(answer.grade, answer.late) for answer in given] == [("best", False), ("best", True)]
 
@@ -82,9 +119,17 @@ def test_an_answer_after_the_clock_is_graded_and_marked(trial_user, library):
         ({"theme": "aces"}, 400, "theme"),
         ({"size": 101}, 400, "100"),
         ({"clock": 601}, 400, "clock"),
-        ({"theme": "trips", "seat": "button"}, 400, "Loosen"),
+        ({"library": "pineapple", "theme": "trips", "seat": "button"}, 400, "Loosen"),
         ({"library": "pineapple", "format": "classic"}, 400, "not Classic"),
-        ({"format": "classic"}, 400, "No Classic library"),
+        ({"format": "classic", "pattern": "pair.Q"}, 400, "No Classic library"),
+        ({"players": 4}, 400, "seats 3 in Pineapple"),
+        ({"players": 3, "seat": "third", "facing_fantasy": True}, 400, "no third seat"),
+        ({"street": 5}, 400, "4 streets after the opening"),
+        ({"theme": "jokers"}, 400, "Pineapple has no theme"),
+        ({"house": {"scoop": -1}}, 400, "scoop"),
+        ({"house": {"jokers": True}}, 402, "High Roller"),
+        ({"room": 99}, 400, "not one of yours"),
+        ({"library": "pineapple", "house": {"scoop": 0}}, 400, "other rules"),
         ({"format": "taiwanese", "kind": "street"}, 400, "no later streets"),
         ({"kind": "street", "theme": "pair"}, 400, "A theme describes openings"),
         ({"pattern": "pair.Z"}, 400, "'pair.Z' is not a pattern"),
@@ -136,16 +181,17 @@ def test_an_answer_given_before_the_position_is_solved_is_graded_again(trial_use
     assert answer.yours["foul_rate"] is not None
 
 
-def test_the_stock_is_shared_and_a_player_gets_what_they_have_not_seen(trial_user, pro_user):
-    seen = answer_current(start(trial_user, size=1, kind="street"), "worst").spot
-    assert questions.current(start(pro_user, size=1, kind="street")).spot == seen
-    assert questions.current(start(trial_user, size=1, kind="street")).spot != seen
+def test_the_stock_is_shared_by_equal_rules_and_a_player_gets_what_they_have_not_seen(trial_user, pro_user):
+    seen = answer_current(start(trial_user, house={"scoop": 2}, **ONE_SCENE), "worst").spot
+    assert questions.current(start(pro_user, house={"scoop": 2, "wheel": 8}, **ONE_SCENE)).spot == seen
+    assert questions.current(start(pro_user, **ONE_SCENE)).spot != seen
+    assert questions.current(start(trial_user, house={"scoop": 2}, **ONE_SCENE)).spot != seen
 
 
 def test_a_full_stock_repeats_rather_than_grows(trial_user, monkeypatch):
     monkeypatch.setattr(stock, "MOST_IN_STOCK", 1)
-    answer_current(start(trial_user, size=1, kind="street"), "worst")
-    assert "You saw this one" in questions.current(start(trial_user, size=1, kind="street")).why
+    answer_current(start(trial_user, **ONE_SCENE), "worst")
+    assert "You saw this one" in questions.current(start(trial_user, **ONE_SCENE)).why
     assert Spot.objects.count() == 1
 
 
@@ -171,6 +217,10 @@ def test_taiwanese_is_drilled_from_its_library(high_roller, api):
     graded = api(high_roller).post(url, {"board": board_for(session, 1)}).json()
     assert graded["yours"]["top_points"] is not None
     assert "Sweep" in graded["html"]["feedback"]
+    [row] = csv.DictReader(
+        api(high_roller).get("/api/v1/answers/export.csv").getvalue().decode("utf-8-sig").splitlines()
+    )
+    assert (float(row["your_top_points"]), row["over_time"]) == (graded["yours"]["top_points"], "no")
 
 
 def test_a_saved_solve_is_due_today_and_graded_on_its_own_figures(trial_user, api):
@@ -179,6 +229,7 @@ def test_a_saved_solve_is_due_today_and_graded_on_its_own_figures(trial_user, ap
     work_until_idle()
     saved = [client.post("/api/v1/reviews/", {"solve": solve.pk}).json() for _ in range(2)]
     assert (Review.objects.count(), Spot.objects.count(), saved[0]) == (1, 1, saved[1])
+    daily.set_routine(user=trial_user, hands=5, library=None)
     session = sessions.start_today(user=trial_user)
     assert questions.current(session).why == "You saved this hand to drill."
     answer = answer_current(session, 1)

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from tests.drills.helpers import answer_current
+from tests.drills.helpers import answer_current, daily_openings
 from tests.libraries.helpers import make_library
 from trainer.drills import sample, sessions, spots
 from trainer.drills.models import Answer, DrillSession, Review
@@ -29,7 +29,7 @@ ROUTES = [
 
 @pytest.fixture
 def owned(pro_user, library):
-    session = sessions.start_today(user=pro_user)
+    session = daily_openings(pro_user)
     answer = answer_current(session, "worst")
     solve = solves.submit(user=pro_user, request={"hand": "2s 2h 9d Jc 4c", "effort": "instant"})
     return {"drill": session.pk, "answer": answer.pk, "review": Review.objects.get().pk, "solve": solve.pk}
@@ -63,18 +63,20 @@ def test_pages_open_for_a_newcomer_and_for_a_player(owned, pro_user, free_user, 
 def test_a_refused_drill_keeps_the_form_and_says_why(free_user, library, pages):
     reply = pages(free_user).post("/practice/start/", {"kind": "fantasyland", "size": "50"})
     assert reply.status_code == 402
-    assert "not part of the Free plan" in reply.content.decode()
+    assert "Drilling Fantasyland is not part of the Free plan" in reply.content.decode()
     assert reply.context["form"]["size"].value() == "50"
 
 
 def test_a_summary_starts_the_same_drill_again(trial_user, library, pages):
     client = pages(trial_user)
-    client.post("/practice/start/", {"theme": "trips", "size": "1", "clock": "20"})
+    client.post("/practice/start/", {"library": "pineapple", "theme": "trips", "size": "1", "clock": "20"})
     session = trial_user.drill_sessions.get()
     answer_current(session)
     page = client.get(session.get_absolute_url()).content.decode()
     assert "A clean session" in page
-    assert all(f'name="{name}" value="{value}"' in page for name, value in (("theme", "trips"), ("clock", 20)))
+    client.post(f"/practice/{session.pk}/again/")
+    again = trial_user.drill_sessions.first()
+    assert (again != session, again.filters, again.clock, again.questions.count()) == (True, session.filters, 20, 1)
 
 
 def test_feedback_links_to_a_library_only_if_the_player_can_open_it(pro_user, free_user, pages):

@@ -8,7 +8,7 @@ import pytest
 
 from solver.study.grading import LIMITS
 from solver.study.themes import theme_bits
-from tests.drills.helpers import answer_current
+from tests.drills.helpers import answer_current, daily_openings
 from trainer.drills import daily, days, progress, questions, sessions, spots
 from trainer.drills.custom import Filters
 from trainer.drills.models import Answer, DrillSession, PracticeDay, Review, Routine
@@ -114,27 +114,27 @@ def test_the_chart_pools_thin_days(trial_user):
 
 def test_new_hands_lean_to_a_weak_theme(trial_user, record):
     record([0.0, 0.2] * 10, "pair")
-    assert progress.weak_themes(trial_user) == []
+    assert progress.weak_themes(progress.first_tries(trial_user)) == []
     record([1.0, 2.0] * 5, "trips")
     daily.set_routine(user=trial_user, hands=5, library=None)
-    [leaning] = sessions.start_today(user=trial_user).questions.filter(why__contains="weak theme")
+    [leaning] = daily_openings(trial_user).questions.filter(why__contains="weak theme")
     assert (leaning.spot.request["hand"][::3], leaning.why.split(": ")[1]) == ("AJ666", "Trips or quads.")
 
 
 def test_the_export_holds_every_answer_of_this_player_only(trial_user, pro_user, library, api, pages):
-    session = sessions.start_today(user=trial_user)
+    session = daily_openings(trial_user)
     given = [answer_current(session, how) for how in ("best", 1, "worst")]
-    answer_current(sessions.start_today(user=pro_user))
+    answer_current(daily_openings(pro_user))
     text = b"".join(pages(trial_user).get("/progress/history.csv").streaming_content).decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(text)))
     assert [(row["your_set"], float(row["loss"])) for row in rows] == [(a.yours["board"], a.loss) for a in given]
-    assert rows[2]["your_foul_rate"] == ""
+    assert float(rows[2]["your_foul_rate"]) == given[2].yours["foul_rate"]
     document = json.loads(b"".join(api(trial_user).get("/api/v1/answers/export.json").streaming_content))
     assert [entry["best"] for entry in document["answers"]] == [answer.best for answer in given]
 
 
 def test_deleting_an_account_leaves_none_of_its_practice(trial_user, library):
     daily.set_routine(user=trial_user, hands=5, library=library)
-    answer_current(sessions.start_today(user=trial_user), "worst")
+    answer_current(daily_openings(trial_user), "worst")
     trial_user.delete()
     assert not any(model.objects.exists() for model in (Answer, DrillSession, PracticeDay, Review, Routine))

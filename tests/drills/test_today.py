@@ -2,7 +2,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from tests.drills.helpers import answer_current, board_for
+from tests.drills.helpers import answer_current, board_for, daily_openings
 from tests.libraries.helpers import HANDS, make_library
 from trainer.drills import daily, days, payloads, questions, reviews, sessions, spots
 from trainer.drills.custom import Filters
@@ -19,7 +19,7 @@ def shape(session):
 
 @pytest.fixture
 def player(pro_user, library, clock):
-    daily.set_routine(user=pro_user, hands=5, library=None)
+    daily.set_routine(user=pro_user, hands=5, library=library)
     return pro_user
 
 
@@ -68,7 +68,7 @@ def test_a_miss_is_back_tomorrow_and_a_retry_does_not_put_it_off(player, clock):
     today = days.today(player)
     waits = sorted((review.due - today).days for review in Review.objects.all())
     assert waits[0] == 1
-    assert waits[1] > 7
+    assert waits[1] == 5
     clock.go(days=1)
     first, second, *_ = sessions.start_today(user=player).questions.filter(reason="review")
     assert first.spot_id == missed.spot_id
@@ -99,8 +99,8 @@ def test_each_success_lengthens_the_wait_and_a_miss_cuts_it(player, clock):
         waits.append((review.due - days.today(player)).days)
         clock.go(days=waits[-1])
         answer_current(sessions.start_custom(user=player, filters=Filters(review=review.pk)), how)
-    assert waits[0] < waits[1] < waits[2]
-    assert (Review.objects.get().due - days.today(player)).days < waits[1]
+    assert waits[0] < waits[1] < waits[2] < 130
+    assert (Review.objects.get().due - days.today(player)).days == 1
 
 
 def test_a_backlog_of_reviews_leaves_room_for_new_hands(player, library):
@@ -116,7 +116,7 @@ def test_days_and_streaks_follow_the_players_time_zone(make_user, library, clock
     user = make_user("free", time_zone="Pacific/Auckland")
     for hour in (10, 12):  # 23:00 on the first, and 01:00 on the second
         clock.set(datetime(2030, 1, 1, hour, tzinfo=UTC))
-        answer_current(sessions.start_today(user=user))
+        answer_current(daily_openings(user))
     assert sorted(user.practice_days.values_list("day", flat=True)) == [date(2030, 1, 1), date(2030, 1, 2)]
     assert days.streak(user) == 2
 
@@ -142,5 +142,82 @@ def test_new_hands_come_from_the_chosen_library_while_the_plan_allows_it(trial_u
     assert client.put("/api/v1/today/settings/", {"hands": 101}).status_code == 400
 
 
-def test_with_no_library_today_says_so(trial_user, api):
-    assert "no library is loaded" in api(trial_user).post("/api/v1/today/").json()["error"]["message"]
+def test_no_run_of_right_answers_puts_a_hand_away_for_more_than_half_a_year(player, clock):
+    answer_current(sessions.start_today(user=player))
+    for _ in range(6):
+        review = Review.objects.get()
+        clock.go(days=(wait := (review.due - days.today(player)).days))
+        answer_current(sessions.start_custom(user=player, filters=Filters(review=review.pk)))
+    assert wait == reviews.LONGEST_WAIT
+
+
+def test_a_learnt_hand_may_come_back_as_a_neighbour_that_reviews_it(player, library, clock, monkeypatch):
+    monkeypatch.setattr(daily, "NEIGHBOUR_SHARE", 1)
+    learnt = answer_current(sessions.start_custom(user=player, filters=Filters(library.slug, theme="trips"), size=1))
+    Review.objects.update(stability=30)
+    clock.go(days=30)
+    session = sessions.start_today(user=player)
+    near = questions.current(session).spot
+    assert (near.position.hand ^ learnt.spot.position.hand).bit_count() == 2
+    answer_current(session, "worst")
+    review = Review.objects.get()
+    assert (review.spot, review.missed, review.due) == (learnt.spot, True, days.today(player) + timedelta(days=1))
+
+
+def test_a_hand_added_after_the_start_joins_the_session_that_today_describes(player, api):
+    def add(hand):
+        [spot] = spots.from_openings(make_library(owner=player, hands=[hand]).openings.all())
+        reviews.add_to_reviews(user=player, spot=spot, origin=Review.Origin.TRAINER, loss=1.5)
+
+    add(HANDS["pineapple"][0])
+    session = sessions.start_today(user=player)
+    add(HANDS["pineapple"][1])
+    add(HANDS["pineapple"][2])
+    today = api(player).get("/api/v1/today/").json()
+    assert (today["reviews"], today["hands"]) == (3, 7) == (shape(session).count("review"), today["drill"]["total"])
+
+
+def test_a_new_size_applies_to_the_session_under_way(pro_user, library, api):
+    client = api(pro_user)
+    client.put("/api/v1/today/settings/", {"hands": 6, "library": "pineapple"})
+    session = sessions.start_today(user=pro_user)
+    play(session, "best", "best")
+    on_screen = questions.current(session).number
+    client.put("/api/v1/today/settings/", {"hands": 5, "library": "pineapple"})
+    today = client.get("/api/v1/today/").json()
+    assert (today["hands"], today["drill"]["total"], today["drill"]["answered"]) == (5, 5, 2)
+    stale = client.post(f"/api/v1/drills/{session.pk}/answers/", {"board": "//", "number": on_screen})
+    assert stale.json()["error"]["code"] == "wrong_question"
+
+
+def test_a_session_ended_early_says_so_and_can_be_taken_up_again(player, pages):
+    client, session = pages(player), sessions.start_today(user=player)
+    sessions.finish(session=session)
+    assert "Start today’s session" in client.get("/").text
+    assert sessions.start_today(user=player).finished_at is None
+    answer_current(session)
+    assert "Stopped after 1 of 5" in client.post(f"/practice/{session.pk}/finish/", follow=True).text
+    assert "Done for today" not in client.get("/").text
+
+
+def test_a_session_left_over_midnight_and_a_retry_are_still_linked(player, pages, clock):
+    session = sessions.start_today(user=player)
+    answer_current(session, "worst")
+    retry = sessions.retry_misses(user=player, session=session)
+    clock.go(days=1)
+    for page in (pages(player).get(path).text for path in ("/", "/practice/")):
+        assert all(f'href="{each.get_absolute_url()}"' in page for each in (session, retry))
+
+
+@pytest.mark.parametrize(
+    "zones", [("Pacific/Auckland", "America/Los_Angeles"), ("America/Los_Angeles", "Pacific/Auckland")]
+)
+def test_a_change_of_time_zone_keeps_the_streak_and_the_session(make_user, library, clock, zones):
+    user = make_user("free", time_zone=zones[0])
+    for day in (1, 2):
+        clock.set(datetime(2030, 1, day, 22, tzinfo=UTC))
+        answer_current(session := daily_openings(user))
+    user.time_zone = zones[1]
+    assert (days.streak(user), sessions.todays_session(user)) == (2, session)
+    clock.go(days=1)
+    assert days.streak(user) == 2

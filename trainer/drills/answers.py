@@ -161,7 +161,8 @@ def _listed(question: Question) -> list[_Listed]:
 def _record(question: Question, verdict: Verdict, item_tried: bool, given: dict[str, Any]) -> Answer:
     session, spot = question.session, question.spot
     user, day = session.user, days.day_of(given["created_at"], session.user)
-    review = user and (Review.objects.filter(user=user, key=spot.key).first() or Review(user=user, key=spot.key))
+    key = question.review_key
+    review = user and (Review.objects.filter(user=user, key=key).first() or Review(user=user, key=spot.key))
     seen_today = bool(review and review.last_day and review.last_day >= day)
     is_repeat = seen_today or question.reason in (Reason.AGAIN, Reason.RETRY)
     answer = Answer(
@@ -184,8 +185,11 @@ def _record(question: Question, verdict: Verdict, item_tried: bool, given: dict[
     _take_figures(answer, verdict)
     if review and not seen_today and not (answer.is_retry and review.pk and review.due > day):
         answer.memory_before = review.memory
-        review.spot = spot
+        if review.key == spot.key:
+            review.spot = spot
         reviews.schedule(review, answer)
+    elif review:
+        reviews.note_repeat(review, answer)
     answer.save()
     _add_to_day(answer, answers=1, loss=answer.loss)
     return answer
@@ -202,15 +206,17 @@ def _take_figures(answer: Answer, verdict: Verdict) -> None:
 
 def _add_to_day(answer: Answer, *, answers: int = 0, loss: float = 0.0) -> None:
     """In SQL, as the ORM has no insert that adds to the row that it meets."""
-    if answer.user_id is None:
+    if answer.user is None:
         return
+    offset = days.utc_offset(answer.created_at, answer.user)
     table, counts = PracticeDay._meta.db_table, not answer.is_retry
     added = ", ".join(f"{name} = {table}.{name} + excluded.{name}" for name in ("answers", "decisions", "loss"))
     with connection.cursor() as cursor:
         cursor.execute(
-            f"INSERT INTO {table} (user_id, day, answers, decisions, loss) VALUES (%s, %s, %s, %s, %s) "
-            f"ON CONFLICT (user_id, day) DO UPDATE SET {added}",
-            [answer.user_id, answer.day, answers, answers * counts, loss * counts],
+            f"INSERT INTO {table} (user_id, day, answers, decisions, loss, utc_offset) "
+            f"VALUES (%s, %s, %s, %s, %s, %s) "
+            f"ON CONFLICT (user_id, day) DO UPDATE SET {added}, utc_offset = excluded.utc_offset",
+            [answer.user_id, answer.day, answers, answers * counts, loss * counts, offset],
         )
 
 
@@ -279,9 +285,11 @@ def _regrade(answer: Answer, verdict: Verdict) -> None:
         # Rollouts have cleared a miss. Its return goes too, unless it may already be on the player's screen.
         returns = question.session.questions.filter(reason=Reason.AGAIN, spot=question.spot_id, item=question.item)
         returns.filter(number__gt=current.number).delete()
-    review = Review.objects.filter(user=answer.user_id or 0, key=answer.spot.key, last_day=answer.day).first()
+    review = Review.objects.filter(user=answer.user_id or 0, key=question.review_key, last_day=answer.day).first()
     if review and answer.memory_before:
         reviews.schedule(review, answer)
+    elif review:
+        reviews.note_repeat(review, answer)
 
 
 def follow_refinement(refinement: Refinement) -> None:

@@ -20,7 +20,7 @@ from trainer.core.errors import Conflict
 from trainer.core.parsers import validated
 from trainer.drills import answers, daily, fragments, history, payloads, progress, reviews, sample, sessions
 from trainer.drills import serializers as shapes
-from trainer.drills.custom import Filters
+from trainer.drills.filters import Filters
 from trainer.drills.models import Answer, DrillSession, Review
 from trainer.libraries.selectors import get_library
 from trainer.solves.models import Solve
@@ -47,10 +47,6 @@ class DrillsAPIView(GenericAPIView):
         return Response(reply, status=201 if graded.is_new else 200)
 
 
-def _detail(session: DrillSession) -> dict[str, Any]:
-    return payloads.session_payload(session) | {"summary": payloads.summary_of(session)}
-
-
 class Drills(DrillsAPIView):
     @extend_schema(operation_id="drills_list", responses=shapes.DrillListedSerializer(many=True))
     def get(self, request: Request) -> Response:
@@ -63,7 +59,8 @@ class Drills(DrillsAPIView):
         """Start a drill. It spends no solve."""
         asked = validated(shapes.NewDrillSerializer, request.data)
         size, clock = asked.pop("size", None), asked.pop("clock", None)
-        session = sessions.start_custom(user=signed_in(request), filters=Filters(**asked), size=size, clock=clock)
+        filters = Filters(**{name: value for name, value in asked.items() if value is not None})
+        session = sessions.start_custom(user=signed_in(request), filters=filters, size=size, clock=clock)
         return Response(payloads.session_payload(session), status=201)
 
 
@@ -73,7 +70,7 @@ class Drill(DrillsAPIView):
         """A drill's current question and its summary so far."""
         session = self.drill(pk)
         sessions.deal_more(session=session)
-        return Response(_detail(session))
+        return Response(payloads.detail_payload(session))
 
 
 class DrillAnswers(DrillsAPIView):
@@ -106,7 +103,7 @@ class DrillFinish(DrillsAPIView):
         """End a drill before its last hand."""
         session = self.drill(pk)
         sessions.finish(session=session)
-        return Response(_detail(session))
+        return Response(payloads.detail_payload(session))
 
 
 class DrillRetry(DrillsAPIView):
@@ -154,27 +151,41 @@ class Today(DrillsAPIView):
     @extend_schema(responses=shapes.TodaySerializer)
     def get(self, request: Request) -> Response:
         """Your streak, the reviews that are due, and the day's drill if it has begun."""
-        return Response(payloads.today_payload(signed_in(request)))
+        user = signed_in(request)
+        return Response(payloads.today_payload(user, daily.terms_of(user)))
 
     @extend_schema(request=None, responses=shapes.DrillSerializer)
     def post(self, request: Request) -> Response:
-        """Begin the day's drill, or get it if it has begun."""
+        """Begin the day's drill, or get it if it has begun. One that was ended early is taken up again."""
         return Response(payloads.session_payload(sessions.start_today(user=signed_in(request))))
 
 
 class TodaySettings(DrillsAPIView):
     @extend_schema(responses=shapes.RoutineSerializer)
     def get(self, request: Request) -> Response:
-        """The size of the daily drill, and the library that its new hands come from."""
+        """The size of the daily drill, and any library that its new hands come from in place of your room."""
         routine = daily.routine_of(signed_in(request))
         return Response({"hands": routine.hands, "library": routine.library and routine.library.slug})
 
     @extend_schema(request=shapes.RoutineSerializer, responses=shapes.RoutineSerializer)
     def put(self, request: Request) -> Response:
-        """Change them, from the next daily drill on."""
+        """Change them. What is left of the day's drill is dealt again to fit."""
         user, asked = signed_in(request), validated(shapes.RoutineSerializer, request.data)
         library = get_library(user, asked["library"]) if asked["library"] else None
         daily.set_routine(user=user, hands=asked["hands"], library=library)
+        return self.get(request)
+
+
+class TodayTopic(DrillsAPIView):
+    @extend_schema(responses=shapes.PinnedTopicSerializer)
+    def get(self, request: Request) -> Response:
+        """The topic that is pinned, and those that your room offers."""
+        return Response(payloads.topic_payload(daily.terms_of(signed_in(request))))
+
+    @extend_schema(request=shapes.PinSerializer, responses=shapes.PinnedTopicSerializer)
+    def put(self, request: Request) -> Response:
+        """Take the daily drill's new hands from one topic for a week."""
+        daily.pin_topic(user=signed_in(request), topic=validated(shapes.PinSerializer, request.data)["topic"] or "")
         return self.get(request)
 
 

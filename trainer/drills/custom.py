@@ -1,102 +1,53 @@
 """Choosing the hands of a custom drill."""
 
 import random
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import replace
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q
 
-from solver import InputError
-from solver.game.formats import DEFAULT_FORMAT, FORMATS
 from solver.study.themes import THEMES
 from trainer.accounts.models import User
 from trainer.drills import days, habits, progress, reviews, spots, stock
-from trainer.drills.models import Question, Review
+from trainer.drills.filters import KINDS, Filters, mix_of
+from trainer.drills.models import Question, Review, Spot
 from trainer.drills.questions import Item
 from trainer.libraries import patterns
 from trainer.libraries import selectors as libraries
-from trainer.libraries.models import Library, Opening
-from trainer.plans.access import access_for
-from trainer.plans.models import Feature
+from trainer.libraries.models import Seat
 
-KINDS = {"opening": "Openings", "street": "Later streets", "fantasyland": "Fantasyland"}
-LONGEST_PATTERN = 60
-OVERSAMPLE = 4
-
-
-@dataclass(frozen=True)
-class Filters:
-    library: str = ""
-    format: str = ""
-    kind: str = ""
-    seat: str = ""
-    theme: str = ""
-    pattern: str = ""
-    close: bool = False
-    misses: bool = False
-    saved: bool = False
-    habit: str = ""
-    topic: str = ""
-    review: int | None = None
-
-    def to_json(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value}
-
-    @property
-    def from_own_history(self) -> bool:
-        return bool(self.misses or self.saved or self.habit or self.review)
-
-    @property
-    def from_stock(self) -> bool:
-        return self.kind in ("street", "fantasyland") and not self.from_own_history
+__all__ = ["Filters", "announced", "choose", "review_item", "title_of"]
 
 
 def title_of(filters: Filters, user: User) -> str:
     if filters.habit:
         return habits.leak_title(filters.habit, filters.topic)
     if filters.from_own_history:
-        subject = "My misses" if filters.misses else "Saved hands"
-    elif filters.from_stock:
-        subject = f"{KINDS[filters.kind]} · {FORMATS[_format(filters, user)].name}"
+        subject = ["My misses" if filters.misses else "Saved hands", filters.room_name]
+    elif filters.library:
+        subject = [libraries.get_library(user, filters.library).name]
     else:
-        subject = _library(filters, user).name
-    theme = THEMES[filters.theme].label if filters.theme else ""
-    details = [theme, patterns.describe(filters.pattern), "Close decisions" if filters.close else ""]
-    return " · ".join(filter(None, [subject, *details]))
+        kind = progress.street_name(filters.street) if filters.street else KINDS[filters.kind or "opening"]
+        subject = [kind, filters.room_name or filters.rules.format.name]
+    details = [
+        f"{filters.players} players" if (filters.players or 0) > 2 else "",
+        Seat(filters.seat).label if filters.seat else "",
+        "Facing Fantasyland" if filters.facing_fantasy else "",
+        "Against open boards" if filters.sees_boards else "",
+        THEMES[filters.theme].label if filters.theme else "",
+        patterns.describe(filters.pattern),
+        f"{dict(libraries.CLOSENESS_CHOICES)[filters.gap]} decisions" if filters.gap else "",
+    ]
+    return " · ".join(filter(None, [*subject, *details]))
 
 
 def choose(*, user: User, filters: Filters, count: int, skip: set[str]) -> list[Item]:
-    """Up to `count` hands that fit, leaving out the position keys in `skip`. Checks the plan."""
-    if filters.pattern and not patterns.describe(filters.pattern):
-        raise InputError("invalid_field", f"{filters.pattern!r} is not a pattern of the library.", "pattern")
+    """Up to `count` hands that fit settled filters, leaving out the position keys in `skip`. Checks the plan."""
     if filters.from_own_history:
         return _from_history(user, filters, count, skip)
-    if filters.from_stock:
-        return _from_stock(user, filters, count, skip)
-    openings = libraries.filter_openings(
-        _library(filters, user).openings.all(),
-        seat=filters.seat,
-        theme=filters.theme,
-        pattern=filters.pattern,
-        closeness="close" if filters.close else "",
-    )
-    chosen = unseen_openings(user, openings, count, skip)
-    if len(chosen) < count:
-        taken = skip | {opening.key for opening in chosen}
-        chosen += libraries.random_openings(openings.exclude(key__in=taken), count - len(chosen))
-    return _with_reasons(user, [Item(spot) for spot in spots.from_openings(chosen)])
-
-
-def unseen_openings(user: User, openings: QuerySet[Opening], count: int, skip: set[str]) -> list[Opening]:
-    """Random openings that the player has never set."""
-    # A sample checked against the reviews is far cheaper than excluding a long history, and nearly always enough.
-    sample = libraries.random_openings(openings, count * OVERSAMPLE)
-    seen = Review.objects.filter(user=user).order_by()
-    taken = skip | set(seen.filter(key__in=[opening.key for opening in sample]).values_list("key", flat=True))
-    fresh = [opening for opening in sample if opening.key not in taken]
-    if len(fresh) >= count or len(sample) < count * OVERSAMPLE:
-        return fresh[:count]
-    return libraries.random_openings(openings.exclude(key__in=seen.values("key")).exclude(key__in=skip), count)
+    if filters.library:
+        return announced(user, _from_library(user, filters, count, skip))
+    wanted = stock.Wanted(filters.theme, filters.gap)
+    return announced(user, stock.draw(user=user, mix=mix_of(filters, user), count=count, skip=skip, wanted=wanted))
 
 
 def review_item(review: Review, user: User) -> Item:
@@ -104,74 +55,57 @@ def review_item(review: Review, user: User) -> Item:
     return Item(spot, reason=Question.Reason.REVIEW, why=reviews.why_back(review, days.today(user)))
 
 
-def _with_reasons(user: User, items: list[Item]) -> list[Item]:
+def announced(user: User, drawn: list[Spot]) -> list[Item]:
     """A repeat that is not announced looks like a bug."""
-    earlier = Review.objects.filter(user=user, key__in=[item.spot.key for item in items], last_day__isnull=False)
+    earlier = Review.objects.filter(user=user, key__in=[spot.key for spot in drawn], last_day__isnull=False)
     last_days = dict(earlier.values_list("key", "last_day"))
     today = days.today(user)
     return [
         replace(item, reason=Question.Reason.REVIEW, why=f"You saw this one {days.ago(day, today)}. No new hand fits.")
         if (day := last_days.get(item.spot.key))
         else item
-        for item in items
+        for item in map(Item, drawn)
     ]
 
 
-def _from_stock(user: User, filters: Filters, count: int, skip: set[str]) -> list[Item]:
-    format = FORMATS[_format(filters, user)]
-    if format.is_taiwanese:
-        message = "Taiwanese is set all at once: it has no later streets and no Fantasyland."
-        raise InputError("invalid_field", message, "kind")
-    if filters.theme or filters.pattern:
-        field = "theme" if filters.theme else "pattern"
-        raise InputError("invalid_field", f"A {field} describes openings. Leave it out of this drill.", field)
-    access_for(user).require(Feature.FANTASYLAND if filters.kind == "fantasyland" else Feature.SOLVE, format.key)
-    seat = filters.seat if filters.kind == "street" else ""
-    drawn = stock.draw(
-        user=user, format=format.key, kind=filters.kind, seat=seat, close=filters.close, count=count, skip=skip
+def _from_library(user: User, filters: Filters, count: int, skip: set[str]) -> list[Spot]:
+    openings = libraries.filter_openings(
+        libraries.get_library(user, filters.library).openings.all(),
+        seat=filters.seat,
+        players=filters.players,
+        facing_fantasy=filters.facing_fantasy,
+        theme=filters.theme,
+        pattern=filters.pattern,
+        closeness=filters.gap,
     )
-    return _with_reasons(user, [Item(spot) for spot in drawn])
+    chosen = stock.unseen_openings(user, openings, count, skip)
+    if len(chosen) < count:
+        taken = skip | {opening.key for opening in chosen}
+        chosen += libraries.random_openings(openings.exclude(key__in=taken), count - len(chosen))
+    return spots.from_openings(chosen)
 
 
 def _from_history(user: User, filters: Filters, count: int, skip: set[str]) -> list[Item]:
     """A player's own history is open on every plan."""
-    found = reviews.reviews_of(user, saved=filters.saved).exclude(key__in=skip)
+    found = reviews.misses_of(user) if filters.misses else reviews.reviews_of(user)
     kinds = ["opening", "taiwanese"] if filters.kind == "opening" else [filters.kind]
     for wanted, condition in (
         (filters.review, Q(pk=filters.review)),
-        (filters.misses, Q(missed=True)),
+        (filters.saved, reviews.SAVED),
         (filters.format, Q(spot__format=filters.format)),
+        (filters.house or filters.room_name, Q(spot__request__house=filters.house)),
         (filters.kind, Q(spot__kind__in=kinds)),
-        (filters.seat, Q(spot__seat=filters.seat)),
+        (filters.street, Q(spot__street=filters.street)),
         (filters.pattern, Q(spot__opening__patterns__contains=patterns.search_text(filters.pattern))),
-        (filters.close, Q(spot__gap__lt=libraries.CLOSE_GAP)),
     ):
         found = found.filter(condition) if wanted else found
+    table = {"seat": filters.seat, "players": filters.players, "facing_fantasy": filters.facing_fantasy}
+    found = found.filter(libraries.fitting("spot__", theme=filters.theme, closeness=filters.gap, **table))  # type: ignore[arg-type]
     if filters.library:
         found = found.filter(spot__opening__library=libraries.get_library(user, filters.library))
-    if filters.theme:
-        found = found.alias(theme=F("spot__themes").bitand(THEMES[filters.theme].bit)).filter(theme__gt=0)
     if filters.habit:
         leak = progress.leak_answers(user, filters.habit, filters.topic)
         found = found.filter(key__in=list(leak.values_list("spot__key", flat=True)))
-    chosen = list(found[:count])
+    chosen = list(found.exclude(key__in=skip)[:count])
     random.shuffle(chosen)
     return [review_item(review, user) for review in chosen]
-
-
-def _format(filters: Filters, user: User) -> str:
-    return _library(filters, user).format if filters.library else filters.format or DEFAULT_FORMAT
-
-
-def _library(filters: Filters, user: User) -> Library:
-    if filters.library:
-        library = libraries.get_library(user, filters.library)
-        if filters.format not in ("", library.format):
-            message = f"{library.name} is a {FORMATS[library.format].name} library, not {FORMATS[filters.format].name}."
-            raise InputError("invalid_field", message, "format")
-        return library
-    format = FORMATS[filters.format or DEFAULT_FORMAT]
-    starter = libraries.starter_library(format.key)
-    if starter is None:
-        raise InputError("no_hands", f"No {format.name} library is loaded on this server.", "format")
-    return libraries.get_library(user, starter.slug)

@@ -3,18 +3,26 @@ from typing import Any
 from django import forms
 
 from solver.game.formats import FORMATS
-from solver.study.themes import THEME_CHOICES
+from solver.study.themes import THEME_CHOICES, themes_for
 from trainer.accounts.models import User
-from trainer.drills.custom import KINDS, LONGEST_PATTERN, Filters
+from trainer.drills.filters import GATES, KINDS, LONGEST_PATTERN, Filters, usable_room
 from trainer.drills.habits import HABITS, TOPICS
+from trainer.drills.mix import street_weights
 from trainer.drills.models import FEWEST_DAILY_HANDS, LONGEST_CLOCK, MOST_HANDS, SHORTEST_CLOCK
+from trainer.drills.progress import street_name
 from trainer.libraries import patterns
 from trainer.libraries.models import Library, Seat
-from trainer.libraries.selectors import usable_libraries
+from trainer.libraries.selectors import CLOSENESS_CHOICES, usable_libraries
 from trainer.plans.access import access_for
+from trainer.rooms.forms import PLAYER_COUNTS
+from trainer.rooms.models import Room
+from trainer.rooms.selectors import current_room, rooms_of
 
 SIZES = [("10", "10"), ("20", "20"), ("50", "50"), ("", "No limit")]
 CLOCKS = [("", "Off"), ("10", "10 s"), ("20", "20 s"), ("60", "60 s")]
+_PLAYERS = [("", "As in the room"), *PLAYER_COUNTS]
+_STREETS = [("", "Any street"), *((street, street_name(street)) for street in range(1, 8))]
+_LOCKED = " (not in your plan)"
 
 
 class LeakForm(forms.Form):
@@ -24,13 +32,21 @@ class LeakForm(forms.Form):
 
 
 class DrillForm(LeakForm):
+    """`game` is a room's id, a format's key or a library's slug, each behind a word that says which."""
+
     kind = forms.ChoiceField(choices=list(KINDS.items()), required=False, widget=forms.RadioSelect, label="Drill")
-    format = forms.ChoiceField(required=False)
-    library = forms.CharField(required=False, max_length=80, widget=forms.Select)
-    seat = forms.ChoiceField(choices=[("", "Either seat"), *Seat.choices], required=False)
+    game = forms.ChoiceField(required=False, label="Room")
+    format = forms.ChoiceField(choices=[(key, key) for key in FORMATS], required=False, widget=forms.HiddenInput)
+    library = forms.CharField(required=False, max_length=80, widget=forms.HiddenInput)
+    players = forms.TypedChoiceField(coerce=int, empty_value=None, required=False, choices=_PLAYERS)
+    street = forms.TypedChoiceField(coerce=int, empty_value=None, required=False, choices=_STREETS)
+    seat = forms.ChoiceField(choices=[("", "Any seat"), *Seat.choices], required=False)
+    facing_fantasy = forms.BooleanField(required=False, label="Facing a Fantasyland")
+    sees_boards = forms.BooleanField(required=False, label="Against open boards")
     theme = forms.ChoiceField(choices=[("", "Any theme"), *THEME_CHOICES], required=False)
     pattern = forms.CharField(required=False, max_length=LONGEST_PATTERN, widget=forms.HiddenInput)
-    close = forms.BooleanField(required=False, label="Close decisions only")
+    close = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    closeness = forms.ChoiceField(choices=[("", "Any"), *CLOSENESS_CHOICES], required=False, label="Decision")
     saved = forms.BooleanField(required=False, widget=forms.HiddenInput)
     review = forms.IntegerField(required=False, min_value=1, widget=forms.HiddenInput)
     size = forms.IntegerField(
@@ -42,34 +58,79 @@ class DrillForm(LeakForm):
 
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        allowed = {"pineapple", *access_for(user).formats}
-        self.fields["format"].choices = [  # type: ignore[attr-defined]
-            (key, game.name if key in allowed else f"{game.name} (not in your plan)") for key, game in FORMATS.items()
+        access = access_for(user)
+        self.locked_kinds = [kind for kind, (feature, _) in GATES.items() if not access.allows(feature)]
+        self.room = usable_room(current_room(user), access)
+        plain = {f"format-{key}": Room(name=game.name, format=key) for key, game in FORMATS.items()}
+        saved = {f"room-{room.pk}": room for room in rooms_of(user)}
+        libraries = {
+            f"library-{library.slug}": Room(name=library.name, format=library.format, house=library.house)
+            for library in usable_libraries(user)
+            if not library.is_starter or library.slug == self.initial.get("library") or self.is_bound
+        }
+        self._games = saved | plain | libraries
+        self.fields["game"].choices = [  # type: ignore[attr-defined]
+            (
+                title,
+                [
+                    (key, room.name + _LOCKED * (is_gated and not room.is_in_plan(access)))
+                    for key, room in games.items()
+                ],
+            )
+            for title, games, is_gated in (
+                ("Your rooms", saved, True),
+                ("Formats", plain, True),
+                ("Libraries", libraries, False),
+            )
+            if games
         ]
-        others = usable_libraries(user).exclude(source=Library.Source.STARTER)
-        self.other_libraries = [(library.slug, library.name) for library in others]
-        self.fields["library"].widget.choices = [("", "The format’s starter library"), *self.other_libraries]
+        self._choose_game()
+
+    def _choose_game(self) -> None:
+        """The one that the address names, or else the player's room."""
+        named = [f"{kind}-{self.initial.get(kind)}" for kind in ("library", "room", "format")]
+        usual = f"room-{self.room.pk}" if self.room.pk else f"format-{self.room.format}"
+        self.initial["game"] = next((key for key in named if key in self._games), usual)
+        if self.initial.get("close"):
+            self.initial["closeness"] = "close"
 
     @property
     def pattern_label(self) -> str | None:
         return patterns.describe(self["pattern"].value() or "")
 
+    def game_facts(self) -> dict[str, Any]:
+        """For static/js/practice-form.js."""
+        return {
+            key: {
+                "players": None if key.startswith("library") else room.players,
+                "most": (game := room.rules.format).max_players,
+                "streets": max(street_weights(game)),
+                "fantasy": bool(game.fantasy_counts),
+                "themes": [theme.key for theme in themes_for(game)],
+            }
+            for key, room in self._games.items()
+        }
+
     def filters(self) -> Filters:
-        chosen = {name: value for name, value in self.cleaned_data.items() if name not in ("size", "clock")}
-        # The page hides the controls that do not apply, but a browser still sends them.
-        if chosen["kind"] in ("street", "fantasyland"):
-            chosen |= {"theme": "", "pattern": "", "library": ""}
-        if chosen["kind"] == "fantasyland":
-            chosen["seat"] = ""
-        if chosen["library"]:
-            chosen["format"] = ""
+        chosen = {name: value for name, value in self.cleaned_data.items() if name not in ("size", "clock") and value}
+        source, _, name = chosen.pop("game", "").partition("-")
+        if source and source != "library" and chosen.get("misses"):
+            return Filters(misses=True)  # all of them, as the page counts them
+        if source:
+            chosen[source] = int(name) if source == "room" else name
+        # Without JavaScript, a browser still sends the controls that do not apply.
+        idle = {"opening": ["street", "sees_boards"], "street": ["sees_boards"], "fantasyland": ["street", "seat"]}
+        idle["hand"] = ["street", "sees_boards", "closeness"]
+        kind = chosen.get("kind", "")
+        for name in idle.get(kind, []) + ["theme", "pattern"] * (kind in GATES):
+            chosen.pop(name, None)
         return Filters(**chosen)
 
 
 class RoutineForm(forms.Form):
     hands = forms.IntegerField(min_value=FEWEST_DAILY_HANDS, max_value=MOST_HANDS, label="Hands a day")
     library = forms.ModelChoiceField(
-        Library.objects.none(), to_field_name="slug", label="New hands from", empty_label=None
+        Library.objects.none(), required=False, to_field_name="slug", label="New hands from", empty_label="My room"
     )
 
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:

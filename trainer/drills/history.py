@@ -4,24 +4,34 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import StreamingHttpResponse
 
+from solver.result import TAIWANESE_FIGURES
 from solver.study.grading import MISSES
 from trainer.accounts.models import User
 from trainer.core import ratelimit
 from trainer.core.spreadsheet import csv_response
-from trainer.drills import progress
-from trainer.drills.models import Answer
+from trainer.drills import progress, reviews
+from trainer.drills.models import Answer, Review
 
 EXPORT_BATCH = 500
 _POSITION = ("format", "hand", "board", "dead", "opponents", "stack", "house")
 _FIGURES = ("method", "ev", "ci95", "row_points", "royalty_net", "fantasy_net", "foul_rate", "fantasy_rate")
+# After the columns that 1.0 wrote, which keep their places.
+_MORE = ("stack_adjustment", *TAIWANESE_FIGURES)
+_SIDES = ("your", "best")
 
 
 def answers_of(user: User, *, misses: bool = False, habit: str = "", topic: str = "") -> QuerySet[Answer]:
     answers = progress.leak_answers(user, habit, topic) if habit else Answer.objects.filter(user=user)
     return answers.filter(grade__in=MISSES) if misses else answers
+
+
+def open_misses(user: User) -> QuerySet[Review]:
+    """Costliest first, each with the id of the answer that last missed it, if it was missed in a drill."""
+    missed = Answer.objects.filter(user=user, spot=OuterRef("spot"), grade__in=MISSES).order_by("-id")
+    return reviews.misses_of(user).annotate(answer_id=Subquery(missed.values("id")[:1])).order_by("-last_loss", "id")
 
 
 def csv_download(user: User) -> StreamingHttpResponse:
@@ -36,8 +46,8 @@ def json_download(user: User) -> StreamingHttpResponse:
 
 
 def _csv_rows(user: User) -> Iterator[list[Any]]:
-    figures = [f"{side}_{name}" for side in ("your", "best") for name in ("set", *_FIGURES)]
-    yield ["answered_at", "grade", "loss", "retry", "seconds", *_POSITION, *figures]
+    figures, more = ([f"{side}_{name}" for side in _SIDES for name in names] for names in (("set", *_FIGURES), _MORE))
+    yield ["answered_at", "grade", "loss", "retry", "seconds", *_POSITION, *figures, "over_time", "stacks", *more]
     for answer in _oldest_first(user):
         house = answer.request["house"]
         position = answer.request | {
@@ -52,6 +62,9 @@ def _csv_rows(user: User) -> Iterator[list[Any]]:
             answer.seconds,
             *(position[name] for name in _POSITION),
             *(candidate[name] for candidate in (answer.yours, answer.best) for name in ("board", *_FIGURES)),
+            "yes" if answer.late else "no",
+            " / ".join(map(str, position.get("stacks", ()))),
+            *(candidate.get(name) for candidate in (answer.yours, answer.best) for name in _MORE),
         ]
 
 
@@ -65,6 +78,7 @@ def _json_lines(user: User) -> Iterator[str]:
             "loss": answer.loss,
             "is_retry": answer.is_retry,
             "seconds": answer.seconds,
+            "late": answer.late,
             "position": answer.request,
             "yours": answer.yours,
             "best": answer.best,

@@ -33,9 +33,12 @@ class Spot(models.Model):
     kind = models.CharField(max_length=12)
     street = models.PositiveSmallIntegerField()
     seat = models.CharField(max_length=6)
+    players = models.PositiveSmallIntegerField(default=2)
+    facing_fantasy = models.BooleanField(default=False)
     themes = models.PositiveIntegerField(help_text="One bit for each theme of an opening.")
     gap = models.FloatField(help_text="Points between the best set and the next.")
     in_stock = models.BooleanField(default=False, help_text="Dealt by the policy's own play, for anyone to drill.")
+    scene = models.CharField(max_length=32, blank=True, help_text="The shelf of the stock: see `stock.scene_key`.")
     withheld = models.BooleanField(
         default=False, help_text="Chosen by a player who did not pay to solve it, so its sets are never listed."
     )
@@ -46,7 +49,7 @@ class Spot(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["opening", "analysis"], name="one_spot_an_opening"),)
-        indexes = (models.Index(fields=["format", "kind"], condition=Q(in_stock=True), name="spot_in_stock"),)
+        indexes = (models.Index(fields=["scene"], condition=Q(in_stock=True), name="spot_by_scene"),)
 
     def __str__(self) -> str:
         return f"{self.request['hand']} to {self.request['board']}"
@@ -79,7 +82,8 @@ class DrillSession(models.Model):
     kind = models.CharField(max_length=8, choices=Kind)
     title = models.CharField(max_length=200)
     day = models.DateField(help_text="When it began, in the player's time zone.")
-    filters = models.JSONField(default=dict, help_text="What a custom drill asked for.")
+    filters = models.JSONField(default=dict, help_text="What a custom drill asked for, or the terms of a daily one.")
+    deal = models.JSONField(default=dict, help_text="Of a whole hand. It holds the deck: never serialize it.")
     endless = models.BooleanField(default=False, help_text="Deals more hands until the player stops.")
     clock = models.PositiveSmallIntegerField(null=True, help_text="Seconds for each hand.")
     tag = models.CharField(max_length=64, blank=True, help_text="Names the list or the visitor's deal.")
@@ -120,6 +124,7 @@ class Question(models.Model):
     hand = models.CharField(max_length=60, help_text="As shown.")
     reason = models.CharField(max_length=6, choices=Reason)
     why = models.CharField(max_length=200, blank=True)
+    stands_for = models.CharField(max_length=64, blank=True, help_text="The key of the review whose neighbour it is.")
     item = models.BigIntegerField(null=True, help_text="Its id in the list it came from.")
     note = models.TextField(blank=True, help_text="Shown after the answer.")
     grade = models.CharField(max_length=10, choices=GRADE_CHOICES, blank=True, help_text="Empty until it is answered.")
@@ -134,6 +139,10 @@ class Question(models.Model):
     @property
     def suits(self) -> SuitMap:
         return SUIT_MAPS[self.suit_map]
+
+    @property
+    def review_key(self) -> str:
+        return self.stands_for or self.spot.key
 
     @cached_property
     def position(self) -> Position:
@@ -239,13 +248,14 @@ class Review(models.Model):
         PRACTICE = "practice"
         SOLVE = "solve"
         TRAINER = "trainer"
+        HAND = "hand"
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="reviews", db_index=False)
     key = models.CharField(max_length=64)
     spot = models.ForeignKey(Spot, on_delete=models.PROTECT, related_name="+")
     origin = models.CharField(max_length=8, choices=Origin, default=Origin.PRACTICE)
     due = models.DateField()
-    missed = models.BooleanField(default=False, help_text="The latest first try was a miss.")
+    missed = models.BooleanField(default=False, help_text="It was missed, and has not been put right since.")
     last_loss = models.FloatField(null=True)
     last_day = models.DateField(null=True, help_text="Empty until it has been drilled.")
     stability = models.FloatField(null=True)
@@ -279,6 +289,7 @@ class PracticeDay(models.Model):
     answers = models.PositiveIntegerField(default=0)
     decisions = models.PositiveIntegerField(default=0, help_text="First tries.")
     loss = models.FloatField(default=0, help_text="Over the first tries.")
+    utc_offset = models.SmallIntegerField(null=True, help_text="Minutes, in the time zone of its last answer.")
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["user", "day"], name="one_total_a_day"),)
@@ -295,6 +306,8 @@ class Routine(models.Model):
         default=DEFAULT_DAILY_HANDS, validators=[MinValueValidator(FEWEST_DAILY_HANDS), MaxValueValidator(MOST_HANDS)]
     )
     library = models.ForeignKey(Library, null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
+    topic = models.CharField(max_length=20, blank=True, help_text="One of `daily.TOPICS`.")
+    pinned_until = models.DateField(null=True, help_text="The topic's last day.")
 
     def __str__(self) -> str:
         return f"{self.hands} hands a day"

@@ -6,7 +6,7 @@ from django.db.models import Avg, Count, Q
 
 from solver.study.grading import MISSES, Grade
 from trainer.accounts.models import User
-from trainer.drills import daily, days, progress, questions, reviews, sessions
+from trainer.drills import daily, days, progress, questions, reviews, sessions, whole_hand
 from trainer.drills.models import Answer, DrillSession, Question, Review
 
 MOST_MARKS = 40
@@ -32,7 +32,8 @@ def session_payload(session: DrillSession, place: questions.Place | None = None)
         "kind": session.kind,
         "title": session.title,
         "clock": session.clock,
-        "total": None if session.endless else len(grades),
+        "total": session.deal.get("streets") if session.endless else len(grades),
+        "whole_hand": bool(session.deal),
         "answered": len(marks),
         "marks": marks[-MOST_MARKS:],
         "finished": session.finished_at is not None,
@@ -87,17 +88,29 @@ def answer_payload(answer: Answer) -> dict[str, Any]:
     }
 
 
-def today_payload(user: User) -> dict[str, Any]:
-    session, outlook = sessions.todays_session(user), daily.outlook(user)
+def detail_payload(session: DrillSession) -> dict[str, Any]:
+    return session_payload(session) | {"summary": summary_of(session), "showdown": whole_hand.showdown(session)}
+
+
+def today_payload(user: User, terms: daily.Terms) -> dict[str, Any]:
+    session = sessions.todays_session(user, terms)
+    outlook = daily.outlook(user, session)
     return {
         "day": days.today(user),
         "streak": days.streak(user),
         "hands": outlook.hands,
         "due": outlook.due,
         "reviews": outlook.reviews,
+        "room": terms.room.name,
+        "topic": terms.topic,
         "headline": progress.headline(user),
-        "drill": session and session_payload(session) | {"summary": summary_of(session)},
+        "drill": session and detail_payload(session),
     }
+
+
+def topic_payload(terms: daily.Terms) -> dict[str, Any]:
+    offered = {key: topic.label for key, topic in terms.topics.items()}
+    return {"topic": terms.topic, "until": terms.pinned_until, "topics": offered}
 
 
 def review_payload(review: Review, user: User) -> dict[str, Any]:

@@ -2,7 +2,7 @@ from trainer.accounts.export import Exported
 from trainer.drills.models import Answer, DrillSession, PracticeDay, Question, Review, Routine
 
 TABLES = [
-    Exported(DrillSession, by="user"),
+    Exported(DrillSession, by="user", without=["deal"]),
     Exported(
         Question,
         by="session__user",

@@ -1,20 +1,25 @@
 """What a player's answers say about their game. A figure that too few answers would support is left out."""
 
+import json
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, timedelta
+from functools import cache
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet, Sum
 
 from solver.game.formats import FORMATS
+from solver.game.rules import parse_rules
 from solver.study.grading import MISSES, Grade
 from solver.study.themes import THEMES, Theme
 from trainer.accounts.models import User
-from trainer.drills import days, habits
+from trainer.drills import days, habits, reviews
 from trainer.drills.models import Answer, PracticeDay, Stage
+from trainer.libraries.models import Seat
+from trainer.rooms.selectors import rooms_of
 
 RECENT = 2000  # first tries behind accuracy and leaks; older play says little about today's
 HEADLINE = 200
@@ -26,6 +31,11 @@ MOST_WEAK_THEMES = 2
 CHART_DAYS = 365
 CHART_POINTS = 30
 Z_95 = 1.96
+_SPOT_COLUMNS = {name: f"spot__{name}" for name in ("street", "seat", "players", "facing_fantasy")}
+_SPOT_COLUMNS["house"] = "spot__request__house"
+_UNSEATED = (Stage.FANTASYLAND, Stage.TAIWANESE)
+_SEAT_NAMES = dict(Seat.choices)
+_OPPONENTS = {False: ("open", "Open boards"), True: ("fantasy", "Facing Fantasyland")}
 
 
 class FirstTry(NamedTuple):
@@ -40,6 +50,11 @@ class FirstTry(NamedTuple):
     row_loss: float
     royalty_loss: float
     fantasy_loss: float
+    street: int
+    seat: str
+    players: int
+    facing_fantasy: bool
+    house: dict[str, Any]
 
 
 def report(user: User) -> dict[str, Any]:
@@ -61,6 +76,12 @@ def report(user: User) -> dict[str, Any]:
         "themes": _groups({(theme.key, theme.label): _with_theme(recent, theme) for theme in THEMES.values()}),
         "stages": _groups({pair: [d for d in recent if d.stage == pair[0]] for pair in Stage.choices}),
         "formats": _groups({(key, game.name): [d for d in recent if d.format == key] for key, game in FORMATS.items()}),
+        "streets": _split(recent, _street_of),
+        "seats": _split([d for d in recent if d.stage not in _UNSEATED], _seat_of),
+        "tables": _split(recent, lambda d: (d.players, f"{d.players} players")),
+        "opponents": _split(recent, lambda d: _OPPONENTS[d.facing_fantasy]),
+        "rooms": _by_room(user, recent),
+        "misses": reviews.misses_of(user).count(),
         "leaks": _leaks(recent),
     }
 
@@ -73,9 +94,18 @@ def practice_days(user: User, count: int) -> list[PracticeDay]:
     return list(PracticeDay.objects.filter(user=user, day__gt=days.today(user) - timedelta(days=count)).order_by("day"))
 
 
-def weak_themes(user: User) -> list[Theme]:
+def first_tries(user: User) -> list[FirstTry]:
+    """The latest, newest first."""
+    return _recent(user, RECENT)
+
+
+def street_name(street: int) -> str:
+    return f"Street {street + 1}" if street else "Opening"
+
+
+def weak_themes(tries: Sequence[FirstTry]) -> list[Theme]:
     """Themes that cost more than the player's other openings, by more than a standard error."""
-    openings = [decision for decision in _recent(user, RECENT) if decision.themes]
+    openings = [decision for decision in tries if decision.themes]
     overall = fmean(decision.loss for decision in openings) if openings else 0.0
     excess = {}
     for theme in THEMES.values():
@@ -99,7 +129,8 @@ def _first_tries(user: User) -> QuerySet[Answer]:
 
 
 def _recent(user: User, count: int) -> list[FirstTry]:
-    return [FirstTry(*row) for row in _first_tries(user).values_list(*FirstTry._fields)[:count]]
+    columns = [_SPOT_COLUMNS.get(name, name) for name in FirstTry._fields]
+    return [FirstTry(*row) for row in _first_tries(user).values_list(*columns)[:count]]
 
 
 def _with_theme(decisions: Sequence[FirstTry], theme: Theme) -> list[FirstTry]:
@@ -140,6 +171,38 @@ def _groups(groups: dict[tuple[str, Any], list[FirstTry]]) -> list[dict[str, Any
         for (key, label), decisions in groups.items()
         if len(decisions) >= FEWEST_FOR_GROUP
     ]
+
+
+def _split(recent: Sequence[FirstTry], name_of: Callable[[FirstTry], tuple[Any, str]]) -> list[dict[str, Any]]:
+    groups = defaultdict(list)
+    for decision in recent:
+        key, label = name_of(decision)
+        groups[str(key), label].append(decision)
+    return _groups(dict(sorted(groups.items())))
+
+
+def _street_of(decision: FirstTry) -> tuple[Any, str]:
+    if decision.stage in _UNSEATED:
+        return decision.stage, Stage(decision.stage).label
+    return decision.street, street_name(decision.street)
+
+
+def _seat_of(decision: FirstTry) -> tuple[str, str]:
+    return decision.seat, _SEAT_NAMES[decision.seat]
+
+
+def _by_room(user: User, recent: Sequence[FirstTry]) -> list[dict[str, Any]]:
+    """By the rules that each hand was played under. A room lends its name for as long as it has those rules."""
+    rooms = list(rooms_of(user))
+
+    @cache
+    def name_of(format: str, house: str) -> tuple[str, str]:
+        rules = parse_rules(format, json.loads(house))
+        if named := [room for room in rooms if room.rules == rules]:
+            return f"room-{named[0].pk}", ", ".join(room.name for room in named)
+        return "" if rules.house() else format, "; ".join([rules.format.name, *rules.describe()])
+
+    return _split(recent, lambda decision: name_of(decision.format, json.dumps(decision.house or {})))
 
 
 def _chart(practice: Sequence[PracticeDay]) -> list[dict[str, Any]]:

@@ -22,6 +22,7 @@ class Item:
     suits: SuitMap | None = None
     reason: Question.Reason = Question.Reason.NEW
     why: str = ""
+    stands_for: str = ""
 
 
 class Place(NamedTuple):
@@ -42,7 +43,7 @@ def add(session: DrillSession, items: Sequence[Item]) -> list[Question]:
 
 def repeat_of(question: Question, reason: Question.Reason, why: str) -> Item:
     suits = question.suits if question.fixed_suits else None
-    return Item(question.spot, question.note, question.item, suits, reason, why)
+    return Item(question.spot, question.note, question.item, suits, reason, why, question.stands_for)
 
 
 def current(session: DrillSession) -> Question | None:
@@ -58,6 +59,7 @@ def shown_position(question: Question) -> dict[str, Any]:
 def rules_in_words(position: Position) -> list[str]:
     """The format's name, then whatever differs from its usual rules."""
     stack = [f"Stack {position.stack:g}"] if position.stack else []
+    stack += [f"Stacks {' / '.join(f'{each:g}' for each in position.stacks)}"] if position.stacks else []
     return [position.rules.format.name, *position.rules.describe(), *stack]
 
 
@@ -78,6 +80,7 @@ def unsaved(session: DrillSession, number: int, item: Item) -> Question:
         hand=shuffled_hand(item.spot.request["hand"], suits),
         reason=item.reason,
         why=item.why,
+        stands_for=item.stands_for,
         item=item.item,
         note=item.note,
     )

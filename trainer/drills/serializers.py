@@ -8,10 +8,12 @@ from solver.game.formats import FORMATS
 from solver.study.themes import THEMES
 from trainer.analysis.models import GRADE_CHOICES
 from trainer.analysis.serializers import SolvedCandidateSerializer
-from trainer.drills.custom import KINDS, LONGEST_PATTERN
+from trainer.drills import daily
+from trainer.drills.filters import KINDS, LONGEST_PATTERN
 from trainer.drills.habits import HABITS, TOPICS
 from trainer.drills.models import FEWEST_DAILY_HANDS, LONGEST_CLOCK, MOST_HANDS, SHORTEST_CLOCK
 from trainer.libraries.models import Seat
+from trainer.libraries.selectors import CLOSENESS_CHOICES
 
 LARGEST_ID = 2**63 - 1
 LARGEST_NUMBER = 2**31 - 1
@@ -41,15 +43,26 @@ class StrictSerializer(s.Serializer):
 
 class NewDrillSerializer(StrictSerializer):
     library = s.CharField(required=False, allow_blank=True, max_length=80, help_text="A library's slug.")
-    format = _choice(FORMATS, "Without a library: this format's starter library. Default: Pineapple.")
-    kind = _choice(KINDS)
-    seat = _choice(Seat.values)
+    room = s.IntegerField(
+        required=False, allow_null=True, min_value=1, max_value=LARGEST_NUMBER, help_text="The id of one of `rooms/`."
+    )
+    format = _choice(FORMATS, "With no library, room, format or house, the drill is in your default room.")
+    house = s.DictField(required=False, allow_null=True, help_text="House rules, where they differ from the format's.")
+    players = s.IntegerField(
+        required=False, allow_null=True, min_value=2, max_value=20, help_text="Default: the room's, or 2."
+    )
+    kind = _choice(KINDS, "`hand` plays one whole hand, whatever the size.")
+    street = s.IntegerField(required=False, allow_null=True, min_value=0, max_value=20, help_text="0 is the opening.")
+    seat = _choice(Seat.values, "Among the players whose boards are open.")
+    facing_fantasy = s.BooleanField(required=False, allow_null=True, help_text="One opponent is in Fantasyland.")
+    sees_boards = s.BooleanField(required=False, help_text="Set Fantasyland against finished boards, not blind.")
     theme = _choice(THEMES)
     pattern = s.CharField(
         required=False, allow_blank=True, max_length=LONGEST_PATTERN, help_text="One of a library's, such as `pair.Q`."
     )
     close = s.BooleanField(required=False, help_text="Only where the top two sets are under 0.25 apart.")
-    misses = s.BooleanField(required=False, help_text="Only hands whose latest first try was a miss.")
+    closeness = _choice(dict(CLOSENESS_CHOICES), "As a library's filter.")
+    misses = s.BooleanField(required=False, help_text="Only hands that you missed and have not put right.")
     saved = s.BooleanField(required=False, help_text="Only hands saved from solves and Trainer reviews.")
     habit = _choice(HABITS, "With `topic`: the hands of one leak in `progress/`.")
     topic = _choice(TOPICS)
@@ -88,13 +101,24 @@ class SavedSolveSerializer(s.Serializer):
 
 class RoutineSerializer(StrictSerializer):
     hands = s.IntegerField(min_value=FEWEST_DAILY_HANDS, max_value=MOST_HANDS)
-    library = s.CharField(allow_null=True, default=None, max_length=80, help_text="Where new hands come from.")
+    library = s.CharField(allow_null=True, default=None, max_length=80, help_text="Null deals from your room.")
+
+
+class PinSerializer(StrictSerializer):
+    topic = s.ChoiceField(list(daily.TOPICS), allow_blank=True, allow_null=True, help_text="Empty takes the pin out.")
+
+
+class PinnedTopicSerializer(s.Serializer):
+    topic = s.CharField(allow_blank=True)
+    until = s.DateField(allow_null=True)
+    topics = s.DictField(child=s.CharField(), help_text="Those that can be pinned, with their names.")
 
 
 class DrillPositionSerializer(s.Serializer):
     format = s.CharField()
     house = s.DictField()
     stack = s.FloatField(allow_null=True)
+    stacks = s.ListField(child=s.FloatField(), required=False)
     hand = s.CharField()
     board = s.CharField()
     dead = s.CharField(allow_blank=True)
@@ -114,6 +138,7 @@ class DrillSerializer(s.Serializer):
     title = s.CharField()
     clock = s.IntegerField(allow_null=True)
     total = s.IntegerField(allow_null=True, help_text="It grows by one with each miss; null if the drill is endless.")
+    whole_hand = s.BooleanField(help_text="Its questions are the streets of one hand.")
     answered = s.IntegerField()
     marks = s.ListField(child=s.ChoiceField(GRADE_CHOICES), help_text="The latest grades, oldest first.")
     finished = s.BooleanField()
@@ -130,8 +155,17 @@ class DrillSummarySerializer(s.Serializer):
     grades = s.DictField(child=s.IntegerField())
 
 
+class DrillShowdownSerializer(s.Serializer):
+    board = s.CharField()
+    fouled = s.BooleanField(allow_null=True)
+    royalties = s.IntegerField(allow_null=True)
+    next_fantasy = s.IntegerField(allow_null=True)
+    points = s.FloatField()
+
+
 class DrillDetailSerializer(DrillSerializer):
     summary = DrillSummarySerializer()
+    showdown = DrillShowdownSerializer(many=True, allow_null=True, help_text="Of a whole hand, your seat first.")
 
 
 class DrillListedSerializer(s.Serializer):
@@ -228,6 +262,12 @@ class ProgressSerializer(s.Serializer):
     themes = GroupFiguresSerializer(many=True)
     stages = GroupFiguresSerializer(many=True)
     formats = GroupFiguresSerializer(many=True)
+    streets = GroupFiguresSerializer(many=True)
+    seats = GroupFiguresSerializer(many=True)
+    tables = GroupFiguresSerializer(many=True, help_text="By the number of players.")
+    opponents = GroupFiguresSerializer(many=True, help_text="With and without one in Fantasyland.")
+    rooms = GroupFiguresSerializer(many=True, help_text="By the rules that each hand was played under.")
+    misses = s.IntegerField(help_text="Hands that were missed and have not been put right.")
     leaks = LeakSerializer(many=True)
 
 
@@ -236,7 +276,9 @@ class TodaySerializer(s.Serializer):
     streak = s.IntegerField()
     hands = s.IntegerField()
     due = s.IntegerField()
-    reviews = s.IntegerField(help_text="How many of those due a new session takes.")
+    reviews = s.IntegerField(help_text="How many of the session's hands are reviews.")
+    room = s.CharField(help_text="The name of the game that it deals.")
+    topic = s.CharField(allow_blank=True, help_text="See `today/topic/`.")
     headline = HeadlineSerializer(allow_null=True)
     drill = DrillDetailSerializer(allow_null=True)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.http import Http404
@@ -13,9 +13,9 @@ from solver.study.grading import MISSES
 from trainer.accounts.locks import lock_player
 from trainer.accounts.models import User
 from trainer.core import ratelimit
-from trainer.core.errors import Refusal
-from trainer.drills import custom, daily, days, questions
-from trainer.drills.custom import Filters
+from trainer.core.errors import Conflict, Refusal
+from trainer.drills import custom, daily, days, questions, whole_hand
+from trainer.drills.filters import GATES, Filters, settled
 from trainer.drills.models import MOST_HANDS, DrillSession, Question
 from trainer.drills.questions import Item
 
@@ -23,35 +23,102 @@ __all__ = ["Item", "deal_more", "finish", "retry_misses", "start_custom", "start
 
 Kind = DrillSession.Kind
 
-FIRST_BATCH = 3
-ENDLESS_BATCH = 8
-STOCK_AHEAD = 3
 NOT_REPEATED_WITHIN = 200  # hands of an endless drill
+MOST_UNFINISHED = 5  # listed at once
 
 
-def todays_session(user: User) -> DrillSession | None:
-    return DrillSession.objects.filter(user=user, kind=Kind.TODAY, day=days.today(user)).first()
+class _Pace(NamedTuple):
+    """How an endless drill is topped up."""
+
+    first: int
+    ahead: int
+    batch: int
 
 
-@transaction.atomic
+def _pace(filters: Filters) -> _Pace:
+    """Dealt positions take time to solve, so they come well ahead of need."""
+    if filters.library:
+        return _Pace(first=3, ahead=1, batch=8)
+    return _Pace(first=6, ahead=3, batch=4) if filters.kind in GATES else _Pace(first=12, ahead=3, batch=8)
+
+
+def todays_session(user: User, terms: daily.Terms | None = None) -> DrillSession | None:
+    """If the player's room or settings have changed since it was dealt, its remaining hands are dealt again."""
+    session = days.todays_session(user)
+    if not (session and session.filters):
+        return session
+    terms = terms or daily.terms_of(user)
+    return session if session.filters == terms.to_json() else _deal_again(session, user, terms)
+
+
 def start_today(*, user: User) -> DrillSession:
-    """The day's one session, begun now if it has not been."""
-    lock_player(user.pk)
-    return todays_session(user) or _start(
-        user, Kind.TODAY, "Today", daily.choose(user), "There is nothing to drill: no library is loaded on this server."
-    )
+    """The day's one session: begun if it has not been, and taken up again if it was ended early."""
+    terms = daily.terms_of(user)
+    if session := todays_session(user, terms):
+        if session.finished_at and session.questions.filter(grade="").exists():
+            session.finished_at = None
+            session.save(update_fields=["finished_at"])
+        return session
+    items = daily.choose(user, terms, terms.hands, set())  # it may play out hands, so it holds no lock
+    with transaction.atomic():
+        lock_player(user.pk)
+        if_empty = "There is no hand to deal you just now. Try again later, or change the session's settings."
+        return days.todays_session(user) or _start(user, Kind.TODAY, "Today", items, if_empty, filters=terms.to_json())
+
+
+def _deal_again(session: DrillSession, user: User, terms: daily.Terms) -> DrillSession:
+    hands = session.questions.exclude(reason=Question.Reason.AGAIN)
+    done = list(hands.exclude(grade="").values_list("spot__key", flat=True))
+    items = daily.choose(user, terms, terms.hands - len(done), set(done))
+    with transaction.atomic():
+        lock_player(user.pk)
+        session.refresh_from_db()
+        if session.filters == terms.to_json():  # another tab was first
+            return session
+        waiting = session.questions.filter(grade="")
+        ended_early = session.finished_at is not None and waiting.exists()
+        stale = list(hands.filter(grade="").values_list("pk", flat=True))
+        # Added first, so that no number is used twice and an open tab cannot answer the wrong hand.
+        questions.add(session, items)
+        Question.objects.filter(pk__in=stale).delete()
+        if not ended_early:
+            session.finished_at = None if waiting.exists() else session.finished_at or timezone.now()
+        session.filters = terms.to_json()
+        session.save(update_fields=["filters", "finished_at"])
+    return session
 
 
 def start_custom(*, user: User, filters: Filters, size: int | None = None, clock: int | None = None) -> DrillSession:
     """Without a size, it deals until the player stops; a drill of their own hands then covers up to MOST_HANDS."""
     ratelimit.NEW_DRILLS.check(user)
-    endless = size is None and not filters.from_own_history
-    count = size or (FIRST_BATCH if endless else MOST_HANDS)
+    filters = settled(filters, user)
+    fields: dict[str, Any] = {"filters": filters.to_json(), "clock": clock}
     # Choosing may play out hands, so it stays outside the transaction.
-    items = custom.choose(user=user, filters=filters, count=count, skip=set())
-    title = custom.title_of(filters, user)
-    fields = {"filters": filters.to_json(), "endless": endless, "clock": clock}
-    return _start(user, Kind.CUSTOM, title, items, _why_empty(filters), **fields)
+    if filters.kind == "hand" and not filters.from_own_history:
+        fields["deal"], items = whole_hand.begin(user=user, filters=filters)
+        fields["endless"] = True
+    else:
+        fields["endless"] = size is None and not filters.from_own_history
+        count = size or (_pace(filters).first if fields["endless"] else MOST_HANDS)
+        items = custom.choose(user=user, filters=filters, count=count, skip=set())
+    return _start(user, Kind.CUSTOM, custom.title_of(filters, user), items, _why_empty(filters), **fields)
+
+
+def start_again(*, user: User, session: DrillSession) -> DrillSession:
+    """Another custom drill like this one."""
+    if session.kind != Kind.CUSTOM:
+        raise Conflict("not_custom", "Only a drill that you built can be dealt again.")
+    filters = Filters(**session.filters)
+    size = (
+        None if session.endless or filters.misses else session.questions.exclude(reason=Question.Reason.AGAIN).count()
+    )
+    return start_custom(user=user, filters=filters, size=size, clock=session.clock)
+
+
+def unfinished(user: User, *, besides: int | None = None) -> list[DrillSession]:
+    """The latest that were left open. Assigned work is reached from its assignment."""
+    left = DrillSession.objects.filter(user=user, finished_at=None).exclude(kind=Kind.LIST)
+    return list(left.exclude(pk=besides or 0).defer("deal")[:MOST_UNFINISHED])
 
 
 @transaction.atomic
@@ -90,9 +157,10 @@ def deal_more(*, session: DrillSession, waiting: int | None = None) -> bool:
     """
     if not session.endless or session.finished_at or session.user is None:
         return False
+    if session.deal:
+        return _next_street(session, session.user)
     filters = Filters(**session.filters)
-    # Fresh positions take time to deal and to solve, so they come one at a time and well ahead.
-    ahead, batch = (STOCK_AHEAD, 1) if filters.from_stock else (1, ENDLESS_BATCH)
+    _, ahead, batch = _pace(filters)
     unanswered = session.questions.filter(grade="")
     if (unanswered.count() if waiting is None else waiting) >= ahead:
         return False
@@ -111,11 +179,31 @@ def deal_more(*, session: DrillSession, waiting: int | None = None) -> bool:
     return True
 
 
+def _next_street(session: DrillSession, user: User) -> bool:
+    last = session.questions.select_related("answer").latest("number")
+    if not last.grade:
+        return False
+    session.refresh_from_db(fields=["deal"])
+    if session.deal["asked"] != last.number:  # another request has just dealt it
+        return True
+    deal, items = whole_hand.after(session, last.answer.verdict.yours.board, user)
+    with transaction.atomic():
+        lock_player(user.pk)
+        if DrillSession.objects.filter(pk=session.pk, deal__asked=last.number).update(deal=deal):
+            questions.add(session, items)
+        session.deal = deal
+        if not items:
+            finish(session=session)
+    return True
+
+
 @transaction.atomic
 def _start(user: User, kind: Kind, title: str, items: Sequence[Item], if_empty: str, **fields: Any) -> DrillSession:
     if not items:
         raise InputError("no_hands", if_empty)
-    session = DrillSession.objects.create(user=user, kind=kind, title=title[:200], day=days.today(user), **fields)
+    now = timezone.now()
+    fields |= {"created_at": now, "day": days.day_of(now, user)}
+    session = DrillSession.objects.create(user=user, kind=kind, title=title[:200], **fields)
     questions.add(session, items)
     return session
 

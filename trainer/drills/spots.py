@@ -8,6 +8,7 @@ from django.db import IntegrityError, transaction
 
 from solver import Result, SolveRequest
 from solver.game.position import Position
+from solver.study.dealing import faces_fantasy, seat_of
 from solver.study.themes import theme_bits, themes_of
 from trainer.accounts.models import User
 from trainer.analysis import store
@@ -15,7 +16,7 @@ from trainer.analysis.models import Analysis
 from trainer.core import ratelimit
 from trainer.core.races import DeletedMeanwhile
 from trainer.drills.models import Spot
-from trainer.libraries.models import Opening, Seat
+from trainer.libraries.models import Opening
 from trainer.solves import refining
 from trainer.solves.models import Refinement
 
@@ -57,8 +58,10 @@ def from_player(sources: Sequence[Source], *, user: User) -> list[Spot]:
     ]
 
 
-def for_stock(estimates: Result, *, user: User) -> Spot:
-    return _saved(estimates.position, store.keep(estimates), user=user, in_stock=True)
+def dealt(estimates: Result, *, user: User, scene: str = "", withheld: bool = False) -> Spot:
+    """A position that Setwise chose. With a `scene` it goes into the stock."""
+    fields = {"scene": scene, "in_stock": bool(scene), "withheld": withheld}
+    return _saved(estimates.position, store.keep(estimates), user=user, **fields)
 
 
 def renewed(spot: Spot, *, user: User) -> Spot:
@@ -70,7 +73,8 @@ def renewed(spot: Spot, *, user: User) -> Spot:
     if spot.analysis.is_current:
         return spot
     withheld = spot.withheld or spot.analysis.imported
-    return _saved(spot.position, _estimated(spot.position), user=user, withheld=withheld, in_stock=spot.in_stock)
+    kept = {"in_stock": spot.in_stock, "scene": spot.scene}
+    return _saved(spot.position, _estimated(spot.position), user=user, withheld=withheld, **kept)
 
 
 def figures(spot: Spot) -> Result:
@@ -124,7 +128,9 @@ def _unsaved(position: Position, analysis: Analysis, **fields: Any) -> Spot:
         format=position.rules.format.key,
         kind=position.kind,
         street=position.street,
-        seat=Seat.of(position),
+        seat=seat_of(position),
+        players=len(position.opponents) + 1,
+        facing_fantasy=faces_fantasy(position),
         themes=theme_bits(themes_of(position.hand, position.rules.format)) if has_themes else 0,
         gap=analysis.result.gap,
         analysis=analysis,

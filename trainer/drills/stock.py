@@ -1,85 +1,177 @@
-"""Later-street and Fantasyland positions, reached by the policy's own play and shared by all players.
+"""New hands at any table: from a starter library where it has them, and otherwise from the policy's own play.
 
-The stock grows as it is used: a position is dealt at once with the policy's estimates, and a worker solves it for free.
+A dealt position is shown at once with the policy's estimates, and a worker solves it for free while the player works
+through the ones before it. It then stays in stock for every player of the same rules.
 """
 
+import hashlib
+import json
 import random
-from itertools import islice
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice, product
 
 from django.db.models import BigIntegerField, Case, Exists, F, OuterRef, Q, QuerySet, When
 
 import solver
 from solver import Result
-from solver.game.record import HandRecord, next_position, play_out, shuffled_deck
-from solver.game.rules import Rules, parse_rules
-from solver.study.grading import LIMITS, Grade
+from solver.study import dealing
+from solver.study.dealing import Scene
 from trainer.accounts.models import User
 from trainer.core import ratelimit
 from trainer.core.errors import RateLimited
 from trainer.drills import spots
+from trainer.drills.mix import Mix, allot
 from trainer.drills.models import Review, Spot
-from trainer.libraries.selectors import CLOSE_GAP
+from trainer.libraries import selectors as libraries
+from trainer.libraries.models import Opening
 
-MOST_IN_STOCK = 2000  # of each format and kind
-HANDS_PLAYED_PER_POSITION = 6  # before giving up on a narrow filter
-OBVIOUS_GAP = 3.0
-
-
-def draw(*, user: User, format: str, kind: str, seat: str, close: bool, count: int, skip: set[str]) -> list[Spot]:
-    """Positions that the player has not seen, dealt afresh if need be; seen ones once the stock is full."""
-    stock = Spot.objects.filter(in_stock=True, format=format, kind=kind, analysis__engine=solver.engine_name(format))
-    wanted = Q(seat=seat) if seat else Q()
-    if close:
-        wanted &= Q(gap__lt=CLOSE_GAP)
-    fitting = stock.filter(wanted).exclude(key__in=skip)
-    seen = Exists(Review.objects.filter(user=user, key=OuterRef("key")))
-    drawn = _sample(fitting.filter(~seen), count)
-    if len(drawn) < count and stock.count() < MOST_IN_STOCK:
-        drawn += _deal(user, parse_rules(format, None), kind, seat, close, count - len(drawn))
-    return drawn + _sample(fitting.filter(seen), count - len(drawn))
+MOST_IN_STOCK = 500  # of each scene
+DEALS_A_POSITION = 12  # before giving up on a narrow filter
+DEALS_FOR_A_CLEAR_ONE = 3
+OVERSAMPLE = 4
 
 
-def _sample(stock: QuerySet[Spot], count: int) -> list[Spot]:
-    """Solved positions first, at random, then the others in the order that the workers will reach them."""
-    in_order = stock.order_by(
-        Case(When(analysis__is_measured=True, then=0), default=F("pk"), output_field=BigIntegerField()), "?"
-    )
-    return list(in_order[:count]) if count > 0 else []
+@dataclass(frozen=True)
+class Wanted:
+    """What a hand must be like, beyond its scene. `test` is asked about its figures."""
+
+    theme: str = ""
+    closeness: str = ""
+    test: Callable[[Result], bool] | None = None
+    clear_by: float = 0  # a gap that is preferred, not required
+
+    def admits(self, result: Result) -> bool:
+        return self.closeness in ("", libraries.closeness_of(result.gap)) and (not self.test or self.test(result))
 
 
-def _deal(user: User, rules: Rules, kind: str, seat: str, close: bool, count: int) -> list[Spot]:
-    rng = random.Random()
-    deal_one = _fantasy_hand if kind == "fantasyland" else _later_street
-    offered = filter(None, (deal_one(rules, seat, rng) for _ in range(count * HANDS_PLAYED_PER_POSITION)))
-    dealt: list[Spot] = []
-    for result in islice((result for result in offered if not close or result.gap < CLOSE_GAP), count):
-        try:
-            ratelimit.STOCK_DEALS.check(user)
-        except RateLimited:
-            break  # the drill makes do with what is in stock
-        dealt.append(spots.for_stock(result, user=user))
-    return dealt
+ANY_HAND = Wanted()
 
 
-def _later_street(rules: Rules, seat: str, rng: random.Random) -> Result | None:
-    """One decision of a hand that the policy plays against itself: the first worth asking from a random street on."""
-    player = {"first": 0, "button": 1}.get(seat, rng.randrange(2))
-    earliest = rng.randrange(1, len(rules.format.street_counts) - 1)
-    record = play_out(
-        HandRecord(rules, (0, 0)),
-        shuffled_deck(rules, rng),
-        lambda _, position: solver.estimate(position, top=1).best.board,
-    )
-    results = (solver.estimate(each.position) for each in islice(record.decisions(player), earliest, None))
-    return next(filter(_is_worth_asking, results), None)
+def draw(*, user: User, mix: Mix, count: int, skip: set[str], wanted: Wanted = ANY_HAND) -> list[Spot]:
+    """Up to `count` hands, unseen where possible, in an order that lets the workers stay ahead. It checks no plan.
+
+    Raises RateLimited where it has none to give because the player has been dealt their share.
+    """
+    shelf = _Shelf(user, wanted, set(skip))
+    lacking: list[Scene] = []
+    for scene, share in allot(mix, count).items():
+        lacking += [scene] * (share - shelf.take(scene, share, seen=False))
+    random.shuffle(shelf.drawn)
+    shelf.drawn.sort(
+        key=lambda spot: 0 if spot.opening_id or spot.analysis.is_measured else spot.pk
+    )  # as the workers will reach them
+    stocked = len(shelf.drawn)
+    limited = None
+    try:
+        for scene in random.sample(lacking, len(lacking)):
+            shelf.deal(scene)
+    except RateLimited as refusal:
+        limited = refusal
+    drawn = _spread(shelf.drawn[:stocked], shelf.drawn[stocked:])
+    for seen in (False, True):  # what could not be dealt is made up from any scene's stock
+        for scene in random.sample(list(mix), len(mix)):
+            shelf.take(scene, count - len(shelf.drawn), seen=seen)
+    if limited and not shelf.drawn:
+        raise limited
+    return drawn + shelf.drawn[len(drawn) :]
 
 
-def _fantasy_hand(rules: Rules, seat: str, rng: random.Random) -> Result:
-    """Fantasyland is set blind from either seat."""
-    record = HandRecord(rules, (rng.choice(rules.format.fantasy_counts), 0))
-    return solver.estimate(next_position(record, shuffled_deck(rules, rng)))
+def _spread(stocked: list[Spot], fresh: list[Spot]) -> list[Spot]:
+    """Each keeps its order. The stocked ones lead, and are spaced out so that the streets stay mixed."""
+    places = [(at / len(stocked), spot) for at, spot in enumerate(stocked)]
+    places += [((at + 1) / len(fresh), spot) for at, spot in enumerate(fresh)]
+    return [spot for _, spot in sorted(places, key=lambda place: place[0])]
 
 
-def _is_worth_asking(result: Result) -> bool:
-    """There is a way to go wrong, and the best play does not announce itself."""
-    return result.candidates[-1].loss >= LIMITS[Grade.INACCURACY] and result.gap < OBVIOUS_GAP
+def scene_key(scene: Scene) -> str:
+    """The same for every player who would be dealt the same hands."""
+    stacks = scene.stacks and (list(scene.stacks) if scene.players > 2 else [min(scene.stacks)])
+    table = [scene.players, stacks, scene.street, scene.seat, scene.facing_fantasy, scene.in_fantasy, scene.sees_boards]
+    named = [scene.rules.format.key, scene.rules.house(), scene.rules.prices(), table]
+    return hashlib.sha256(json.dumps(named, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def unseen_openings(user: User, openings: QuerySet[Opening], count: int, skip: set[str]) -> list[Opening]:
+    """Random openings that the player has never set."""
+    # A sample checked against the reviews is far cheaper than excluding a long history, and nearly always enough.
+    sample = libraries.random_openings(openings, count * OVERSAMPLE)
+    seen = Review.objects.filter(user=user).order_by()
+    taken = skip | set(seen.filter(key__in=[opening.key for opening in sample]).values_list("key", flat=True))
+    fresh = [opening for opening in sample if opening.key not in taken]
+    if len(fresh) >= count or len(sample) < count * OVERSAMPLE:
+        return fresh[:count]
+    return libraries.random_openings(openings.exclude(key__in=seen.values("key")).exclude(key__in=skip), count)
+
+
+class _Shelf:
+    """One draw: what it has taken so far, and where more can come from."""
+
+    def __init__(self, user: User, wanted: Wanted, skip: set[str]) -> None:
+        self.user, self.wanted, self.skip = user, wanted, skip
+        self.drawn: list[Spot] = []
+        self._starter = cache(libraries.starter_library)
+        self._given_up: set[Scene] = set()
+
+    def take(self, scene: Scene, count: int, *, seen: bool) -> int:
+        """Returns how many there were."""
+        before = len(self.drawn)
+        fitting = libraries.fitting(theme=self.wanted.theme, closeness=self.wanted.closeness)
+        choices = [fitting & Q(gap__gte=self.wanted.clear_by), fitting] if self.wanted.clear_by else [fitting]
+        for condition, source in product(choices, (self._from_library, self._from_stock)):
+            if (left := before + count - len(self.drawn)) > 0:
+                self._add(list(islice(source(scene, condition, left, seen), left)))
+        return len(self.drawn) - before
+
+    def deal(self, scene: Scene) -> None:
+        if scene in self._given_up or self._stock(scene).count() >= MOST_IN_STOCK:
+            return
+        offered = dealing.worth_asking(scene, random.Random(), DEALS_A_POSITION, theme=self.wanted.theme)
+        fitting: list[Result] = []
+        for result in (each for each in offered if each.position.key() not in self.skip and self.wanted.admits(each)):
+            fitting.append(result)
+            if result.gap >= self.wanted.clear_by or len(fitting) == DEALS_FOR_A_CLEAR_ONE:
+                break
+        if not fitting:
+            self._given_up.add(scene)
+            return
+        result = max(fitting, key=lambda each: each.gap)
+        ratelimit.STOCK_DEALS.check(self.user)
+        self._add([spots.dealt(result, user=self.user, scene=scene_key(scene))])
+
+    def _add(self, found: list[Spot]) -> None:
+        self.drawn += found
+        self.skip |= {spot.key for spot in found}
+
+    def _from_library(self, scene: Scene, condition: Q, count: int, seen: bool) -> Iterator[Spot]:
+        is_opening = not (scene.street or scene.in_fantasy)
+        if not is_opening or scene.stacks or scene.rules.house() or self.wanted.test:
+            return
+        if library := self._starter(scene.rules.format.key):
+            table = {"seat": scene.seat, "players": scene.players, "facing_fantasy": scene.facing_fantasy}
+            openings = library.openings.filter(condition, **table)
+            if seen:
+                yield from spots.from_openings(libraries.random_openings(openings.exclude(key__in=self.skip), count))
+            else:
+                yield from spots.from_openings(unseen_openings(self.user, openings, count, self.skip))
+
+    def _from_stock(self, scene: Scene, condition: Q, count: int, seen: bool) -> Iterator[Spot]:
+        """Solved positions first, at random, then the others in the order that the workers will reach them."""
+        is_seen = Exists(Review.objects.filter(user=self.user, key=OuterRef("key")))
+        fitting = self._stock(scene).filter(condition)
+        in_order = (
+            fitting.filter(is_seen if seen else ~is_seen)
+            .exclude(key__in=self.skip)
+            .order_by(
+                Case(When(analysis__is_measured=True, then=0), default=F("pk"), output_field=BigIntegerField()), "?"
+            )
+        )
+        test = self.wanted.test
+        for spot in in_order.prefetch_related("analysis")[: count * DEALS_A_POSITION if test else count]:
+            if not test or test(spot.analysis.result):
+                yield spot
+
+    def _stock(self, scene: Scene) -> QuerySet[Spot]:
+        engine = solver.engine_name(scene.rules.format.key)
+        return Spot.objects.filter(in_stock=True, scene=scene_key(scene), analysis__engine=engine)

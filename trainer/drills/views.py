@@ -26,11 +26,14 @@ from trainer.drills import (
     reviews,
     sample,
     sessions,
+    whole_hand,
 )
+from trainer.drills.filters import GATES, usable_room
 from trainer.drills.forms import DrillForm, LeakForm, RoutineForm
-from trainer.drills.models import Answer, DrillSession, Question, Review
-from trainer.libraries.selectors import visible_libraries
+from trainer.drills.models import MOST_HANDS, Answer, DrillSession, Question, Review
+from trainer.plans.access import access_for
 from trainer.plans.models import TRIAL, Plan
+from trainer.rooms.selectors import current_room
 from trainer.solves.models import Solve
 
 PAGE_SIZE = 25
@@ -47,23 +50,32 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def _today(request: HttpRequest, user: User, form: RoutineForm | None = None) -> HttpResponse:
-    today, routine = payloads.today_payload(user), daily.routine_of(user)
+    terms, routine = daily.terms_of(user), daily.routine_of(user)
+    today = payloads.today_payload(user, terms)
+    drill = today["drill"]
     practised = {total.day for total in progress.practice_days(user, 7)}
     week = [today["day"] - timedelta(days=back) for back in range(6, -1, -1)]
     chosen = {"hands": routine.hands, "library": routine.library and routine.library.slug}
     context = today | {
+        "terms": terms,
+        "topic": daily.TOPICS.get(terms.topic),
+        "is_done": drill and drill["answered"] == drill["total"],
         "new": today["hands"] - today["reviews"],
         "week": [(day, day in practised) for day in week],
         "due_tomorrow": reviews.due_reviews(user, today["day"] + timedelta(days=1)).count(),
+        "unfinished": sessions.unfinished(user, besides=drill and drill["id"]),
         "form": form or RoutineForm(initial=chosen, user=user),
     }
     return render(request, "drills/today.html", context | _shortcuts(user), status=400 if form else 200)
 
 
 def _shortcuts(user: User) -> dict[str, Any]:
+    access = access_for(user)
     return {
-        "miss_count": reviews.missed_keys(user).count(),
+        "miss_count": reviews.misses_of(user).count(),
         "saved_count": reviews.reviews_of(user, saved=True).count(),
+        "locked": {kind: not access.allows(feature) for kind, (feature, _) in GATES.items()},
+        "game": usable_room(current_room(user), access).rules.format,
     }
 
 
@@ -81,24 +93,27 @@ def save_routine(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return _today(request, user, form)
     daily.set_routine(user=user, **form.cleaned_data)
-    messages.success(request, "Saved, from tomorrow on." if sessions.todays_session(user) else "Saved.")
+    messages.success(request, "Saved.")
+    return redirect("drills:home")
+
+
+@login_required
+@require_POST
+def pin_topic(request: HttpRequest) -> HttpResponse:
+    daily.pin_topic(user=signed_in(request), topic=request.POST.get("topic", ""))
     return redirect("drills:home")
 
 
 @login_required
 @require_safe
 def practice(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
-    initial = {"kind": "opening", "size": "20", "clock": ""} | request.GET.dict()
-    if library := visible_libraries(user).filter(slug=initial.get("library", "")).first():
-        initial["format"] = library.format
-    return _practice(request, DrillForm(initial=initial, user=user))
+    initial = {"kind": "street" if request.GET.get("street") else "opening", "size": "20", "clock": ""}
+    return _practice(request, DrillForm(initial=initial | request.GET.dict(), user=signed_in(request)))
 
 
 def _practice(request: HttpRequest, form: DrillForm, refusal: Refusal | None = None) -> HttpResponse:
     user = signed_in(request)
-    custom = DrillSession.objects.filter(user=user, kind=DrillSession.Kind.CUSTOM, finished_at=None)
-    context = {"form": form, "refusal": refusal, "unfinished": custom.filter(day=days.today(user))[:3]}
+    context = {"form": form, "refusal": refusal, "unfinished": sessions.unfinished(user)}
     status = refusal.status if refusal else 400 if form.errors else 200
     return render(request, "drills/practice.html", context | _shortcuts(user), status=status)
 
@@ -110,9 +125,10 @@ def start(request: HttpRequest) -> HttpResponse:
     form = DrillForm(request.POST, user=user)
     if not form.is_valid():
         return _practice(request, form)
-    size, clock = form.cleaned_data["size"], form.cleaned_data["clock"]
+    filters = form.filters()
+    size = None if filters.misses else form.cleaned_data["size"]
     try:
-        return redirect(sessions.start_custom(user=user, filters=form.filters(), size=size, clock=clock))
+        return redirect(sessions.start_custom(user=user, filters=filters, size=size, clock=form.cleaned_data["clock"]))
     except (InputError, Refusal) as error:
         return _practice(request, form, as_refusal(error))
 
@@ -123,20 +139,40 @@ def start(request: HttpRequest) -> HttpResponse:
 def session(request: HttpRequest, pk: int) -> HttpResponse:
     drill = get_object_or_404(DrillSession, pk=pk, user=request.user)
     sessions.deal_more(session=drill)
-    if not drill.finished_at:
-        context = {"session": drill, "state": payloads.session_payload(drill)} | fragments.recap_context(drill)
-        return render(request, "drills/session.html", context)
+    reading = _feedback_being_read(request, drill)
+    if reading or not drill.finished_at:
+        context = {"session": drill, "state": payloads.session_payload(drill) | {"reading": reading}}
+        return render(request, "drills/session.html", context | fragments.recap_context(drill))
     given = Answer.objects.filter(question__session=drill).exclude(question__reason=Question.Reason.AGAIN)
-    summary = payloads.summary_of(drill)
+    summary, hands = payloads.summary_of(drill), drill.questions.exclude(reason=Question.Reason.AGAIN)
     context = {
         "session": drill,
         "summary": summary,
-        "dealt": drill.questions.exclude(reason=Question.Reason.AGAIN).count(),
+        "dealt": drill.deal.get("streets") or (0 if drill.endless else hands.count()),
+        "showdown": whole_hand.showdown(drill),
+        "is_todays": drill == days.todays_session(signed_in(request)),
         "well_set": summary["hands"] - summary["misses"],
         "answers": given.order_by("-loss", "id")[:SUMMARY_HANDS],
         "streak": days.streak(signed_in(request)),
     }
     return render(request, "drills/summary.html", context)
+
+
+def _feedback_being_read(request: HttpRequest, drill: DrillSession) -> dict[str, Any] | None:
+    """While feedback is on show, the address names its answer, so that a reload brings it back."""
+    latest = request.GET.get("answer") and Answer.objects.filter(question__session=drill).first()
+    if not latest or request.GET["answer"] != str(latest.pk):
+        return None
+    found = answers.settle(latest)
+    graded = payloads.answer_payload(found) | {"html": fragments.for_answer(found)}
+    return {"question": payloads.question_payload(found.question), "graded": graded}
+
+
+@login_required
+@require_POST
+def again(request: HttpRequest, pk: int) -> HttpResponse:
+    drill = get_object_or_404(DrillSession, pk=pk, user=request.user)
+    return redirect(sessions.start_again(user=signed_in(request), session=drill))
 
 
 @login_required
@@ -174,9 +210,12 @@ def history_page(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         raise Refusal("invalid_field", "This address names a leak that does not exist.")
     chosen = form.cleaned_data
+    if chosen["misses"] and not chosen["habit"]:
+        page = page_of(request, history.open_misses(signed_in(request)), PAGE_SIZE)
+        return render(request, "drills/misses.html", {"page_obj": page, "most": MOST_HANDS})
     page = page_of(request, history.answers_of(signed_in(request), **chosen), PAGE_SIZE)
     leak = chosen["habit"] and habits.leak_title(chosen["habit"], chosen["topic"])
-    tab = "misses" if leak or chosen["misses"] else "history"
+    tab = "misses" if leak else "history"
     return render(request, "drills/history.html", {"page_obj": page, "leak": leak, "tab": tab} | chosen)
 
 

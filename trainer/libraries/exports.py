@@ -8,11 +8,12 @@ from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from solver import Result
+from solver.study.dealing import seat_of
 from solver.study.themes import themes_of
 from trainer.core import ratelimit
 from trainer.core.spreadsheet import csv_lines, csv_response
 from trainer.libraries.files import figure_names, save_library, write_library
-from trainer.libraries.models import Library, Seat
+from trainer.libraries.models import Library
 from trainer.libraries.selectors import with_figures
 from trainer.solves import refining
 
@@ -49,7 +50,7 @@ def csv_rows(library: Library) -> Iterator[list[Any]]:
         position = opening.position
         written, themes = position.to_json(), " ".join(themes_of(position.hand, position.rules.format))
         opponents = "" if written["opponents"] == ["//"] else " vs ".join(written["opponents"])
-        dealt = [written["hand"], opponents, Seat.of(position), themes]
+        dealt = [written["hand"], opponents, seat_of(position), themes]
         for rank, candidate in enumerate(opening.measured, start=1):
             figures = (getattr(candidate, name) for name in names)
             numbers = (round(value, 4) if isinstance(value, float) else value for value in figures)

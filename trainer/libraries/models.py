@@ -22,12 +22,9 @@ FORMAT_CHOICES = [(key, format.name) for key, format in FORMATS.items()]
 
 class Seat(models.TextChoices):
     FIRST = "first", "First to act"
+    SECOND = "second", "Second to act"
+    THIRD = "third", "Third to act"
     BUTTON = "button", "On the button"
-
-    @classmethod
-    def of(cls, position: Position) -> "Seat":
-        someone_acted = any(opponent.board.count > position.board.count for opponent in position.opponents)
-        return cls.BUTTON if someone_acted else cls.FIRST
 
 
 class Library(models.Model):
@@ -119,6 +116,8 @@ class Opening(models.Model):
     opponents = models.JSONField()
     stakes = models.JSONField(default=dict, help_text="Its stack or stacks, as a request gives them.")
     seat = models.CharField(max_length=6, choices=Seat)
+    players = models.PositiveSmallIntegerField(default=2)
+    facing_fantasy = models.BooleanField(default=False)
     themes = models.PositiveIntegerField(help_text="One bit for each theme of the hand.")
     patterns = models.CharField(max_length=160, help_text="What the best set does, as tags.")
     best_board = models.CharField(max_length=32)
@@ -132,18 +131,20 @@ class Opening(models.Model):
         # One index for each sort, holding every filter, so a list reads only its page's rows.
         indexes = (
             models.Index(
-                fields=["library", "number", "seat", "themes", "gap", "patterns"],
+                fields=["library", "number", "seat", "players", "facing_fantasy", "themes", "gap", "patterns"],
                 name="opening_by_number",
             ),
             models.Index(
-                fields=["library", "gap", "number", "seat", "themes", "patterns"],
+                fields=["library", "gap", "number", "seat", "players", "facing_fantasy", "themes", "patterns"],
                 name="opening_by_gap",
             ),
             models.Index(
-                fields=["library", "ev", "number", "seat", "themes", "gap", "patterns"],
+                fields=["library", "ev", "number", "seat", "players", "facing_fantasy", "themes", "gap", "patterns"],
                 name="opening_by_ev",
             ),
-            models.Index(fields=["library", "patterns", "seat"], name="opening_by_pattern"),
+            models.Index(
+                fields=["library", "patterns", "seat", "players", "facing_fantasy"], name="opening_by_pattern"
+            ),
         )
 
     def __str__(self) -> str:

@@ -24,11 +24,11 @@ Viewer = User | AnonymousUser
 CLOSE_GAP: Final = 0.25
 CLEAR_GAP: Final = 0.75
 _CLOSENESS: Final = {
-    "close": ("Close", Q(gap__lt=CLOSE_GAP)),
-    "medium": ("In between", Q(gap__gte=CLOSE_GAP, gap__lt=CLEAR_GAP)),
-    "clear": ("Clear", Q(gap__gte=CLEAR_GAP)),
+    "close": ("Close", 0, CLOSE_GAP),
+    "medium": ("In between", CLOSE_GAP, CLEAR_GAP),
+    "clear": ("Clear", CLEAR_GAP, 1e9),
 }
-CLOSENESS_CHOICES: Final = [(key, label) for key, (label, _) in _CLOSENESS.items()]
+CLOSENESS_CHOICES: Final = [(key, label) for key, (label, *_) in _CLOSENESS.items()]
 
 DEFAULT_SORT: Final = "listed"
 # Each is the order of one of Opening's indexes, forwards or backwards.
@@ -95,22 +95,33 @@ def starter_library(format: str = DEFAULT_FORMAT) -> Library | None:
     return Library.objects.filter(source=Library.Source.STARTER, format=format).first()
 
 
-def filter_openings(
-    openings: QuerySet[Opening],
+def closeness_of(gap: float) -> str:
+    return next((key for key, (_, _, below) in _CLOSENESS.items() if gap < below), "clear")
+
+
+def fitting(
+    path: str = "",
     *,
-    user: Viewer | None = None,
     seat: str = "",
+    players: int | None = None,
+    facing_fantasy: bool | None = None,
     theme: str = "",
     closeness: str = "",
-    missed: bool = False,
-    pattern: str = "",
-) -> QuerySet[Opening]:
-    if seat:
-        openings = openings.filter(seat=seat)
-    if theme:
-        openings = openings.filter(GreaterThan(F("themes").bitand(THEMES[theme].bit), 0))
+) -> Q:
+    """For openings, or any row with the same columns at the end of `path`. An empty filter lets all through."""
+    asked: dict[str, Any] = {"seat": seat or None, "players": players, "facing_fantasy": facing_fantasy}
     if closeness:
-        openings = openings.filter(_CLOSENESS[closeness][1])
+        _, least, asked["gap__lt"] = _CLOSENESS[closeness]
+        asked["gap__gte"] = least or None
+    found = Q(**{path + column: value for column, value in asked.items() if value is not None})
+    return found & Q(GreaterThan(F(f"{path}themes").bitand(THEMES[theme].bit), 0)) if theme else found
+
+
+def filter_openings(
+    openings: QuerySet[Opening], *, user: Viewer | None = None, missed: bool = False, pattern: str = "", **filters: Any
+) -> QuerySet[Opening]:
+    """The other filters are those of `fitting`."""
+    openings = openings.filter(fitting(**filters))
     if pattern:
         openings = openings.filter(patterns__contains=search_text(pattern))
     return openings.filter(missed_by(user)) if missed else openings
@@ -132,8 +143,8 @@ def random_openings(openings: QuerySet[Opening], count: int, *, rng: random.Rand
     last = openings.order_by("-number").values_list("number", flat=True).first() or 0
     for draws in (min(count * _DRAWS_A_HAND, _MOST_DRAWS), _MOST_DRAWS):
         numbers = (rng or random.Random()).sample(range(1, last + 1), min(draws, last))
-        fitting = dict(openings.order_by().filter(number__in=numbers).values_list("number", "pk"))
-        chosen = [fitting[number] for number in numbers if number in fitting][:count]
+        by_number = dict(openings.order_by().filter(number__in=numbers).values_list("number", "pk"))
+        chosen = [by_number[number] for number in numbers if number in by_number][:count]
         if len(chosen) == count or len(numbers) == last:
             break
     else:

@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from solver import Result
+from solver.study.dealing import faces_fantasy, seat_of
 from solver.study.themes import theme_bits, themes_of
 from trainer.accounts.models import User
 from trainer.analysis import store
@@ -22,7 +23,7 @@ from trainer.core.errors import Conflict
 from trainer.libraries import files
 from trainer.libraries.files import Heading
 from trainer.libraries.limits import MOST_IMPORT_BYTES, MOST_IMPORTED, MOST_LIBRARIES, MOST_NAME_CHARACTERS
-from trainer.libraries.models import Library, Opening, Seat
+from trainer.libraries.models import Library, Opening
 from trainer.libraries.patterns import tags_of
 from trainer.plans.access import access_for
 from trainer.solves import refining
@@ -148,7 +149,9 @@ def opening_fields(result: Result) -> dict[str, Any]:
         "hand": stakes.pop("hand"),
         "opponents": stakes.pop("opponents"),
         "stakes": stakes,
-        "seat": Seat.of(position),
+        "seat": seat_of(position),
+        "players": len(position.opponents) + 1,
+        "facing_fantasy": faces_fantasy(position),
         "themes": theme_bits(themes_of(position.hand, position.rules.format)),
     }
 
@@ -156,7 +159,7 @@ def opening_fields(result: Result) -> dict[str, Any]:
 def _summary(result: Result) -> dict[str, Any]:
     """What a list shows, sorts and filters by."""
     position, best = result.position, result.position.representative(result.best.board)
-    patterns = tags_of(best, seat=Seat.of(position), taiwanese=position.rules.format.is_taiwanese)
+    patterns = tags_of(best, seat=seat_of(position), taiwanese=position.rules.format.is_taiwanese)
     return {"patterns": patterns, "best_board": str(best), "ev": result.best.ev, "gap": result.gap}
 
 

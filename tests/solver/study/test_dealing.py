@@ -7,6 +7,7 @@ import solver
 from solver.game.rules import parse_rules
 from solver.study import dealing
 from solver.study.dealing import Scene
+from solver.study.themes import themes_of
 
 TABLES = [("pineapple", 2), ("ultimate", 3), ("jokers", 3), ("deuce", 2), ("classic", 4)]
 
@@ -37,6 +38,19 @@ def test_a_fantasyland_is_set_blind_or_against_finished_boards(sees_boards, card
 
 def test_taiwanese_seats_six_unseen():
     assert [str(each) for each in dealt(Scene(parse_rules("taiwanese"), 6)).opponents] == ["//"] * 5
+
+
+def test_an_opening_is_dealt_to_a_theme_in_any_seat():
+    scene = Scene(parse_rules(), 3, seat="button", facing_fantasy=True)
+    assert "trips" in themes_of(dealing.deal(scene, random.Random(1), theme="trips").hand, scene.rules.format)
+
+
+def test_a_neighbour_changes_one_side_card_and_keeps_the_idea():
+    result = solver.analyse({"hand": "Qs Qh 9d 5d 3c", "effort": "instant"})
+    near = dealing.neighbour(result, random.Random(1))
+    assert (near.position.hand ^ result.position.hand).bit_count() == 2
+    kept = near.position.hand & result.position.hand
+    assert [row & kept for row in near.best.board] == [row & kept for row in result.best.board]
 
 
 def test_a_seed_repeats_its_deal():

@@ -31,9 +31,18 @@ def accuracy_rows(groups: list[dict[str, Any]], link_by: str = "", read_only: bo
             "label": group["label"],
             "value": group["accuracy"],
             "note": f"{amount(group['loss'])} lost · {count(group['decisions'])} hands",
-            "href": f"{reverse('drills:practice')}?{urlencode({link_by: group['key']})}"
-            if link_by and not read_only
-            else "",
+            "href": "" if read_only else _drill_address(link_by, group["key"]),
         }
         for group in sorted(groups, key=lambda group: group["accuracy"])
     ]
+
+
+def _drill_address(link_by: str, key: str) -> str:
+    query = {link_by: key} if link_by and key else {}
+    if link_by == "street" and not (key.isdecimal() and int(key)):
+        query = {"kind": "fantasyland" if key == "fantasyland" else "opening"}
+    elif link_by == "room" and key:
+        query = {"room": key.removeprefix("room-")} if key.startswith("room-") else {"format": key}
+    elif link_by == "facing_fantasy" and key != "fantasy":
+        query = {}
+    return f"{reverse('drills:practice')}?{urlencode(query)}" if query else ""

@@ -102,7 +102,7 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
         "library": library.slug,
         "seat": filters.get("seat"),
         "theme": filters.get("theme"),
-        "close": filters.get("closeness") == "close" and 1,
+        "closeness": filters.get("closeness"),
         "misses": filters.get("missed") and 1,
         "pattern": filters.get("pattern"),
     }

@@ -9,6 +9,8 @@ const MOST_MARKS = 40;
 const FEWEST_ENDLESS_MARKS = 20;
 const LONGEST_THOUGHT = 3600; // seconds; beyond it the player was away
 const HURRY_AT = 3;
+const CLOCKS = "drill-clocks";
+const MOST_CLOCKS = 10;
 const REASONS = { review: "Review", again: "Once more", retry: "Retry" };
 
 const part = (name) => document.querySelector(`[data-${name}]`);
@@ -22,19 +24,21 @@ const feedback = new Feedback((graded) => update(graded.session));
 const board = new Board(part("board"), { onSubmit: check, onNext: next });
 
 function next() {
+  history.replaceState(null, "", location.pathname);
   if (!session.question) return location.reload(); // the same address now shows the summary
   question = session.question;
   feedback.clear();
   board.load(question);
   drawWhy();
   drawProgress(true);
-  shownAt = performance.now();
+  shownAt = firstShown();
   startClock();
 }
 
 async function check(set) {
   const seconds = elapsed();
-  const answer = { board: set, number: question.number, seconds: seconds < LONGEST_THOUGHT ? seconds : undefined };
+  const timed = session.clock || seconds < LONGEST_THOUGHT;
+  const answer = { board: set, number: question.number, seconds: timed ? Math.min(seconds, LONGEST_THOUGHT) : undefined };
   let graded;
   try {
     // The number makes a second try count once.
@@ -46,17 +50,46 @@ async function check(set) {
     return;
   }
   clearInterval(ticker);
-  feedback.show(graded, `/api/v1/answers/${graded.id}/?html=1`);
-  update(graded.session);
+  showFeedback(graded, graded.session);
   if (!sameBoard(graded.yours.board, set)) {
     board.showError("You had already set this hand elsewhere. That answer stands, and this is its grade.");
   }
 }
 
+/** The address names the answer, so that a reload brings its feedback back. */
+function showFeedback(graded, latest) {
+  history.replaceState(null, "", `?answer=${graded.id}`);
+  feedback.show(graded, `/api/v1/answers/${graded.id}/?html=1`);
+  update(latest);
+}
+
+function resume({ question: asked, graded }) {
+  question = asked;
+  board.load(question, { placed: graded.yours.board });
+  drawWhy();
+  showFeedback(graded, session);
+}
+
+/** A clocked hand's time runs on through a reload. */
+function firstShown() {
+  const now = Date.now();
+  if (!session.clock) return now;
+  try {
+    const clocks = JSON.parse(localStorage.getItem(CLOCKS) ?? "[]");
+    const [, number, at] = clocks.find(([id]) => id === session.id) ?? [];
+    if (number === question.number) return at;
+    const others = clocks.filter(([id]) => id !== session.id).slice(-MOST_CLOCKS);
+    localStorage.setItem(CLOCKS, JSON.stringify([...others, [session.id, question.number, now]]));
+  } catch {
+    // A browser may forbid storage, and then the clock starts afresh.
+  }
+  return now;
+}
+
 function update(latest) {
   session = latest;
   drawProgress(false);
-  board.offerNext(session.question ? "Next hand" : "See summary");
+  board.offerNext(session.question ? (session.whole_hand ? "Next street" : "Next hand") : "See summary");
 }
 
 function drawWhy() {
@@ -78,7 +111,7 @@ function drawProgress(isPlacing) {
 }
 
 function elapsed() {
-  return Math.round((performance.now() - shownAt) / 100) / 10;
+  return Math.max(0, Math.round((Date.now() - shownAt) / 100) / 10);
 }
 
 function startClock() {
@@ -95,4 +128,5 @@ function startClock() {
   ticker = setInterval(tick, 200);
 }
 
-next();
+if (session.reading) resume(session.reading);
+else next();
