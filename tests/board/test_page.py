@@ -1,4 +1,6 @@
+import re
 from dataclasses import replace
+from html import unescape
 from urllib.parse import urlsplit
 
 import pytest
@@ -170,3 +172,16 @@ def test_a_rollout_that_costs_nothing_says_so(player, trial_user):
     assert "Roll out · free" in player.get(estimate).text
     player.post(f"{estimate}further/")
     assert left(trial_user) == 24
+
+
+def test_a_drills_feedback_opens_its_position_with_the_same_grade(player, api, trial_user):
+    make_library()
+    client = api(trial_user)
+    drill = client.post("/api/v1/drills/", {"library": "pineapple"}).json()
+    position = parse_position({name: drill["question"][name] for name in ("hand", "opponents")})
+    third = str(solver.estimate(position).distinct[2].board)
+    graded = client.post(f"/api/v1/drills/{drill['id']}/answers/?html=1", {"board": third}).json()
+    [link] = re.findall(r'href="([^"]+)"[^>]*>Open on the board', graded["html"]["feedback"])
+    page = player.get(unescape(link))
+    assert (page.context["verdict"].loss, page.context["verdict"].grade) == (graded["loss"], graded["grade"])
+    assert "Open on the board" not in page.text

@@ -18,11 +18,10 @@ from trainer.board.figures import Figures
 from trainer.board.models import Link, Step
 from trainer.board.text import as_text
 from trainer.core.errors import Refusal
-from trainer.core.ratelimit import Limit
+from trainer.core.ratelimit import SHARED_VIEWS
 from trainer.solves import refining
 
 MOST_LINKS: Final = 1_000
-SHARED_VIEWS: Final = Limit("answers and pictures of shared links", 120)
 
 
 class Gone(Refusal):

@@ -90,6 +90,7 @@ TRAINER_MOVES = Limit("Trainer moves", 2_000, 5 * MINUTE)
 
 FREE_ROLLOUTS = Limit("free rollouts", 30)
 VISITOR_ANSWERS = Limit("answers without an account", 30)
+SHARED_VIEWS = Limit("answers and pictures of shared links", 120)
 IMPORTS = Limit("imports", 20, HOUR)
 EXPORTS = Limit("exports", 60, HOUR)
 CODES = Limit("tries at a code or link", 10, 10 * MINUTE, guards_secret=True)

@@ -16,6 +16,7 @@ from trainer.accounts.request import signed_in
 from trainer.board import picture, sharing, text
 from trainer.board.models import Link
 from trainer.core.paging import page_of
+from trainer.core.ratelimit import SHARED_VIEWS
 from trainer.solves import refining
 
 PAGE_SIZE: Final = 20
@@ -90,5 +91,5 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
 @never_cache
 def preview(request: HttpRequest, token: str) -> HttpResponse:
     found = sharing.find(token)
-    sharing.SHARED_VIEWS.check(request)
+    SHARED_VIEWS.check(request)
     return HttpResponse(picture.picture_of(found.first_position), content_type="image/png")
