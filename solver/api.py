@@ -46,9 +46,12 @@ def analyse(
     return replace(jobs.result(parsed, outputs), seconds=round(time.perf_counter() - started, 4))
 
 
-def estimate(position: Position, only: Sequence[Board] | None = None, top: int | None = None) -> Result:
-    """The `instant` result."""
-    return analyse(SolveRequest(position, "instant", tuple(dict.fromkeys(only)) if only else None, top=top))
+def estimate(
+    position: Position, only: Sequence[Board] | None = None, top: int | None = None, *, look_ahead: bool = True
+) -> Result:
+    """The `instant` result. Without `look_ahead` it is the bare network's: weaker, and several times sooner."""
+    boards = tuple(dict.fromkeys(only)) if only else None
+    return analyse(SolveRequest(position, "instant", boards, top=top, look_ahead=look_ahead))
 
 
 def explore(request: Mapping[str, Any]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Final
 from solver.request import SolveRequest
 from solver.result import Result
 from solver.search import race
-from solver.search.efforts import EFFORTS, UNITS_A_SECOND, expected_seconds, rollout_work
+from solver.search.efforts import allowed_work, effort_for, rollout_work, slowness
 from solver.search.tally import Tally, by_round, standings
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def prepare(request: SolveRequest) -> None:
     """Loads the weights and kernels that a request needs, which is no part of the time that a solve reports."""
     contest = _contest(request)
     if contest.placements and contest.needs_rollouts:
-        contest.judge.samples(contest.placements[:1], request.seed, 0, 0)
+        contest.samples(contest.placements[:1], 0, 0)
 
 
 def _rounds(outputs: Iterable[Json]) -> list[Tally]:
@@ -48,7 +48,7 @@ def _next_round(contest: "Contest", rounds: Sequence[Tally]) -> race.Round | Non
     request = contest.request
     if not contest.needs_rollouts:
         return None
-    effort = EFFORTS[request.effort]
+    effort = effort_for(request)
     budget = int(effort.work / rollout_work(request.position))
     # Taiwanese scores all its settings on each deal for the price of one, so there is nothing to gain by racing.
     if request.rollouts or request.position.kind == "taiwanese":
@@ -64,7 +64,7 @@ def next_chunks(request: SolveRequest, outputs: Sequence[Json], shared_by: int =
     coming = _next_round(_contest(request), rounds)
     if coming is None:
         return []
-    work = coming.rollouts * rollout_work(request.position, len(coming.candidates))
+    work = coming.rollouts * rollout_work(request.position, len(coming.candidates)) * slowness(request.position)
     shared_by = max(shared_by, 2 if work > _CHUNK_WORK else 1)
     pieces = min(math.ceil(work / _CHUNK_WORK / shared_by) * shared_by, coming.rollouts)
     done = sum(tally.count for tally in rounds)
@@ -83,7 +83,7 @@ def run_chunk(request: SolveRequest, chunk: Json) -> Json:
     started, end = time.perf_counter(), chunk["first"] + chunk["count"]
 
     def tally(first: int) -> Tally:
-        samples = contest.judge.samples(boards, request.seed, first, min(_ROLLOUTS_AT_ONCE, end - first))
+        samples = contest.samples(boards, first, min(_ROLLOUTS_AT_ONCE, end - first))
         return Tally.of(chunk["round"], chunk["candidates"], samples, len(contest.parts))
 
     whole = reduce(Tally.__add__, map(tally, range(chunk["first"], end, _ROLLOUTS_AT_ONCE)))
@@ -97,7 +97,7 @@ def merged(outputs: Iterable[Json]) -> list[Json]:
 
 def progress(request: SolveRequest, outputs: Iterable[Json]) -> float:
     """The share of the allowed work that is done. A race may end before it reaches 1."""
-    allowed = expected_seconds(request) * UNITS_A_SECOND
+    allowed = allowed_work(request)
     done = sum(output["count"] * rollout_work(request.position, len(output["candidates"])) for output in outputs)
     return min(done / allowed, 1.0) if allowed else 1.0
 

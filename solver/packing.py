@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from solver.game.board import Board
 from solver.game.cards import cards_of
 from solver.game.position import Position
+from solver.outcomes import FLAT_NAMES, Outcomes
 from solver.result import DECIMALS, ESTIMATE_DECIMALS, FIGURES, PARTS, Candidate, Method, Result
 
 _METHODS: Final = get_args(Method)
@@ -26,7 +27,12 @@ _DISCARDED: Final = 3
 def pack(result: Result) -> bytes:
     candidates = result.candidates
     names = [name for name in FIGURES if any(getattr(each, name) is not None for each in candidates)]
-    figures = np.array([[getattr(each, name) for each in candidates] for name in names], float)
+    columns = [[getattr(each, name) for each in candidates] for name in names]
+    shares = [each.outcomes.flat() if each.outcomes else {} for each in candidates]
+    for name in filter(set().union(*shares).__contains__, FLAT_NAMES):
+        names.append(name)
+        columns.append([flat.get(name) for flat in shares])
+    figures = np.array(columns, float)
     steps = np.rint(np.nan_to_num(figures) * _SCALE).astype(np.int64)
     coarse, fine = np.divmod(steps - _implied(names, steps), _FINE_STEPS)
     # Zero stands for null, and the sign goes in the lowest bit so that the high bytes stay empty.
@@ -60,13 +66,20 @@ def unpack(packed: bytes) -> Result:
             discard=hand & ~boards[place].cards,
             method=_METHODS[method],
             same_as=boards[place - twin] if twin else None,
-            **dict(zip(names, values, strict=True)),
+            **_fields(dict(zip(names, values, strict=True))),
         )
         for place, (twin, method, values) in enumerate(
             zip(twins.tolist(), methods.tolist(), figures.T.tolist(), strict=True)
         )
     )
     return replace(bare, candidates=candidates)
+
+
+def _fields(figures: dict[str, Any]) -> dict[str, Any]:
+    if "scoop_rate" not in figures:
+        return figures
+    outcomes = None if figures["scoop_rate"] is None else Outcomes.from_flat(figures)
+    return {name: figures[name] for name in FIGURES if name in figures} | {"outcomes": outcomes}
 
 
 def _implied(names: list[str], steps: NDArray[np.int64]) -> NDArray[np.int64]:

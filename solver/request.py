@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from solver.game.board import Board
 from solver.game.errors import MalformedInputError
-from solver.game.fields import read_choice, read_list, read_object, read_text, read_whole
+from solver.game.fields import read_choice, read_flag, read_list, read_object, read_text, read_whole
 from solver.game.formats import DEFAULT_FORMAT
 from solver.game.notation import (
     number_jokers,
@@ -28,7 +28,7 @@ MOST_ROLLOUTS: Final = 1_000_000
 MOST_ONLY: Final = 232
 MOST_TOP: Final = 1_000_000
 MOST_SEED: Final = 2**63 - 1
-_FIELDS = ("op", *POSITION_FIELDS, "effort", "only", "rollouts", "top", "seed")
+_FIELDS = ("op", *POSITION_FIELDS, "effort", "only", "rollouts", "top", "seed", "look_ahead", "outcomes")
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ class SolveRequest:
     rollouts: int | None = None
     top: int | None = None
     seed: int = DEFAULT_SEED
+    look_ahead: bool = True  # only `instant` does
+    outcomes: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return self.position.to_json() | {
@@ -47,6 +49,8 @@ class SolveRequest:
             "rollouts": self.rollouts,
             "top": self.top,
             "seed": self.seed,
+            **({} if self.look_ahead else {"look_ahead": False}),
+            **({"outcomes": True} if self.outcomes else {}),
         }
 
     def relabel(self, suits: SuitMap) -> "SolveRequest":
@@ -78,6 +82,8 @@ def parse_request(request: Mapping[str, Any]) -> SolveRequest:
         rollouts=read_whole(given["rollouts"], "rollouts", 1, MOST_ROLLOUTS) if "rollouts" in given else None,
         top=read_whole(given["top"], "top", 1, MOST_TOP) if "top" in given else None,
         seed=read_whole(given.get("seed", DEFAULT_SEED), "seed", -MOST_SEED, MOST_SEED),
+        look_ahead=read_flag(given.get("look_ahead", True), "look_ahead"),
+        outcomes=read_flag(given.get("outcomes", False), "outcomes"),
     )
 
 

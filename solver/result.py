@@ -1,7 +1,7 @@
 """What a solve finds. It is JSON only at the edges, through `to_json` and `from_json`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Final, Literal
 
@@ -11,6 +11,7 @@ from solver.game.notation import parse_cards
 from solver.game.position import Position
 from solver.game.score import TAIWANESE_PARTS
 from solver.game.suits import SAME_SUITS, SuitMap, relabel_board, relabel_cards
+from solver.outcomes import Outcomes
 from solver.request import SolveRequest, parse_request
 
 Method = Literal["rollouts", "exact", "estimate"]
@@ -44,11 +45,13 @@ class Candidate:
     fantasy_rate: float | None = None
     loss: float = 0.0
     loss_ci95: float | None = None
+    estimate_error: float | None = None  # an estimate's `loss` is within so much of the truth, 95% of the time
     top_points: float | None = None
     middle_points: float | None = None
     bottom_points: float | None = None
     sweep_bonus: float | None = None
     sweep_rate: float | None = None
+    outcomes: Outcomes | None = field(default=None, hash=False)
     same_as: Board | None = None  # an earlier candidate that differs only by equivalent suits
 
     @property
@@ -81,6 +84,7 @@ class Candidate:
             **{name: getattr(self, name) for name in names},
             "tied": self.tied,
             "same_as": self.same_as and str(self.same_as),
+            **({"outcomes": self.outcomes.to_json()} if self.outcomes else {}),
         }
 
     @classmethod
@@ -91,13 +95,14 @@ class Candidate:
             discard=parse_cards(written.get("discard", ""), jokers=True),
             method=written["method"],
             same_as=_read_board(written["same_as"]) if written.get("same_as") else None,
+            outcomes=Outcomes(**written["outcomes"]) if written.get("outcomes") else None,
             **{name: written[name] for name in FIGURES if name in written},
         )
 
 
 # The fields that are numbers.
 FIGURES: Final = tuple(
-    field.name for field in fields(Candidate) if field.name not in ("board", "discard", "method", "same_as")
+    each.name for each in fields(Candidate) if each.name not in ("board", "discard", "method", "outcomes", "same_as")
 )
 _OPEN_FACE_FIGURES = tuple(name for name in FIGURES if name not in TAIWANESE_FIGURES)
 

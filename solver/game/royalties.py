@@ -1,7 +1,9 @@
 """What one row earns, by its strength: royalties, and its part in reaching or keeping Fantasyland."""
 
+from typing import Final
+
 from solver.game.board import BOTTOM, MIDDLE, TOP
-from solver.game.cards import ACE, EIGHT, NINE, QUEEN, SEVEN, SIX
+from solver.game.cards import ACE, EIGHT, NINE, QUEEN, SEVEN, SIX, TEN
 from solver.game.rules import Rules
 from solver.game.strength import (
     FULL_HOUSE,
@@ -15,7 +17,31 @@ from solver.game.strength import (
     rank_at,
 )
 
+HIGH_KINDS: Final = (
+    "high_card",
+    "pair",
+    "two_pair",
+    "trips",
+    "straight",
+    "flush",
+    "full_house",
+    "quads",
+    "straight_flush",
+    "royal_flush",
+)
+LOW_KINDS: Final = ("ten_low", "nine_low", "eight_low", "seven_low", "wheel")
 _LOW_PAYS = {NINE: 1, EIGHT: 2, SEVEN: 4}
+
+
+def kind_names(rules: Rules, row: int) -> tuple[str, ...]:
+    return LOW_KINDS if row == MIDDLE and rules.format.low_middle else HIGH_KINDS
+
+
+def hand_kind(rules: Rules, row: int, strength: int) -> int:
+    """A legal row's place in `kind_names`."""
+    if row == MIDDLE and rules.format.low_middle:
+        return TEN - low_rank_at(strength) + (strength == WHEEL)
+    return category_of(strength) + ((category_of(strength), rank_at(strength)) == (STRAIGHT_FLUSH, ACE))
 
 
 def royalty(rules: Rules, row: int, strength: int) -> int:
@@ -29,7 +55,7 @@ def royalty(rules: Rules, row: int, strength: int) -> int:
     if category < TRIPS:
         return 0
     chart = rules.bottom_royalties if row == BOTTOM else rules.middle_royalties
-    return chart[category - TRIPS + ((category, rank) == (STRAIGHT_FLUSH, ACE))]
+    return chart[hand_kind(rules, row, strength) - TRIPS]
 
 
 def entry_cards(rules: Rules, row: int, strength: int) -> int:

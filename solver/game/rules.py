@@ -126,11 +126,6 @@ class Rules:
         declared = {*values, *dict(self.own_values)}
         return replace(priced, own_values=tuple(pair for pair in priced.fantasy_values if pair[0] in declared))
 
-    def pinned(self) -> "Rules":
-        """Declares any price that is not today's, so that it survives being written as a request."""
-        today = parse_rules(self.format.key, self.house()).fantasy_values
-        return self.with_own_values(dict(set(self.fantasy_values) - set(today)))
-
 
 def _by_count(values: tuple[tuple[int, float], ...]) -> dict[str, float]:
     return {str(cards): points for cards, points in values}

@@ -4,6 +4,7 @@ import numpy as np
 
 from solver.game.formats import FORMATS
 from solver.game.rules import Rules, default_rules, measured_fantasyland
+from solver.policy import layout
 from solver.policy import records as r
 from solver.policy.weights import Arrays
 
@@ -51,9 +52,9 @@ def _revalued(weights: Arrays, rules: Rules) -> Arrays:
 def _facing_new_counts(weights: Arrays, rules: Rules) -> r.Array:
     """An opponent with a number of cards that the network never met looks like one with the nearest that it did."""
     first, known = weights["first"].copy(), FORMATS[rules.format.key].fantasy_counts
-    turns = first[r.TURN_AT :].reshape(r.STAGES, -1, r.MOST_SEATS - 1, r.HIDDEN)
+    turns = first[layout.TURN_AT :].reshape(r.STAGES, -1, r.MOST_SEATS - 1, r.HIDDEN)
     for cards in rules.format.fantasy_counts:
-        turns[:, cards - r.FANTASY_STANDING] = turns[
-            :, min(known, key=lambda met: abs(met - cards)) - r.FANTASY_STANDING
+        turns[:, cards - layout.FANTASY_STANDING] = turns[
+            :, min(known, key=lambda met: abs(met - cards)) - layout.FANTASY_STANDING
         ]
     return first

@@ -7,7 +7,7 @@ import numpy as np
 from solver.game.board import FULL_BOARD
 from solver.policy.features import OPENING_CARDS
 from solver.policy.jit import inline, step
-from solver.policy.records import Array, Engine, Seat, Table, Work
+from solver.policy.records import Array, Engine, Seat, Seating, Work
 
 NOBODY: Final = -1
 
@@ -86,7 +86,7 @@ def draw_size(engine: Engine, seat: Seat) -> int:
 
 
 @inline
-def next_player(table: Table) -> int:
+def next_player(table: Seating) -> int:
     """The earliest seat among those with the fewest cards, or NOBODY when the hand is over."""
     player, fewest = NOBODY, FULL_BOARD
     for seat in range(table.players):

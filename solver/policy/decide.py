@@ -4,6 +4,8 @@ A player sees the boards, their own hand and their own discards. `_unseen` is th
 the deck is never passed in. A move's value is the sum over opponents of its value against each.
 """
 
+import math
+
 from solver.game.board import BOTTOM, FULL_BOARD, MIDDLE, TOP
 from solver.policy import records as r
 from solver.policy.features import (
@@ -18,7 +20,7 @@ from solver.policy.features import (
 from solver.policy.jit import inline, kernel, step
 from solver.policy.machine import copy_record, count_bits, lowest_bit, rectify, store
 from solver.policy.network import feature_sum, head_value, load_hidden, second_layer
-from solver.policy.records import Array, Engine, Finish, Seat, Table, Work
+from solver.policy.records import Array, Engine, Finish, Seat, Seating, Work
 from solver.policy.rows import (
     bonus,
     describe_row,
@@ -31,13 +33,13 @@ from solver.policy.rows import (
     row_size,
     see_live_cards,
     settle,
-    settle_seat,
     staked_net,
 )
+from solver.policy.stacks import capped_worth, choose_curve
 
 
 @inline
-def _unseen(engine: Engine, table: Table, player: int) -> int:
+def _unseen(engine: Engine, table: Seating, player: int) -> int:
     seen = table.seats[player].discards
     for other in range(table.players):
         rows = table.seats[other].rows
@@ -133,7 +135,7 @@ def _rank_covered_moves_lower(work: Work, count: int) -> None:
 
 
 @step
-def _sum_rows(engine: Engine, work: Work, table: Table, rival: int, placed: int) -> None:
+def _sum_rows(engine: Engine, work: Work, table: Seating, rival: int, placed: int) -> None:
     """First-layer sums for the shared features and for each wanted row, which many moves then reuse."""
     store(work.shared_sum, feature_sum(engine, work, shared_features(engine, work, table, rival, placed)))
     for which in range(r.ROWS):
@@ -155,8 +157,38 @@ def _activate(engine: Engine, work: Work, move: Array, hidden: Array) -> None:
     store(hidden, rectify(sums + load_hidden(row_sums[MIDDLE, middle]) + load_hidden(row_sums[BOTTOM, bottom])))
 
 
+@inline
+def add_own_part(targets: Array, finish: Finish, sign: float) -> None:
+    """The part of each head that a finished board fixes by itself."""
+    targets[r.EV_HEAD] += sign * bonus(finish)
+    targets[r.ROYALTY_HEAD] += sign * finish.royalties
+    targets[r.FANTASY_NET_HEAD] += sign * finish.fantasy_value
+    targets[r.FOUL_HEAD] += sign * finish.fouled
+    targets[r.FANTASY_RATE_HEAD] += sign * (finish.next_fantasy > 0)
+
+
+@inline
+def _complete_heads(work: Work, finish: Finish) -> None:
+    """For a finished board the network gives only what depends on the opponent."""
+    work.heads[r.FOUL_HEAD] = work.heads[r.FANTASY_RATE_HEAD] = 0
+    add_own_part(work.heads, finish, 1.0)
+
+
+@step
+def _add_capped_values(engine: Engine, work: Work, count: int, placed: int, facing_fantasy: bool, stack: float) -> None:
+    layers = engine.value[placed - OPENING_CARDS]
+    choose_curve(engine, work, placed - OPENING_CARDS, facing_fantasy, stack)
+    for at in range(count):
+        second = second_layer(layers, work.hiddens[at])
+        for head in range(r.HEADS):
+            work.heads[head] = head_value(layers, second, head)
+        if placed == FULL_BOARD:
+            _complete_heads(work, work.finishes[work.listed[at]])
+        work.values[at] += capped_worth(work.curve, work.heads, stack)
+
+
 @kernel
-def weigh_moves(engine: Engine, work: Work, table: Table, player: int, hand: int, every_move: bool) -> int:
+def weigh_moves(engine: Engine, work: Work, table: Seating, player: int, hand: int, every_move: bool) -> int:
     """Fills `work.listed` with moves and `work.values` with theirs, and returns how many.
 
     Unless `every_move`, a move that is plainly no better than another may be left out, and a lone move is not valued.
@@ -180,8 +212,9 @@ def weigh_moves(engine: Engine, work: Work, table: Table, player: int, hand: int
     for rival in range(table.players):
         if rival == player:
             continue
+        stack = pair_stack(table, player, rival)
         if last and table.seats[rival].placed == FULL_BOARD:
-            theirs, stack = table.seats[rival].finish, pair_stack(table, player, rival)
+            theirs = table.seats[rival].finish
             for at in range(count):
                 work.values[at] += pair_net(engine, work.finishes[work.listed[at]], theirs, stack)
             continue
@@ -189,6 +222,9 @@ def weigh_moves(engine: Engine, work: Work, table: Table, player: int, hand: int
         _sum_rows(engine, work, table, rival, placed)
         for at in range(count):
             _activate(engine, work, engine.moves[work.move_set, work.listed[at]], work.hiddens[at])
+        if stack < math.inf:
+            _add_capped_values(engine, work, count, placed, table.seats[rival].fantasy > 0, stack)
+            continue
         for at in range(count):
             work.values[at] += head_value(layers, second_layer(layers, work.hiddens[at]), r.EV_HEAD)
             if last:  # a finished board's own bonus is known, so the network gives only the rest
@@ -215,7 +251,7 @@ def make_move(engine: Engine, work: Work, seat: Seat, hand: int, at: int) -> Non
 
 
 @kernel
-def play(engine: Engine, work: Work, table: Table, player: int, hand: int) -> None:
+def play(engine: Engine, work: Work, table: Seating, player: int, hand: int) -> None:
     best = 0
     for at in range(1, weigh_moves(engine, work, table, player, hand, False)):
         if work.values[at] > work.values[best]:
@@ -224,7 +260,7 @@ def play(engine: Engine, work: Work, table: Table, player: int, hand: int) -> No
 
 
 @kernel
-def assess(engine: Engine, work: Work, table: Table, player: int, rival: int) -> int:
+def assess(engine: Engine, work: Work, table: Seating, player: int, rival: int) -> int:
     """Runs the whole network on a player's board as it stands, against one opponent.
 
     Fills the seat's `hidden`, `work.heads` and `work.features`, and returns the number of features.
@@ -246,44 +282,23 @@ def assess(engine: Engine, work: Work, table: Table, player: int, rival: int) ->
     return count
 
 
-@inline
-def add_own_part(targets: Array, finish: Finish, sign: float) -> None:
-    """The part of each head that a finished board fixes by itself."""
-    targets[r.EV_HEAD] += sign * bonus(finish)
-    targets[r.ROYALTY_HEAD] += sign * finish.royalties
-    targets[r.FANTASY_NET_HEAD] += sign * finish.fantasy_value
-    targets[r.FOUL_HEAD] += sign * finish.fouled
-    targets[r.FANTASY_RATE_HEAD] += sign * (finish.next_fantasy > 0)
+@step
+def appraise_seat(engine: Engine, work: Work, table: Seating, player: int, rival: int) -> float:
+    """Fills `work.heads` for a player's board against one opponent, and returns its worth under their stack.
 
-
-@kernel
-def appraise(engine: Engine, work: Work, start: Table, table: Table, player: int, boards: Array, out: Array) -> None:
-    """Fills `out` (count, rivals, HEADS) with the network's heads for `boards` (count, 4): rows, then discards.
-
-    `table` is scratch. Against a finished board, a finished one gets its true score before any stack.
+    Against a finished board, a finished one gets its true score.
     """
-    for number in range(len(boards)):
-        copy_record(table, start)
-        seat = table.seats[player]
-        seat.placed = placed_after(engine, seat)
-        seat.discards |= boards[number, r.ROWS]
-        for which in range(r.ROWS):
-            seat.shapes[which] = grown_shape(engine, seat.shapes[which], boards[number, which] & ~seat.rows[which])
-            seat.rows[which] = boards[number, which]
-        last = seat.placed == FULL_BOARD
-        if last:
-            settle_seat(engine, seat)
-        for rival in range(table.players):
-            if rival == player:
-                continue
-            heads, other = out[number, rival - (rival > player)], table.seats[rival]
-            if last and other.placed == FULL_BOARD:
-                heads[r.EV_HEAD] = row_points(engine, seat.finish, other.finish) - bonus(other.finish)
-                heads[r.ROYALTY_HEAD], heads[r.FANTASY_NET_HEAD] = -other.finish.royalties, -other.finish.fantasy_value
-            else:
-                assess(engine, work, table, player, rival)
-                for head in range(r.HEADS):
-                    heads[head] = work.heads[head]
-            if last:
-                heads[r.FOUL_HEAD] = heads[r.FANTASY_RATE_HEAD] = 0
-                add_own_part(heads, seat.finish, 1.0)
+    seat, other, stack = table.seats[player], table.seats[rival], pair_stack(table, player, rival)
+    if seat.placed == FULL_BOARD and other.placed == FULL_BOARD:
+        work.heads[r.EV_HEAD] = row_points(engine, seat.finish, other.finish) - bonus(other.finish)
+        work.heads[r.ROYALTY_HEAD] = -other.finish.royalties
+        work.heads[r.FANTASY_NET_HEAD] = -other.finish.fantasy_value
+        _complete_heads(work, seat.finish)
+        return pair_net(engine, seat.finish, other.finish, stack)
+    assess(engine, work, table, player, rival)
+    if seat.placed == FULL_BOARD:
+        _complete_heads(work, seat.finish)
+    if stack == math.inf:
+        return work.heads[r.EV_HEAD]
+    choose_curve(engine, work, seat.placed - OPENING_CARDS, other.fantasy > 0, stack)
+    return capped_worth(work.curve, work.heads, stack)

@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import product
 from typing import Any, Final
@@ -14,14 +14,15 @@ from solver.game.board import BOTTOM, FULL_BOARD, MIDDLE, TOP, Board
 from solver.game.cards import KING, NINE, QUEEN, SIX, cards_of, deck, rank_of
 from solver.game.formats import FORMATS
 from solver.game.position import splits
-from solver.game.royalties import entry_cards, keeps_fantasy, royalty, stay_cards
+from solver.game.royalties import entry_cards, hand_kind, keeps_fantasy, royalty, stay_cards
 from solver.game.rules import Rules
 from solver.game.strength import FIVE_HIGH_STRAIGHT, KICKER_BITS, NO_LOW, low_strength_of_ranks, strength_of_ranks
 from solver.policy import records as r
 from solver.policy.adapting import adapted
-from solver.policy.records import Engine, Seat, Table, Work, new_record
+from solver.policy.records import Engine, Seat, Seating, Work, new_record
 from solver.policy.rows import settle_seat
 from solver.policy.shapes import HIGH, LOW, renumbered, shape_tables
+from solver.policy.stacks import shipped_curves
 from solver.policy.weights import FIRST_SCALE, SECOND_SCALE, Arrays, shipped_weights
 
 # Counts of outs, and of helpers, at which `out_code` moves up a step.
@@ -59,6 +60,7 @@ def build_engine(rules: Rules, weights: Arrays) -> Engine:
     _set_goals(engine, rules)
     set_rewards(engine, rules)
     set_weights(engine, weights)
+    engine["stack_curves"] = shipped_curves()[game.key]
     return engine
 
 
@@ -67,6 +69,7 @@ def set_rewards(engine: Engine, rules: Rules) -> None:
         "royalty": royalty,
         "entry": entry_cards,
         "keeps": keeps_fantasy,
+        "hand_kind": hand_kind,
     }
     for which, kind in enumerate(engine["kinds"]):
         plain = shape_tables()["plain_strength"][kind]
@@ -101,10 +104,12 @@ def set_weights(engine: Engine, weights: Arrays) -> None:
     engine["beats"], engine["legal_share"] = weights["beats"], weights["legal_share"]
 
 
-def new_table(players: int, stack: float | None = None) -> Table:
+def new_table(players: int, stack: float | None = None, stacks: Sequence[float] | None = None) -> Seating:
     table = np.zeros(1, r.TABLE)[0]
     table["players"], table["stack"] = players, math.inf if stack is None else stack
-    table["stakes"] = math.inf
+    table["stakes"], table["settling"] = math.inf, range(r.MOST_SEATS)
+    if stacks:
+        table["stakes"][:players] = stacks
     return table
 
 

@@ -5,38 +5,41 @@ Nothing here names a suit, so suit-equivalent positions look the same. `side` is
 
 from typing import Final
 
+import numpy as np
+
 from solver.game.board import BOTTOM, MIDDLE, TOP
 from solver.game.cards import EVERY_SUIT, JOKER_RANK, JOKERS, NATURALS, TEN
+from solver.policy import layout
 from solver.policy import records as r
 from solver.policy.jit import inline, step
 from solver.policy.machine import count_bits, lowest_bit
-from solver.policy.records import Engine, Row, Table, Work
+from solver.policy.records import Engine, Row, Seating, Work
 from solver.policy.rows import describe_row, out_code, row_size, suit_cards
 from solver.policy.shapes import HIGH, LOW
 
 OWN: Final = 0
 THEIRS: Final = 1
 OPENING_CARDS: Final = 5
-GOAL_REACHED: Final = r.OUT_CODES - 1
+GOAL_REACHED: Final = layout.OUT_CODES - 1
 ORDER_FEATURES: Final = 4  # that `order_features` adds
 _UNDER_TEN: Final = (1 << TEN) - 1
 
 
 @inline
 def _add(work: Work, at: int, feature: int) -> int:
-    work.features[at & 0x7F] = feature  # the mask only spares a check for a negative index
+    work.features[np.uint8(at)] = feature  # unsigned, to spare a check for a negative index
     return at + 1
 
 
 @step
 def row_features(engine: Engine, work: Work, at: int, side: int, which: int, row: Row) -> int:
     """One row alone: its made hand, its ranks with their live cards, its draws, and its outs to two goals."""
-    base, held = r.ROWS_AT + (side * r.ROWS + which) * r.ROW_FEATURES, row_size(which) - row.slots
-    at = _add(work, at, base + r.MADE_AT + held * r.CLASSES + engine.shapes.made[row.kind, row.state])
+    base, held = layout.ROWS_AT + (side * r.ROWS + which) * layout.ROW_FEATURES, row_size(which) - row.slots
+    at = _add(work, at, base + layout.MADE_AT + held * layout.CLASSES + engine.shapes.made[row.kind, row.state])
     if row.slots == 0:
         if row.cards & JOKERS:
-            at = _add(work, at, base + r.RANK_AT + JOKER_RANK * 12 + 8)
-        return _add(work, at, base + r.DETAIL_AT + engine.shapes.detail[row.kind, row.state])
+            at = _add(work, at, base + layout.RANK_AT + JOKER_RANK * 12 + 8)
+        return _add(work, at, base + layout.DETAIL_AT + engine.shapes.detail[row.kind, row.state])
     if held == 0:
         return at
     ranks = engine.shapes.ranks[row.shape]
@@ -44,11 +47,11 @@ def row_features(engine: Engine, work: Work, at: int, side: int, which: int, row
         rank = lowest_bit(ranks)
         ranks &= ranks - 1
         copies = min(count_bits(row.cards & EVERY_SUIT << rank), 3)
-        at = _add(work, at, base + r.RANK_AT + rank * 12 + (copies - 1) * 4 + work.live_ranks[rank])
+        at = _add(work, at, base + layout.RANK_AT + rank * 12 + (copies - 1) * 4 + work.live_ranks[rank])
     for goal in range(2):
         target = engine.goals[which, goal]
         code = GOAL_REACHED if (row.kind == HIGH) & (row.strength > target) else out_code(engine, work, row, target)
-        at = _add(work, at, base + r.GOAL_AT + (goal * 4 + row.slots - 1) * r.OUT_CODES + code)
+        at = _add(work, at, base + layout.GOAL_AT + (goal * 4 + row.slots - 1) * layout.OUT_CODES + code)
     return at if which == TOP else _draw_features(engine, work, at, base, row)
 
 
@@ -56,16 +59,18 @@ def row_features(engine: Engine, work: Work, at: int, side: int, which: int, row
 def _draw_features(engine: Engine, work: Work, at: int, base: int, row: Row) -> int:
     held, suited, suit = 5 - row.slots, row.state & 1, suit_cards(row.cards)
     if suited and row.cards & NATURALS:
-        at = _add(work, at, base + r.FLUSH_AT + held * 14 + count_bits(work.live & suit))
+        at = _add(work, at, base + layout.FLUSH_AT + held * 14 + count_bits(work.live & suit))
     wanted = engine.shapes.straight_ranks[row.shape]
     if wanted and held >= 2:
         fillers = work.live & wanted * EVERY_SUIT
         width = min((count_bits(wanted) - row.slots) * 2 // max(row.slots, 2), 2)
-        at = _add(work, at, base + r.STRAIGHT_AT + (held * 3 + width) * 10 + min(count_bits(fillers) // row.slots, 9))
+        at = _add(
+            work, at, base + layout.STRAIGHT_AT + (held * 3 + width) * 10 + min(count_bits(fillers) // row.slots, 9)
+        )
         if suited:
             royal = engine.shapes.ranks[row.shape] & _UNDER_TEN == 0
             spare = min(max(count_bits(fillers & suit) - row.slots + 1, 0), 4)
-            at = _add(work, at, base + r.STRAIGHT_FLUSH_AT + (held * 5 + spare) * 2 + royal)
+            at = _add(work, at, base + layout.STRAIGHT_FLUSH_AT + (held * 5 + spare) * 2 + royal)
     return at
 
 
@@ -75,13 +80,15 @@ def _race(engine: Engine, work: Work, first: Row, second: Row) -> int:
     ahead = first.strength > second.strength
     leader, chaser = (first, second) if ahead else (second, first)
     room = (ahead * 4 + min(chaser.slots, 3)) * 3 + min(leader.slots, 2)
-    return room * r.OUT_CODES + out_code(engine, work, chaser, leader.strength)
+    return room * layout.OUT_CODES + out_code(engine, work, chaser, leader.strength)
 
 
 @inline
 def rival_feature(engine: Engine, work: Work, at: int, which: int, row: Row) -> int:
     """A row's race with the opponent's row."""
-    return _add(work, at, r.RIVALS_AT + which * r.RACE_FEATURES + _race(engine, work, row, work.theirs[which]))
+    return _add(
+        work, at, layout.RIVALS_AT + which * layout.RACE_FEATURES + _race(engine, work, row, work.theirs[which])
+    )
 
 
 @inline
@@ -93,21 +100,23 @@ def _danger(upper: Row, lower: Row) -> int:
 @inline
 def order_features(engine: Engine, work: Work, at: int, side: int, top: Row, middle: Row, bottom: Row) -> int:
     """The risk of a foul: the races between a player's own rows, and the room in all three."""
-    base = r.ORDER_RACES_AT + side * 3 * r.RACE_FEATURES
+    base = layout.ORDER_RACES_AT + side * 3 * layout.RACE_FEATURES
     at = _add(work, at, base + _race(engine, work, top, bottom))
     if middle.kind == LOW:
         danger = _danger(top, bottom) * 3 + 2 * (middle.strength == 0)
-        at = _add(work, at, base + r.RACE_FEATURES + danger)
-        at = _add(work, at, base + 2 * r.RACE_FEATURES + middle.slots * 6 + bottom.slots)
+        at = _add(work, at, base + layout.RACE_FEATURES + danger)
+        at = _add(work, at, base + 2 * layout.RACE_FEATURES + middle.slots * 6 + bottom.slots)
     else:
         danger = _danger(top, middle) * 3 + _danger(middle, bottom)
-        at = _add(work, at, base + r.RACE_FEATURES + _race(engine, work, top, middle))
-        at = _add(work, at, base + 2 * r.RACE_FEATURES + _race(engine, work, middle, bottom))
-    return _add(work, at, r.ORDER_AT + (((side * 9 + danger) * 4 + top.slots) * 6 + middle.slots) * 6 + bottom.slots)
+        at = _add(work, at, base + layout.RACE_FEATURES + _race(engine, work, top, middle))
+        at = _add(work, at, base + 2 * layout.RACE_FEATURES + _race(engine, work, middle, bottom))
+    return _add(
+        work, at, layout.ORDER_AT + (((side * 9 + danger) * 4 + top.slots) * 6 + middle.slots) * 6 + bottom.slots
+    )
 
 
 @step
-def shared_features(engine: Engine, work: Work, table: Table, rival: int, placed: int) -> int:
+def shared_features(engine: Engine, work: Work, table: Seating, rival: int, placed: int) -> int:
     """What all of a player's moves share: one opponent's board, the live cards and the turn. Starts the list anew."""
     seat, theirs, at = table.seats[rival], work.theirs, 0
     for which in range(r.ROWS):
@@ -117,7 +126,7 @@ def shared_features(engine: Engine, work: Work, table: Table, rival: int, placed
             at = row_features(engine, work, at, THEIRS, which, theirs[which])
         at = order_features(engine, work, at, THEIRS, theirs[TOP], theirs[MIDDLE], theirs[BOTTOM])
     for rank in range(JOKER_RANK + (engine.deck & JOKERS != 0)):
-        at = _add(work, at, r.LIVE_AT + rank * 5 + work.live_ranks[rank])
-    standing = seat.fantasy - r.FANTASY_STANDING if seat.fantasy else int(seat.placed >= placed)
-    turn = ((placed - OPENING_CARDS) * 7 + standing) * (r.MOST_SEATS - 1) + table.players - 2
-    return _add(work, at, r.TURN_AT + turn)
+        at = _add(work, at, layout.LIVE_AT + rank * 5 + work.live_ranks[rank])
+    standing = seat.fantasy - layout.FANTASY_STANDING if seat.fantasy else int(seat.placed >= placed)
+    turn = ((placed - OPENING_CARDS) * layout.STANDINGS + standing) * (r.MOST_SEATS - 1) + table.players - 2
+    return _add(work, at, layout.TURN_AT + turn)

@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,8 +23,10 @@ def cache_folder() -> Path:
     """A folder named by the kernels' source and its constants, as Numba misses a change in another file."""
     sources = {path: path.read_bytes() for path in sorted(_PACKAGE.rglob("*.py"))}
     kernels = [source for source in sources.values() if b"solver.policy.jit" in source]
-    imported = set(re.findall(r"(\w+) (?:import|as) ", b"".join(kernels).decode()))
-    shaping = kernels + [source for path, source in sources.items() if path.stem in imported and b"Final" in source]
+    imports = re.findall(r"^from solver\.([\w.]+) import (\w*)", b"".join(kernels).decode(), re.MULTILINE)
+    imported = {module for package, name in imports for module in (package, f"{package}.{name}")}
+    paths = {_PACKAGE.joinpath(*module.split(".")).with_suffix(".py") for module in imported}
+    shaping = kernels + [source for path, source in sources.items() if path in paths and b"Final" in source]
     name = hashlib.sha256(b"".join(shaping)).hexdigest()[:16]
     folder = Path(os.environ.get("SETWISE_CACHE_DIR") or platformdirs.user_cache_dir("setwise")) / "kernels" / name
     try:
@@ -51,12 +54,23 @@ def _widened(argument: Any) -> Any:
     return numba.int64 if isinstance(argument, numba.types.Integer) and argument.bitwidth < 64 else argument
 
 
+class _MendingCache(FunctionCache):
+    def load_overload(self, *arguments: Any) -> Any:
+        try:
+            return super().load_overload(*arguments)
+        except Exception:  # a file that was emptied or cut short: compile again
+            self.flush()
+            return None
+
+
 def kernel(function: Function) -> Function:
     """Compiles a function that Python calls, and caches it on disk."""
     usual = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(cache_folder())
     try:
-        return _compile(function, cache=True)
+        dispatcher: Any = _compile(function)
+        dispatcher._cache = _MendingCache(function)
+        return cast(Function, dispatcher)
     finally:
         numba.config.CACHE_DIR = usual
 

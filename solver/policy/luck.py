@@ -147,8 +147,14 @@ def note_events(engine: Engine, work: Work, seat: Seat, deck: int, draw: int) ->
 def measure_luck(engine: Engine, work: Work, seat: Seat, deck: int, draw: int) -> None:
     """Fills `work.heads` with the draw's luck for the player, against one opponent."""
     note_events(engine, work, seat, deck, draw)
+    price_events(engine, work, seat, seat.hidden)
+
+
+@step
+def price_events(engine: Engine, work: Work, seat: Seat, hidden: Array) -> None:
+    """Fills `work.heads` with the worth of `work.events`, against the opponent that `hidden` was formed on."""
     layers = engine.luck[luck_stage(seat)]
-    second = second_layer(layers, seat.hidden)
+    second = second_layer(layers, hidden)
     store(work.second, second)
     units = active_dwords(second)
     for head in range(r.HEADS):

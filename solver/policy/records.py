@@ -4,13 +4,16 @@ from typing import Any, Final
 
 import numpy as np
 
-from solver.game.cards import JOKER_RANK, RANKS
+from solver.policy.layout import FEATURES, MOST_FEATURES
+from solver.policy.layout import MOST_SEATS as MOST_SEATS
+from solver.policy.layout import ROWS as ROWS
+from solver.policy.layout import STAGES as STAGES
 from solver.policy.shapes import RANK_LANES, SHAPE_TABLES, STRENGTHS
 
 # Numba records have no Python type; these say which one a kernel takes.
 Engine = Any
 Work = Any
-Table = Any
+Seating = Any
 Seat = Any
 Row = Any
 Finish = Any
@@ -18,8 +21,6 @@ Layers = Any
 Array = Any
 Vector = Any
 
-ROWS: Final = 3
-MOST_SEATS: Final = 4
 MOST_CARDS: Final = 54
 MOST_MOVES: Final = 232
 MOST_FANTASY_CARDS: Final = 17
@@ -29,34 +30,12 @@ OPENING_MOVES: Final = MOVE_SETS - 1
 
 HIDDEN: Final = 128
 SECOND: Final = 32
-STAGES: Final = 9  # the later layers differ by the cards placed, 5 to 13
 HEADS: Final = 5
 EV_HEAD, ROYALTY_HEAD, FANTASY_NET_HEAD, FOUL_HEAD, FANTASY_RATE_HEAD = range(HEADS)
 LUCK_EVENTS: Final = 80
-MOST_FEATURES: Final = 96
-
-
-def _starts(*sizes: int) -> list[int]:
-    return [sum(sizes[:end]) for end in range(len(sizes) + 1)]
-
-
-# Where each family of features starts. `features.py` says what they mean.
-CLASSES: Final = 9 * len(RANKS)
-OUT_CODES: Final = 21
-RACE_FEATURES: Final = 2 * 4 * 3 * OUT_CODES
-FANTASY_STANDING: Final = 11  # an opponent is to act (0), has acted (1), or is in Fantasyland (its cards less this)
-TURN_FEATURES: Final = 7 * (MOST_SEATS - 1)
-(MADE_AT, DETAIL_AT, RANK_AT, FLUSH_AT, STRAIGHT_AT, STRAIGHT_FLUSH_AT, GOAL_AT, ROW_FEATURES) = _starts(
-    6 * CLASSES, CLASSES, (JOKER_RANK + 1) * 3 * 4, 5 * 14, 5 * 3 * 10, 5 * 5 * 2, 2 * 4 * OUT_CODES
-)
-ROWS_AT, RIVALS_AT, ORDER_RACES_AT, ORDER_AT, LIVE_AT, TURN_AT, FEATURES = _starts(
-    2 * ROWS * ROW_FEATURES,
-    ROWS * RACE_FEATURES,
-    2 * 3 * RACE_FEATURES,
-    2 * 9 * 4 * 6 * 6,
-    (JOKER_RANK + 1) * 5,
-    STAGES * TURN_FEATURES,
-)
+STACK_LEVELS: Final = 9  # stacks of 1, 2, 4 and so on
+CURVE: Final = HEADS + 1  # a weight for each head, and a constant
+HAND_KINDS: Final = 10
 
 
 def _record(*fields: tuple[Any, ...]) -> np.dtype[Any]:
@@ -82,6 +61,8 @@ ENGINE: Final = _record(
     ("royalty", "i1", (ROWS, STRENGTHS)),
     ("entry", "i1", (ROWS, STRENGTHS)),
     ("keeps", "i1", (ROWS, STRENGTHS)),
+    ("hand_kind", "i1", (ROWS, STRENGTHS)),
+    ("stack_curves", "f8", (2, STAGES, STACK_LEVELS, CURVE)),  # the first axis: whether the opponent is in Fantasyland
     ("fantasy_value", "f8", (MOST_FANTASY_CARDS + 1,)),
     ("stay_cards", "i8", (MOST_FANTASY_CARDS + 1,)),
     ("scoop", "i8"),
@@ -115,6 +96,7 @@ SEAT: Final = _record(
 # Seats are in the order that they act on each street.
 TABLE: Final = _record(
     ("seats", SEAT, (MOST_SEATS,)),
+    ("views", "i2", (MOST_SEATS, HIDDEN)),  # in a multiway rollout, the player's `hidden` against each opponent
     ("players", "i8"),
     ("stack", "f8"),  # clips each pair by itself
     ("stakes", "f8", (MOST_SEATS,)),  # each seat's own stack; infinite for all, or for none
@@ -140,6 +122,7 @@ WORK: Final = _record(
     ("values", "f8", (MOST_MOVES,)),
     ("finishes", FINISH, (8,)),  # by move, on the last street
     ("heads", "f8", (HEADS,)),
+    ("curve", "f8", (CURVE,)),
     ("random", "u8"),
 )
 

@@ -7,7 +7,7 @@ from solver.game.board import BOTTOM, FULL_BOARD, MIDDLE, TOP
 from solver.game.cards import EVERY_SUIT, JOKER_RANK, JOKERS, NATURALS, ONE_SUIT, SUIT_BITS
 from solver.policy.jit import inline, kernel, step
 from solver.policy.machine import count_bits, loader, lowest_bit, total, where_above
-from solver.policy.records import ROWS, Engine, Finish, Row, Seat, Table, Work
+from solver.policy.records import ROWS, Engine, Finish, Row, Seat, Seating, Work
 from solver.policy.shapes import HIGH, LOW, OPEN_SHAPES, RANK_LANES
 
 ONE_OUT: Final = 256  # outs and helpers share one number: outs * ONE_OUT + helpers
@@ -147,18 +147,18 @@ def pair_net(engine: Engine, own: Finish, other: Finish, stack: float) -> float:
 
 
 @inline
-def pair_stack(table: Table, one: int, other: int) -> float:
+def pair_stack(table: Seating, one: int, other: int) -> float:
     """The most that two players can win from each other, if the rest of the table is left aside."""
     return min(table.stack, table.stakes[one], table.stakes[other])
 
 
 @inline
-def has_stakes(table: Table) -> bool:
+def has_stakes(table: Seating) -> bool:
     return table.stakes[0] < math.inf
 
 
 @inline
-def others_finished(table: Table, player: int) -> bool:
+def others_finished(table: Seating, player: int) -> bool:
     finished = True
     for seat in range(table.players):
         finished &= (seat == player) | (table.seats[seat].placed == FULL_BOARD)
@@ -166,7 +166,7 @@ def others_finished(table: Table, player: int) -> bool:
 
 
 @step
-def staked_net(engine: Engine, table: Table, player: int, own: Finish) -> float:
+def staked_net(engine: Engine, table: Seating, player: int, own: Finish) -> float:
     """What the player ends up with for `own` under table stakes, as `showdown.settle` gives it."""
     totals = (0.0, 0.0, 0.0, 0.0)
     for earlier in range(table.players):

@@ -1,4 +1,4 @@
-"""Weights files: named arrays with a format version and a checksum."""
+"""Weights files: named arrays with a format version, the hash of their feature layout and a checksum."""
 
 import hashlib
 import os
@@ -13,9 +13,11 @@ from numpy.typing import NDArray
 
 from solver.game.errors import MalformedInputError
 from solver.game.rules import default_rules
+from solver.policy.layout import LAYOUT
 
 WEIGHTS_FOLDER: Final = Path(__file__).with_name("weights")
 FILE_VERSION: Final = 1
+_FIRST_LAYOUT: Final = "f853caaa4d8c8c94"  # that of a file which names none
 METHOD: Final = "race1"  # raise it with any change to the search that changes its figures
 FIRST_SCALE: Final = 1024  # the first layer is stored and run as 16-bit multiples of 1 / FIRST_SCALE
 SECOND_SCALE: Final = 4096
@@ -41,6 +43,7 @@ class Weights:
             with np.load(path) as file:
                 arrays = dict(file)
             version, checksum = int(arrays.pop("version")), str(arrays.pop("checksum"))
+            layout = str(arrays.pop("layout", _FIRST_LAYOUT))
         except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
             cause = error.strerror if isinstance(error, OSError) and error.strerror else "it is not a weights file"
             raise MalformedInputError("bad_weights", f"Cannot read {path}: {cause}.") from error
@@ -48,6 +51,9 @@ class Weights:
             raise MalformedInputError(
                 "bad_weights", f"{path} has version {version}; this Setwise reads {FILE_VERSION}."
             )
+        if "first" in arrays and layout != LAYOUT:
+            message = f"{path} was trained on other inputs (layout {layout}; this Setwise has {LAYOUT})."
+            raise MalformedInputError("bad_weights", message)
         weights = cls.of(arrays)
         if weights.checksum != checksum:
             raise MalformedInputError("bad_weights", f"{path} is damaged: its checksum does not match.")
@@ -56,7 +62,7 @@ class Weights:
     def write(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(".partial")
-        contents: dict[str, Any] = {"version": FILE_VERSION, "checksum": self.checksum, **self.arrays}
+        contents: dict[str, Any] = {"version": FILE_VERSION, "layout": LAYOUT, "checksum": self.checksum, **self.arrays}
         with partial.open("wb") as file:
             np.savez_compressed(file, **contents)
         os.replace(partial, path)

@@ -1,20 +1,24 @@
 """One request's placements, as the search sees them: in canonical suits, with suit twins counted once."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
 
 from solver.game.board import Board
 from solver.game.score import TAIWANESE_PARTS
 from solver.game.suits import invert
 from solver.request import SolveRequest
 from solver.result import PARTS
-from solver.search.efforts import EFFORTS
+from solver.search.efforts import EFFORTS, point_scale
 from solver.search.judges import FantasylandJudge, StreetJudge
+from solver.search.lookahead import LOOK_WORK, worth_a_look
 from solver.search.race import screen
 from solver.search.taiwanese import TaiwaneseJudge
 
-_USUAL_FANTASY_VALUE: Final = 15
 _EXACT_SETTINGS: Final = 6
 
 
@@ -28,6 +32,18 @@ class Contest:
     @property
     def needs_rollouts(self) -> bool:
         return self.request.effort != "instant" and not self.position.is_last_decision
+
+    @cached_property
+    def looked_at(self) -> list[Board]:
+        """The first few of `ranked`, if they get a look ahead."""
+        if self.request.effort != "instant" or not self.request.look_ahead or self.position.kind not in LOOK_WORK:
+            return []
+        return [board for board, _ in self.ranked[: worth_a_look(self.position, [value for _, value in self.ranked])]]
+
+    def samples(self, boards: Sequence[Board], first: int, count: int) -> NDArray[np.float64]:
+        if self.request.outcomes and isinstance(self.judge, StreetJudge):
+            return self.judge.samples(boards, self.request.seed, first, count, outcomes=True)
+        return self.judge.samples(boards, self.request.seed, first, count)
 
     @cached_property
     def judge(self) -> StreetJudge | TaiwaneseJudge:
@@ -57,16 +73,9 @@ class Contest:
         """How many of `ranked` are rolled out."""
         if self.request.only or self.request.rollouts or self.position.kind in ("taiwanese", "fantasyland"):
             return len(self.ranked)
-        rules = self.position.rules
-        stakes = max(
-            1,
-            sum(points for _, points in rules.fantasy_values)
-            / max(len(rules.fantasy_values), 1)
-            / _USUAL_FANTASY_VALUE,
-        )
         # The policy was not trained for house rules or a stack, so its screen is trusted less.
-        doubt = 1 if rules.is_usual and math.isinf(self.position.most_at_stake) else 2
-        scale = stakes * doubt * len(self.position.opponents)
+        doubt = 1 if self.position.rules.is_usual and math.isinf(self.position.most_at_stake) else 2
+        scale = point_scale(self.position) * doubt
         return screen([value for _, value in self.ranked], EFFORTS[self.request.effort], scale)
 
     @cached_property

@@ -3,10 +3,11 @@
 A unit of work is about a microsecond of one core.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 from solver.game.board import FULL_BOARD
+from solver.game.cards import deck
 from solver.game.position import Position
 from solver.request import SolveRequest
 
@@ -16,8 +17,12 @@ _OPENING_WORK = 30
 _TURN_WORK = {3: 4.6, 1: 2.2}  # by the cards drawn
 _SWEEP_WORK = 4
 _FANTASY_WORK = {13: 25, 14: 40, 15: 55, 16: 75, 17: 100}
+_OPINION_WORK = 1
+_USUAL_FANTASY_VALUE = 15
+_HARDER_TABLE_WORK = 3.5
 _TAIWANESE_WORK = 8
 _TAIWANESE_OPPONENT_WORK = 3.5
+_TAIWANESE_TALLY_WORK = 30
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,29 @@ EFFORTS: Final = {
 }
 
 
+def effort_for(request: SolveRequest) -> Effort:
+    """Precision is for each opponent. A fuller table, or a hidden board, takes more work to reach it."""
+    effort, position = EFFORTS[request.effort], request.position
+    rivals = len(position.opponents)
+    if position.kind == "taiwanese" or (rivals == 1 and not position.opponents[0].fantasy):
+        return effort
+    return replace(effort, work=int(effort.work * _HARDER_TABLE_WORK), precision=effort.precision * rivals)
+
+
+def point_scale(position: Position) -> float:
+    """How large this table's points run beside those of heads-up Pineapple."""
+    prices = [points for _, points in position.rules.fantasy_values]
+    return max(1, sum(prices) / max(len(prices), 1) / _USUAL_FANTASY_VALUE) * len(position.opponents)
+
+
+def look_ahead_work(position: Position, candidates: int = 1) -> float:
+    """Of one sample of so many candidates: the opponents' turns, and the player's next with each draw of the deck."""
+    game, rivals = position.rules.format, len(position.opponents)
+    turn, draws = _TURN_WORK[game.draw_cards], (deck(game.jokers) & ~position.seen).bit_count() // game.draw_cards
+    theirs = sum(turn if seat.board.cards else _OPENING_WORK for seat in position.opponents if not seat.fantasy)
+    return candidates * rivals * (theirs + draws * (turn + _OPINION_WORK))
+
+
 def rollout_work(position: Position, candidates: int = 1) -> float:
     """Of one rollout of so many candidates."""
     game, rivals = position.rules.format, len(position.opponents)
@@ -51,12 +79,21 @@ def rollout_work(position: Position, candidates: int = 1) -> float:
     return hidden + candidates * (counts.count(0) * rivals * _OPENING_WORK + BRANCHES * branch)
 
 
-def expected_seconds(request: SolveRequest) -> float:
-    """Roughly, of one core. A race often ends sooner."""
+def slowness(position: Position) -> float:
+    """Time for each unit of work. Adding up Taiwanese's 105 settings takes longer than the deals, which alone count."""
+    return 1 + _TAIWANESE_TALLY_WORK / rollout_work(position) if position.kind == "taiwanese" else 1
+
+
+def allowed_work(request: SolveRequest) -> float:
     position = request.position
     if request.effort == "instant" or position.is_last_decision:
         return 0.0
     if request.rollouts is None:
-        return EFFORTS[request.effort].work / UNITS_A_SECOND
+        return effort_for(request).work
     placements = request.only or (range(EFFORTS["standard"].most) if position.in_fantasy else position.placements())
-    return request.rollouts * rollout_work(position, len(placements)) / UNITS_A_SECOND
+    return request.rollouts * rollout_work(position, len(placements))
+
+
+def expected_seconds(request: SolveRequest) -> float:
+    """Roughly, of one core. A race often ends sooner."""
+    return allowed_work(request) * slowness(request.position) / UNITS_A_SECOND

@@ -13,7 +13,7 @@ from solver.game.strength import KICKER_BITS
 from solver.policy import records as r
 from solver.policy.jit import inline, kernel, step
 from solver.policy.machine import copy_record, lowest_bit
-from solver.policy.records import Array, Engine, Table
+from solver.policy.records import Array, Engine, Seating
 from solver.policy.rows import (
     bonus,
     has_stakes,
@@ -109,7 +109,7 @@ def _list_rows(engine: Engine, search: Search) -> tuple[int, int, int]:
 
 @kernel
 def setting_worth(
-    engine: Engine, search: Search, table: Table, player: int, top: int, middle: int, bottom: int
+    engine: Engine, search: Search, table: Seating, player: int, top: int, middle: int, bottom: int
 ) -> float:
     """Exact against finished boards. Against others, row points are judged from the boards that the policy makes."""
     trial, worth = search.trial, 0.0
@@ -121,6 +121,9 @@ def setting_worth(
             continue
         if table.seats[rival].placed == FULL_BOARD:
             worth += pair_net(engine, trial, table.seats[rival].finish, pair_stack(table, player, rival))
+            continue
+        if trial.fouled:
+            worth -= engine.legal_share * (r.ROWS + engine.scoop)
             continue
         a, b, c = engine.beats[TOP, top], engine.beats[MIDDLE, middle], engine.beats[BOTTOM, bottom]
         rows = 2 * (a + b + c) - r.ROWS + engine.scoop * (a * b * c - (1 - a) * (1 - b) * (1 - c))
@@ -196,7 +199,7 @@ def _offer(engine: Engine, search: Search, worth: float, top: int, middle: int, 
 
 @kernel
 def find_settings(
-    engine: Engine, search: Search, table: Table, player: int, hand: int, wanted: int, window: float, weaker_too: bool
+    engine: Engine, search: Search, table: Seating, player: int, hand: int, wanted: int, window: float, weaker_too: bool
 ) -> int:
     """Fills `search.found` with up to `wanted` settings within `window` points of the best, and returns how many."""
     search.weaker_too = weaker_too

@@ -17,15 +17,18 @@ from solver.game.rules import measured_fantasyland
 from solver.game.showdown import finish_board
 from solver.policy import records as r
 from solver.policy.adapting import entry_prices
-from solver.policy.decide import appraise, weigh_moves
+from solver.policy.decide import weigh_moves
 from solver.policy.engine import engine_for, new_table, seat_board, thread_record
-from solver.policy.records import Table
+from solver.policy.records import Seating
+from solver.policy.stacks import squeezed
 from solver.search import rollouts
 from solver.search.efforts import BRANCHES
 from solver.search.fantasyland import MOST_SETTINGS, SEARCH, find_settings, setting_worth
+from solver.search.opinions import appraise, appraise_next_street
 
 _STACK_THAT_HALVES_LUCK: Final = 10
 _FANTASY_WINDOW: Final = 8.0  # points behind the best
+_FANTASY_SPREAD: Final = 12  # points, of a set Fantasyland's net from one opponent
 _FEW_SETTINGS: Final = 4
 
 
@@ -57,7 +60,7 @@ class StreetJudge:
         self.seats = [listed[seat] for seat in self.listed_as]
 
     @cached_property
-    def table(self) -> Table:
+    def table(self) -> Seating:
         table = new_table(len(self.seats), self.position.stack)
         if stacks := self.position.stacks:
             table["stakes"][: len(stacks)] = [stacks[seat] for seat in self.listed_as]
@@ -75,39 +78,59 @@ class StreetJudge:
         work = thread_record()
         count = weigh_moves(self.engine, work, self.table, self.player, self.position.hand, True)
         rows = work["subsets"][self.engine["moves"][work["move_set"], :count]] | self.position.board
-        values = dict(zip(map(Board._make, rows.tolist()), work["values"][:count].tolist(), strict=True))
+        worth = work["values"][:count]
+        if self.position.stacks and not self.position.is_last_decision:
+            worth = squeezed(worth, self.position.most_at_stake)
+        values = dict(zip(map(Board._make, rows.tolist()), worth.tolist(), strict=True))
         return values if only is None else {board: values[board] for board in only}
 
     def breakdowns(self, boards: Sequence[Board]) -> NDArray[np.float64]:
         """(boards, columns): the policy's opinion of the parts and rates, in the columns of `rollouts`."""
         placed = np.array([(*board, self.position.hand & ~board.cards) for board in boards])
-        heads = np.zeros((len(boards), len(self.position.opponents), r.HEADS))
-        appraise(self.engine, thread_record(), self.table, thread_record(r.TABLE), self.player, placed, heads)
         columns = np.zeros((len(boards), rollouts.COLUMNS))
-        columns[:, rollouts.ROYALTY_NET] = heads[..., r.ROYALTY_HEAD].sum(axis=1)
-        columns[:, rollouts.FANTASY_NET] = heads[..., r.FANTASY_NET_HEAD].sum(axis=1)
-        columns[:, rollouts.ROW_POINTS] = heads[..., r.EV_HEAD].sum(axis=1) - columns.sum(axis=1)
-        columns[:, rollouts.FOUL_RATE] = heads[..., r.FOUL_HEAD].mean(axis=1)
-        columns[:, rollouts.FANTASY_RATE] = heads[..., r.FANTASY_RATE_HEAD].mean(axis=1)
-        return columns
+        appraise(self.engine, thread_record(), self.table, thread_record(r.TABLE), self.player, placed, columns)
+        return self._within_stakes(columns)
+
+    def next_street(self, boards: Sequence[Board], seed: int, first: int, count: int) -> NDArray[np.float64]:
+        """As `samples`, of the policy's opinion after the player's next turn."""
+        samples = np.zeros((count, len(boards), rollouts.COLUMNS))
+        appraise_next_street(self.engine, thread_record(), self._rollout(), self._starts(boards), seed, first, samples)
+        return self._within_stakes(samples)
 
     def samples(
-        self, boards: Sequence[Board], seed: int, first: int, count: int, method: Method = TUNED
+        self, boards: Sequence[Board], seed: int, first: int, count: int, method: Method = TUNED, outcomes: bool = False
     ) -> NDArray[np.float64]:
         """(rollouts, boards, columns), in the columns of `rollouts`."""
-        position, starts = self.position, np.full(len(boards), self.table)
-        for start, board in zip(starts, boards, strict=True):
-            seat_board(self.engine, start["seats"][self.player], board)
-            start["seats"][self.player]["discards"] |= position.hand & ~board.cards
-        rollout = np.zeros(1, rollouts.ROLLOUT)[0]
-        rollout["player"], rollout["unseen"] = self.player, deck(position.rules.format.jokers) & ~position.seen
+        position, rollout, starts = self.position, self._rollout(), self._starts(boards)
         rollout["discard_counts"][: len(self.seats)] = self._hidden_discards()
         rollout["branches"], rollout["luck"] = method.branches, method.luck
         rollout["most_rotations"] = rollouts.MOST_ROTATIONS if method.sweep else 1
         rollout["luck_kept"] = 1 - 0.5 ** (position.most_at_stake / len(position.opponents) / _STACK_THAT_HALVES_LUCK)
-        samples = np.zeros((count, len(boards), rollouts.COLUMNS))
+        samples = np.zeros((count, len(boards), rollouts.OUTCOME_COLUMNS if outcomes else rollouts.COLUMNS))
         rollouts.roll_out(self.engine, thread_record(), thread_record(SEARCH), rollout, starts, seed, first, samples)
         return samples
+
+    def _starts(self, boards: Sequence[Board]) -> NDArray[Any]:
+        starts = np.full(len(boards), self.table)
+        for start, board in zip(starts, boards, strict=True):
+            seat_board(self.engine, start["seats"][self.player], board)
+            start["seats"][self.player]["discards"] |= self.position.hand & ~board.cards
+        return starts
+
+    def _rollout(self) -> rollouts.RolloutState:
+        rollout = np.zeros(1, rollouts.ROLLOUT)[0]
+        rollout["player"], rollout["unseen"] = (
+            self.player,
+            deck(self.position.rules.format.jokers) & ~self.position.seen,
+        )
+        return rollout
+
+    def _within_stakes(self, columns: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The policy caps each pair by itself. Table stakes cap their sum too."""
+        if self.position.stacks:
+            worth = columns[..., : rollouts.PARTS].sum(axis=-1)
+            columns[..., rollouts.STACK_ADJUSTMENT] += squeezed(worth, self.position.most_at_stake) - worth
+        return columns
 
     def _hidden_discards(self) -> list[int]:
         """How many each seat has made. Where the deck cannot spare them all, the dead cards must include the rest."""
@@ -137,31 +160,40 @@ class FantasylandJudge(StreetJudge):
         return [Board(*rows) for rows in search["found"]["rows"][:count].tolist()]
 
     def estimates(self, only: Sequence[Board] | None = None) -> dict[Board, float]:
+        boards = only or self.best_settings()
+        worth = self._uncapped(boards)
+        if not self.position.is_last_decision:
+            worth = squeezed(worth, self.position.most_at_stake, _FANTASY_SPREAD * len(self.position.opponents))
+        return dict(zip(boards, worth.tolist(), strict=True))
+
+    def _uncapped(self, boards: Sequence[Board]) -> NDArray[np.float64]:
         """A setting's worth, less what the unfinished opponents earn on average."""
+        theirs = sum(sum(self._earnings_of(seat)) for seat in self.position.opponents if seat.board.count < FULL_BOARD)
+        return np.array([self._worth(board) - theirs for board in boards])
+
+    def _earnings_of(self, seat: Opponent) -> tuple[float, float]:
+        """An opponent's royalties and next Fantasyland. An unfinished board's are those of an average one."""
         rules = self.position.rules
-        rival_bonus = measured_fantasyland(rules.format.key)["rival_bonus"]
-        unfinished = [seat for seat in self.position.opponents if seat.board.count < FULL_BOARD]
-        theirs = sum(rival_bonus + rules.fantasy_value(seat.fantasy) for seat in unfinished)
-        return {board: self._worth(board) - theirs for board in only or self.best_settings()}
+        if seat.board.count == FULL_BOARD:
+            finish = finish_board(rules, seat.board)
+            return finish.royalties, rules.fantasy_value(finish.next_fantasy)
+        entries = entry_prices(rules)
+        royalties = measured_fantasyland(rules.format.key)["rival_bonus"] - sum(
+            rate * usual for rate, usual, _ in entries
+        )
+        return royalties + rules.fantasy_value(seat.fantasy), sum(rate * price for rate, _, price in entries)
 
     def breakdowns(self, boards: Sequence[Board]) -> NDArray[np.float64]:
-        """A setting's own earnings are known. An unfinished opponent's are those of an average board."""
         rules, rivals = self.position.rules, self.position.opponents
-        measured = measured_fantasyland(rules.format.key)
-        usual_entry = sum(rate * points for rate, _, points in entry_prices(rules))
-        finished = [finish_board(rules, seat.board) for seat in rivals if seat.board.count == FULL_BOARD]
-        unfinished = [seat for seat in rivals if seat.board.count < FULL_BOARD]
-        their_entries = sum(rules.fantasy_value(each.next_fantasy) for each in finished) + usual_entry * len(unfinished)
-        their_royalties = sum(each.royalties for each in finished) + sum(
-            measured["rival_bonus"] - usual_entry + rules.fantasy_value(seat.fantasy) for seat in unfinished
-        )
+        their_royalties, their_entries = np.sum([self._earnings_of(seat) for seat in rivals], axis=0)
         columns = np.zeros((len(boards), rollouts.COLUMNS))
         values = self.estimates(boards)
-        for row, board in zip(columns, boards, strict=True):
+        for row, board, uncapped in zip(columns, boards, self._uncapped(boards), strict=True):
             own = finish_board(rules, board, self.position.in_fantasy)
             row[rollouts.ROYALTY_NET] = own.royalties * len(rivals) - their_royalties
             row[rollouts.FANTASY_NET] = rules.fantasy_value(own.next_fantasy) * len(rivals) - their_entries
-            row[rollouts.ROW_POINTS] = values[board] - row.sum()
+            row[rollouts.ROW_POINTS] = uncapped - row.sum()
+            row[rollouts.STACK_ADJUSTMENT] = values[board] - uncapped
             row[rollouts.FOUL_RATE], row[rollouts.FANTASY_RATE] = own.fouled, own.next_fantasy > 0
         return columns
 

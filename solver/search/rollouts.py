@@ -10,23 +10,31 @@ from typing import Any, Final
 import numpy as np
 
 from solver.game.board import FULL_BOARD
+from solver.game.formats import FANTASY_CARDS
 from solver.policy import records as r
 from solver.policy.dealing import NOBODY, draw_size, next_player, reseed, shuffle, take, take_around
 from solver.policy.decide import assess, placed_after, play
 from solver.policy.jit import inline, kernel, step
-from solver.policy.luck import measure_luck
-from solver.policy.machine import copy_record, count_bits
-from solver.policy.records import Array, Engine, Table, Work
+from solver.policy.luck import measure_luck, note_events, price_events
+from solver.policy.machine import copy_record, count_bits, store
+from solver.policy.network import load_hidden
+from solver.policy.records import Array, Engine, Seating, Work
 from solver.policy.rows import bonus, has_stakes, pair_net, row_points, staked_net
 from solver.search.fantasyland import Search, find_settings
 
-Rollout = Any
+RolloutState = Any
 
 MOST_ROTATIONS: Final = 14
 COLUMNS: Final = 8
+PARTS: Final = 4  # the first so many add up to EV
 (ROW_POINTS, ROYALTY_NET, FANTASY_NET, STACK_ADJUSTMENT, FOUL_RATE, FANTASY_RATE, FOULS_SEEN, FANTASIES_SEEN) = range(
     COLUMNS
 )
+# A sample with room for them also counts outcomes: each row's kind of hand, the cards earned, and the rows won.
+KINDS_AT: Final = COLUMNS
+EARNED_AT: Final = KINDS_AT + r.ROWS * r.HAND_KINDS
+WINS_AT: Final = EARNED_AT + len(FANTASY_CARDS)
+SCOOPS, SCOOPED, OUTCOME_COLUMNS = range(WINS_AT + r.ROWS, WINS_AT + r.ROWS + 3)
 
 ROLLOUT: Final = np.dtype(
     [
@@ -49,7 +57,7 @@ ROLLOUT: Final = np.dtype(
 
 
 @step
-def _deal_hidden(engine: Engine, work: Work, search: Search, rollout: Rollout, start: Table) -> int:
+def _deal_hidden(engine: Engine, work: Work, search: Search, rollout: RolloutState, start: Seating) -> int:
     """Deals the opponents' past discards and Fantasyland hands, and returns how many cards that took."""
     shuffle(work, rollout.unseen, rollout.deck)
     hidden, dealt = rollout.hidden, 0
@@ -66,27 +74,75 @@ def _deal_hidden(engine: Engine, work: Work, search: Search, rollout: Rollout, s
 
 
 @step
-def _play_turn(
-    engine: Engine, work: Work, rollout: Rollout, table: Table, cards: int, draw: int, weight: float, sample: Array
-) -> None:
-    """Plays the next turn, whose `draw` came from `cards`, and takes its luck off the sample."""
-    mover = next_player(table)
-    if rollout.luck:
-        measure_luck(engine, work, table.seats[mover], cards, draw)
-        heads, own = work.heads, mover == rollout.player
-        share = weight * (table.players - 1 if own else -1)
-        sample[ROW_POINTS] -= share * (heads[r.EV_HEAD] - heads[r.ROYALTY_HEAD] - heads[r.FANTASY_NET_HEAD])
-        sample[ROYALTY_NET] -= share * heads[r.ROYALTY_HEAD]
-        sample[FANTASY_NET] -= share * heads[r.FANTASY_NET_HEAD]
-        sample[STACK_ADJUSTMENT] += share * heads[r.EV_HEAD] * (1 - rollout.luck_kept)
-        if own:
-            sample[FOUL_RATE] -= weight * heads[r.FOUL_HEAD]
-            sample[FANTASY_RATE] -= weight * heads[r.FANTASY_RATE_HEAD]
-    play(engine, work, table, mover, draw)
+def _form_views(engine: Engine, work: Work, table: Seating, player: int, mover: int) -> None:
+    """Luck is priced pair by pair, and only the player's pairs count. This notes how the mover's stand."""
+    if mover != player:
+        assess(engine, work, table, mover, player)
+        return
+    for rival in range(table.players):
+        if rival != player:
+            assess(engine, work, table, player, rival)
+            store(table.views[rival], load_hidden(table.seats[player].hidden))
 
 
 @inline
-def _add_showdown(engine: Engine, table: Table, player: int, weight: float, sample: Array) -> None:
+def _take_luck_off(rollout: RolloutState, heads: Array, share: float, rate_share: float, sample: Array) -> None:
+    sample[ROW_POINTS] -= share * (heads[r.EV_HEAD] - heads[r.ROYALTY_HEAD] - heads[r.FANTASY_NET_HEAD])
+    sample[ROYALTY_NET] -= share * heads[r.ROYALTY_HEAD]
+    sample[FANTASY_NET] -= share * heads[r.FANTASY_NET_HEAD]
+    sample[STACK_ADJUSTMENT] += share * heads[r.EV_HEAD] * (1 - rollout.luck_kept)
+    sample[FOUL_RATE] -= rate_share * heads[r.FOUL_HEAD]
+    sample[FANTASY_RATE] -= rate_share * heads[r.FANTASY_RATE_HEAD]
+
+
+@step
+def _play_turn(
+    engine: Engine,
+    work: Work,
+    rollout: RolloutState,
+    table: Seating,
+    cards: int,
+    draw: int,
+    weight: float,
+    sample: Array,
+) -> None:
+    """Plays the next turn, whose `draw` came from `cards`, and takes its luck off the sample."""
+    mover = next_player(table)
+    seat, own, multiway = table.seats[mover], mover == rollout.player, table.players > 2
+    if rollout.luck and own and multiway:
+        note_events(engine, work, seat, cards, draw)
+        for rival in range(table.players):
+            if rival != mover:
+                price_events(engine, work, seat, table.views[rival])
+                _take_luck_off(rollout, work.heads, weight, weight / (table.players - 1), sample)
+    elif rollout.luck:
+        measure_luck(engine, work, seat, cards, draw)
+        _take_luck_off(rollout, work.heads, weight if own else -weight, weight * own, sample)
+    play(engine, work, table, mover, draw)
+    if rollout.luck and multiway and placed_after(engine, seat) < FULL_BOARD:
+        _form_views(engine, work, table, rollout.player, mover)
+
+
+@step
+def _add_outcome(engine: Engine, table: Seating, player: int, weight: float, sample: Array) -> None:
+    own, share = table.seats[player].finish, weight / (table.players - 1)
+    if not own.fouled:
+        for which in range(r.ROWS):
+            sample[KINDS_AT + which * r.HAND_KINDS + engine.hand_kind[which, own.strengths[which]]] += weight
+    if own.next_fantasy:
+        sample[EARNED_AT + own.next_fantasy - FANTASY_CARDS[0]] += weight
+    for rival in range(table.players):
+        other, won, lost = table.seats[rival].finish, 0, 0
+        for which in range(r.ROWS):
+            ours, theirs = own.strengths[which] * (1 - own.fouled), other.strengths[which] * (1 - other.fouled)
+            sample[WINS_AT + which] += share * (ours > theirs)
+            won, lost = won + (ours > theirs), lost + (ours < theirs)
+        sample[SCOOPS] += share * (won == r.ROWS)
+        sample[SCOOPED] += share * (lost == r.ROWS)
+
+
+@inline
+def _add_showdown(engine: Engine, table: Seating, player: int, weight: float, sample: Array) -> None:
     own = table.seats[player].finish
     for rival in range(table.players):
         if rival != player:
@@ -103,10 +159,12 @@ def _add_showdown(engine: Engine, table: Table, player: int, weight: float, samp
         sample[column] += weight * own.fouled
     for column in (FANTASY_RATE, FANTASIES_SEEN):
         sample[column] += weight * (own.next_fantasy > 0)
+    if len(sample) > COLUMNS:
+        _add_outcome(engine, table, player, weight, sample)
 
 
 @step
-def _play_branch(engine: Engine, work: Work, rollout: Rollout, cards: int, sample: Array) -> None:
+def _play_branch(engine: Engine, work: Work, rollout: RolloutState, cards: int, sample: Array) -> None:
     table, ending, deck = rollout.branch, rollout.ending, rollout.branch_deck
     size, dealt = shuffle(work, cards, deck), 0
     weight, count = 1 / rollout.branches, engine.draw_cards
@@ -128,7 +186,9 @@ def _play_branch(engine: Engine, work: Work, rollout: Rollout, cards: int, sampl
 
 
 @step
-def _play_candidate(engine: Engine, work: Work, rollout: Rollout, start: Table, dealt: int, sample: Array) -> None:
+def _play_candidate(
+    engine: Engine, work: Work, rollout: RolloutState, start: Seating, dealt: int, sample: Array
+) -> None:
     table = rollout.opened
     copy_record(table, start)
     for other in range(table.players):
@@ -148,16 +208,23 @@ def _play_candidate(engine: Engine, work: Work, rollout: Rollout, start: Table, 
 
 @kernel
 def roll_out(
-    engine: Engine, work: Work, search: Search, rollout: Rollout, starts: Array, seed: int, first: int, samples: Array
+    engine: Engine,
+    work: Work,
+    search: Search,
+    rollout: RolloutState,
+    starts: Array,
+    seed: int,
+    first: int,
+    samples: Array,
 ) -> None:
     """Adds rollouts `first` onward to `samples` (rollouts, candidates, COLUMNS), all candidates on the same cards.
 
     `starts` holds a TABLE for each candidate, just after it is placed.
     """
     for table in starts:
-        for player in range(table.players):
-            if 0 < table.seats[player].placed < FULL_BOARD:  # luck reads each player's view of the position
-                assess(engine, work, table, player, table.players - 1 - (player == table.players - 1))
+        for seat in range(table.players):
+            if 0 < table.seats[seat].placed < FULL_BOARD:
+                _form_views(engine, work, table, rollout.player, seat)
     for number in range(len(samples)):
         reseed(work, seed, first + number)
         dealt = _deal_hidden(engine, work, search, rollout, starts[0])

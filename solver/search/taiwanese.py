@@ -24,17 +24,19 @@ from solver.policy.machine import count_bits
 from solver.policy.records import Array, Work, new_record
 from solver.policy.rows import grown_shape, rank_of_lowest, state_of, suit_cards
 from solver.policy.shapes import HIGH, OPEN_SHAPES, SHAPE_TABLES, shape_tables
+from solver.policy.stacks import squeezed
 from solver.policy.weights import shipped_weights
 
 Game = Any
-Deal = Any
-Hand = Any
+TaiwaneseDeal = Any
+SevenCards = Any
 
 HELD: Final = 7
 SETTINGS: Final = 105
 COLUMNS: Final = 6
 TOP_POINTS, MIDDLE_POINTS, BOTTOM_POINTS, SWEEP_POINTS, STACK_ADJUSTMENT, SWEEP_RATE = range(COLUMNS)
 _BREAKDOWN_DEALS: Final = 400
+_SPREAD: Final = 8  # points, of the net from one opponent
 _PAIRS: Final = 21
 _FOURS: Final = 35
 FOUR_FEATURES: Final = 8
@@ -96,7 +98,7 @@ def _pair_class(pair: int) -> int:
 
 
 @kernel
-def value_settings(game: Game, hand: Hand, cards: int) -> int:
+def value_settings(game: Game, hand: SevenCards, cards: int) -> int:
     """Describes seven cards in `hand`, with the policy's value of each setting, and returns the best setting."""
     for at in range(HELD):
         hand.cards[at], hand.top_features[at] = cards & -cards, rank_of_lowest(cards)
@@ -126,7 +128,7 @@ def value_settings(game: Game, hand: Hand, cards: int) -> int:
 
 
 @step
-def _lay_community(game: Game, deal: Deal, board: int, cards: int) -> None:
+def _lay_community(game: Game, deal: TaiwaneseDeal, board: int, cards: int) -> None:
     threes, first, fours = 0, cards, 0
     while first:
         four = cards ^ first & -first
@@ -152,17 +154,17 @@ def _best_with(game: Game, parts: Array, hole: int) -> int:
 
 
 @step
-def _with_one(game: Game, deal: Deal, board: int, card: int) -> int:
+def _with_one(game: Game, deal: TaiwaneseDeal, board: int, card: int) -> int:
     return max(deal.board_plays[board], _best_with(game, deal.fours[board], card))
 
 
 @step
-def _with_two(game: Game, deal: Deal, board: int, pair: int) -> int:
+def _with_two(game: Game, deal: TaiwaneseDeal, board: int, pair: int) -> int:
     return _best_with(game, deal.threes[board], pair)
 
 
 @step
-def _rate_own_rows(game: Game, deal: Deal, board: int) -> None:
+def _rate_own_rows(game: Game, deal: TaiwaneseDeal, board: int) -> None:
     hand, strengths = deal.own, deal.strengths[board]
     for at in range(HELD):
         strengths[0, at] = _with_one(game, deal, board, hand.cards[at])
@@ -178,7 +180,7 @@ def _rate_own_rows(game: Game, deal: Deal, board: int) -> None:
 
 @step
 def _score_against(
-    game: Game, deal: Deal, cards: int, stack: float, own_stack: float, share: float, sample: Array
+    game: Game, deal: TaiwaneseDeal, cards: int, stack: float, own_stack: float, share: float, sample: Array
 ) -> None:
     """Adds every setting's points against an opponent who holds `cards` to `sample` (SETTINGS, COLUMNS)."""
     hand = deal.theirs
@@ -208,7 +210,7 @@ def _score_against(
 
 
 @step
-def play_deal(game: Game, work: Work, deal: Deal, unseen: int, stacks: Array, sample: Array) -> None:
+def play_deal(game: Game, work: Work, deal: TaiwaneseDeal, unseen: int, stacks: Array, sample: Array) -> None:
     """Deals the community and the opponents, and scores every setting of `deal.own`.
 
     `stacks` has the player's own and then each opponent's. The player settles first, so no other pair matters.
@@ -226,7 +228,7 @@ def play_deal(game: Game, work: Work, deal: Deal, unseen: int, stacks: Array, sa
 
 @kernel
 def roll_out(
-    game: Game, work: Work, deal: Deal, unseen: int, stacks: Array, seed: int, first: int, samples: Array
+    game: Game, work: Work, deal: TaiwaneseDeal, unseen: int, stacks: Array, seed: int, first: int, samples: Array
 ) -> None:
     """Adds rollouts `first` onward to `samples` (rollouts, SETTINGS, COLUMNS)."""
     for number in range(len(samples)):
@@ -257,7 +259,9 @@ class TaiwaneseJudge:
         hand = self._dealt()["own"]
         rows = zip(("cards", "pairs", "fours"), self.game["settings"].T, strict=True)
         boards = map(Board, *(hand[name][places].tolist() for name, places in rows))
-        self._values = dict(zip(boards, (hand["values"] * len(position.opponents)).tolist(), strict=True))
+        rivals = len(position.opponents)
+        values = squeezed(hand["values"] * rivals, position.most_at_stake, _SPREAD * rivals)
+        self._values = dict(zip(boards, values.tolist(), strict=True))
 
     def estimates(self, only: Sequence[Board] | None = None) -> dict[Board, float]:
         return {board: self._values[board] for board in only or self._values}
@@ -265,7 +269,7 @@ class TaiwaneseJudge:
     def breakdowns(self, boards: Sequence[Board]) -> NDArray[np.float64]:
         """(boards, COLUMNS). The linear policy has no heads, so a few fixed deals share its value among the rows."""
         columns = self.samples(boards, 0, 0, _BREAKDOWN_DEALS).mean(axis=0)
-        missing = [self._values[board] for board in boards] - columns[:, :STACK_ADJUSTMENT].sum(axis=1)
+        missing = [self._values[board] for board in boards] - columns[:, :SWEEP_RATE].sum(axis=1)
         columns[:, : r.ROWS] += np.outer(missing, ROW_VALUES) / sum(ROW_VALUES)
         return columns
 
@@ -277,7 +281,7 @@ class TaiwaneseJudge:
         places = {board: place for place, board in enumerate(self._values)}
         return samples.take([places[board] for board in boards], axis=1)
 
-    def _dealt(self) -> Deal:
+    def _dealt(self) -> TaiwaneseDeal:
         deal = thread_record(DEAL)
         value_settings(self.game, deal["own"], self.position.hand)
         return deal

@@ -31,8 +31,9 @@ class Tally:
     def of(cls, round: int, candidates: Sequence[int], samples: NDArray[np.float64], parts: int) -> "Tally":
         """From at most a thousand or so `samples`, whose first `parts` columns add up to EV."""
         steps = np.rint(samples * _STEPS)
-        evs = steps @ (np.arange(steps.shape[2]) < parts)
-        sums, products = (whole.astype(np.int64).astype(object) for whole in (steps.sum(axis=0), evs.T @ evs))
+        evs = reduce(np.add, (steps[..., part] for part in range(parts)))
+        pairs = np.einsum("ri,rj->ij", evs, evs)  # `@` would wake BLAS's threads, which spin on a busy machine
+        sums, products = (whole.astype(np.int64).astype(object) for whole in (steps.sum(axis=0), pairs))
         return cls(round, tuple(candidates), len(samples), sums, products)
 
     @classmethod

@@ -11,6 +11,7 @@ from solver.game.score import TAIWANESE_PARTS
 from solver.game.suits import SuitMap
 from solver.request import DEFAULT_EFFORT, MOST_ROLLOUTS, SolveRequest
 from solver.result import PARTS, RATES, Candidate, Result, rounded
+from solver.search.accuracy import estimate_errors
 
 MIXED_ENGINES: Final = "Some sets were rolled out later by another engine, so compare them by points behind, not by EV."
 
@@ -25,6 +26,8 @@ class Grade(StrEnum):
 
 # A set earns the first grade whose limit its loss is under.
 LIMITS: Final = {Grade.BEST: 0.05, Grade.GOOD: 0.25, Grade.INACCURACY: 0.75, Grade.MISTAKE: 2.0}
+_SETTLING_MARGIN: Final = 0.18  # an interval well under the limit of Good, so that a tie within it is Best
+_GAP_TO_EV_MARGIN: Final = 1.3  # about how a gap's interval compares with one EV's
 MISSES: Final = (Grade.INACCURACY, Grade.MISTAKE, Grade.BLUNDER)
 
 
@@ -39,8 +42,11 @@ class Verdict:
 
     @property
     def grade(self) -> Grade:
+        """A gap that the figures cannot vouch for is no miss, and a wide interval does not make a poor set Best."""
         if self.yours.tied:
-            return Grade.BEST
+            return Grade.BEST if self.loss < LIMITS[Grade.GOOD] else Grade.GOOD
+        if LIMITS[Grade.GOOD] <= self.loss <= (self.yours.estimate_error or 0):
+            return Grade.GOOD
         return next((grade for grade, limit in LIMITS.items() if self.loss < limit), Grade.BLUNDER)
 
     @property
@@ -50,7 +56,7 @@ class Verdict:
     @property
     def is_provisional(self) -> bool:
         """Whether `refinement` has rollouts to offer."""
-        return self.yours.is_estimate
+        return self.yours.is_estimate or (bool(self.yours.tied) and self.loss >= LIMITS[Grade.GOOD])
 
     def relabel(self, suits: SuitMap) -> "Verdict":
         return Verdict(self.yours.relabel(suits), self.best.relabel(suits))
@@ -61,6 +67,8 @@ def grade(result: Result, board: Board) -> Verdict:
     yours, best = result.candidate_for(board), result.best
     if yours is None or not (yours.has_parts and best.has_parts):
         yours, best = _completed(result, board)
+    if yours.is_estimate and yours.estimate_error is None:  # it was stored without one
+        yours = replace(yours, estimate_error=estimate_errors(result.position)(False, yours.loss))
     if result.position.representative(yours.board) == result.position.representative(best.board):
         best = replace(yours, same_as=None)
     return Verdict(replace(yours, same_as=None), best)
@@ -70,14 +78,15 @@ def with_parts(result: Result) -> Result:
     """The same EVs and losses, with the policy's parts and rates for any estimate that was stored without them."""
     if all(each.has_parts for each in result.candidates):
         return result
-    opinion = estimate(result.position, only=[each.board for each in result.candidates])
+    opinion = estimate(result.position, only=[each.board for each in result.candidates], look_ahead=False)
     return replace(result, candidates=tuple(_filled(each, result.best, opinion) for each in result.candidates))
 
 
 def _completed(result: Result, board: Board) -> tuple[Candidate, Candidate]:
     """The policy supplies what the result lacks: an unlisted Fantasyland setting, or the parts of an old estimate."""
-    opinion = estimate(result.position, only=[result.best.board, board])
-    best, yours = _filled(result.best, result.best, opinion), result.candidate_for(board)
+    yours = result.candidate_for(board)
+    opinion = estimate(result.position, only=[result.best.board, board], look_ahead=yours is None)
+    best = _filled(result.best, result.best, opinion)
     if yours is None:
         mine, leader = opinion.candidate_for(board), opinion.candidate_for(best.board)
         assert mine and leader
@@ -122,14 +131,26 @@ def refinement(
     Estimates alone call for a whole solve at `effort`, which takes their place. After that a set is rolled out beside
     the best, for `refined` to add. Figures that are not `trusted` do not decide how much work that is.
     """
-    if not grade(result, board).is_provisional:
+    verdict = grade(result, board)
+    if not verdict.is_provisional:
         return None
     position = result.position
     if result.best.is_estimate:
-        return SolveRequest(position, effort)
-    pair = SolveRequest(position, only=(result.best.board, position.representative(board)), seed=result.request.seed)
-    # On the very deals that measured the best set.
-    return replace(pair, rollouts=min(result.best.rollouts, MOST_ROLLOUTS)) if trusted else pair
+        return SolveRequest(position, effort, outcomes=result.request.outcomes)
+    boards = (result.best.board, position.representative(board))
+    pair = SolveRequest(position, only=boards, seed=result.request.seed, outcomes=result.request.outcomes)
+    return replace(pair, rollouts=min(_rollouts_to_settle(verdict), MOST_ROLLOUTS)) if trusted else pair
+
+
+def _rollouts_to_settle(verdict: Verdict) -> int:
+    """The very deals that measured the best set, and more if those could leave a tie that is too wide to be Best."""
+    yours, best = verdict.yours, verdict.best
+    count, margin = best.rollouts, _GAP_TO_EV_MARGIN * (best.ci95 or 0)
+    if not yours.is_estimate:
+        count, margin = yours.rollouts, yours.loss_ci95 or 0
+    if margin < LIMITS[Grade.GOOD] or yours.loss > margin + (yours.estimate_error or 0):
+        return best.rollouts
+    return max(best.rollouts, math.ceil(count * (margin / _SETTLING_MARGIN) ** 2))
 
 
 def refined(result: Result, *pairs: Result) -> Result:

@@ -119,7 +119,7 @@ def _stand_ins(decision: Decision, shown: int) -> int:
 
 def glance(choice: Choice) -> Verdict:
     """The bare network's verdict, quick enough for thousands of hands."""
-    bare, suits = choice.request().canonical()  # in which no placement has to be relabelled
+    bare, suits = replace(choice.request(), look_ahead=False).canonical()  # so no placement has to be relabelled
     result, board = analyse(replace(bare, top=1)), relabel_board(choice.board, suits)
     if result.candidate_for(board) is None:
         result = analyse(replace(bare, only=(result.best.board, board)))

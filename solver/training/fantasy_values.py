@@ -13,10 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.game.rules import FANTASY_VALUES_FILE, Rules
-from solver.policy.engine import build_engine, set_rewards
+from solver.policy.engine import engine_for
 from solver.policy.records import ROWS, Engine
 from solver.policy.shapes import STRENGTHS
-from solver.policy.weights import shipped_weights
 from solver.training.games import play_hands, points_won
 
 
@@ -32,7 +31,7 @@ def measure_fantasy_values(engine: Engine, rules: Rules, hands: int, seed: int) 
     outcomes = {cards: play_hands(engine, engine, hands, seed + cards, cards) for cards in counts}
     points = np.array([points_won(outcomes[cards], with_fantasy=False) for cards in counts])
     # [count played, hand, count earned]: +1 for a stay, -1 for the opponent's entry
-    following = np.array([outcomes[cards]["finishes"]["next_fantasy"] for cards in counts])[..., None] == counts
+    following = np.array([outcomes[cards]["finishes"]["next_fantasy"][:, :2] for cards in counts])[..., None] == counts
     earned = following[:, :, 0].astype(float) - following[:, :, 1]
     repeats = np.linalg.inv(np.eye(len(counts)) - earned.mean(axis=1))
     values = repeats @ points.mean(axis=1)
@@ -44,11 +43,10 @@ def measure_fantasy_values(engine: Engine, rules: Rules, hands: int, seed: int) 
 
 def settle_fantasy_values(rules: Rules, hands: int, seed: int) -> Measurement:
     """With the shipped weights: short runs find the fixed point, and a long one measures it."""
-    engine = build_engine(rules, shipped_weights(rules.format.key).arrays)
     for trial in (1, 2):
-        rough = measure_fantasy_values(engine, rules, max(hands // 10, 100), seed + 100 * trial)
-        set_rewards(engine, rules.with_fantasy_values(rough.values))
-    return measure_fantasy_values(engine, rules, hands, seed)
+        rough = measure_fantasy_values(engine_for(rules), rules, max(hands // 10, 100), seed + 100 * trial)
+        rules = rules.with_fantasy_values({cards: max(points, 0) for cards, points in rough.values.items()})
+    return measure_fantasy_values(engine_for(rules), rules, hands, seed)
 
 
 def _rival_boards(measurement: Measurement) -> NDArray[Any]:

@@ -9,6 +9,7 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
+from solver.policy import layout
 from solver.policy import records as r
 from solver.policy.jit import kernel
 from solver.policy.machine import store
@@ -169,8 +170,8 @@ class Learner:
 
 def fresh_weights(random: np.random.Generator) -> Arrays:
     """Features start at zero, so that one never met adds nothing; the turn, which is always present, breaks the tie."""
-    first = np.zeros((r.FEATURES, r.HIDDEN))
-    first[r.LIVE_AT :] = random.normal(0.005, 0.03, first[r.LIVE_AT :].shape)
+    first = np.zeros((layout.FEATURES, r.HIDDEN))
+    first[layout.LIVE_AT :] = random.normal(0.005, 0.03, first[layout.LIVE_AT :].shape)
     weights: Arrays = {"first": np.rint(first * FIRST_SCALE).astype(np.int16)}
     for name, outputs, spread in (("value", r.HEADS, 0.1), ("luck", r.HEADS * r.LUCK_EVENTS, 0.003)):
         # All stages start alike, so that they agree on what the first layer's units mean.

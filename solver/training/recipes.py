@@ -8,7 +8,7 @@ from solver.game.errors import MalformedInputError
 from solver.game.formats import FORMATS
 from solver.policy.weights import Arrays, Weights, shipped_path
 from solver.training.taiwanese import train_taiwanese
-from solver.training.train import Plan, Trainer
+from solver.training.train import Plan, SelfPlay
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,6 @@ def train_format(key: str, out: Path, report: Callable[[str], None], hands: int 
         weights = train_taiwanese(hands, seed, report)
     else:
         plan = Plan(key, hands, min(recipe.luck_hands, hands), recipe.rate, seed)
-        weights = Trainer(plan, network_named(recipe.start) if recipe.start else None, report).train(checkpoint)
+        weights = SelfPlay(plan, network_named(recipe.start) if recipe.start else None, report).train(checkpoint)
     weights.write(out)
     checkpoint.unlink(missing_ok=True)

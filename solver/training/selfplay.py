@@ -11,6 +11,7 @@ from typing import Any, Final
 import numpy as np
 
 from solver.game.board import FULL_BOARD
+from solver.policy import layout
 from solver.policy import records as r
 from solver.policy.dealing import (
     NOBODY,
@@ -29,7 +30,7 @@ from solver.policy.jit import inline, kernel, step
 from solver.policy.luck import luck_stage, note_events
 from solver.policy.machine import copy_record, count_bits, store
 from solver.policy.network import load_hidden
-from solver.policy.records import Array, Engine, Table, Work
+from solver.policy.records import Array, Engine, Seating, Work
 from solver.policy.rows import bonus, pair_net
 from solver.training.stacking import rare_hand, stacked_draw
 
@@ -44,7 +45,7 @@ _LAST_STREET_SHUFFLES: Final = 4  # which cost a tenth
 
 EXAMPLES: Final = np.dtype(
     [
-        ("features", "u2", (GROUP, r.MOST_FEATURES)),
+        ("features", "u2", (GROUP, layout.MOST_FEATURES)),
         ("counts", "u2", (GROUP,)),
         ("stage", "u2"),
         ("targets", "f4", (GROUP, r.HEADS)),
@@ -109,7 +110,7 @@ def _add_outlook(engine: Engine, work: Work, studio: Studio, player: int, finish
 
 
 @step
-def _look_ahead(engine: Engine, work: Work, studio: Studio, start: Table, player: int, cards: int) -> None:
+def _look_ahead(engine: Engine, work: Work, studio: Studio, start: Seating, player: int, cards: int) -> None:
     """Fills `studio.targets` (by opponent) for a player who has just moved, with `cards` left in the deck."""
     placed, table = start.seats[player].placed, studio.trial
     finishing = placed + engine.place_cards >= FULL_BOARD

@@ -27,7 +27,7 @@ def _blame(errors: Array, feature: int, error: float) -> None:
 
 @kernel
 def _gather_errors(
-    game: t.Game, work: Work, deal: t.Deal, seed: int, step: int, stacks: Array, sample: Array, errors: Array
+    game: t.Game, work: Work, deal: t.TaiwaneseDeal, seed: int, step: int, stacks: Array, sample: Array, errors: Array
 ) -> None:
     """Adds to `errors` (FEATURES, 2) each feature's summed error, and the times it was met."""
     reseed(work, seed, step)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from solver.game.formats import Format
 from solver.game.rules import Rules, default_rules
+from solver.policy import layout
 from solver.policy import records as r
 from solver.policy.engine import build_engine, new_table, set_rewards, set_weights, thread_record
 from solver.policy.weights import Arrays, Weights
@@ -79,9 +80,9 @@ def _points_a_unit(rules: Rules) -> float:
 def _first_weights(rules: Rules, start: Arrays | None, random: np.random.Generator) -> Arrays:
     weights = {name: array.copy() for name, array in (start or fresh_weights(random)).items()}
     weights["units"] = np.array([_points_a_unit(rules)] * 3 + [1, 1], np.float32)
-    if start and rules.format.place_cards == 1 and not start["first"][r.TURN_AT + r.TURN_FEATURES].any():
+    if start and rules.format.place_cards == 1 and not start["first"][layout.TURN_AT + layout.TURN_FEATURES].any():
         # The start never stopped on an even count of cards; its neighbours are a better guess than nothing.
-        turns = weights["first"][r.TURN_AT :].reshape(r.STAGES, r.TURN_FEATURES, r.HIDDEN)
+        turns = weights["first"][layout.TURN_AT :].reshape(r.STAGES, layout.TURN_FEATURES, r.HIDDEN)
         turns[1::2] = turns[:-1:2]
         for name in weights:
             if name.startswith("value_"):
@@ -89,7 +90,7 @@ def _first_weights(rules: Rules, start: Arrays | None, random: np.random.Generat
     return weights
 
 
-class Trainer:
+class SelfPlay:
     def __init__(self, plan: Plan, start: Arrays | None, report: Callable[[str], None]) -> None:
         self.plan, self.report, self.round = plan, report, 0
         self.rules = default_rules(plan.format_key)

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.browser.helpers import settled
 from trainer.rooms.models import Room
 
 
@@ -15,9 +16,7 @@ def test_a_rooms_rules_are_typed_in_and_the_form_follows_them(phone, sign_in, hi
     expect(phone.get_by_label("16-card Fantasyland is worth")).to_be_hidden()
     phone.get_by_role("button", name="Save the room").click()
     expect(phone.get_by_text("4 for flush but 3 for full house")).to_be_visible()
-    phone.screenshot(path="/tmp/engine-form.png", full_page=True)
     phone.get_by_label("The bottom pays").fill("")
-    phone.wait_for_timeout(600)
-    phone.get_by_role("button", name="Save the room").click()
+    settled(phone).get_by_role("button", name="Save the room").click()
     expect(phone.get_by_text("Fantasyland: QQ 13, KK 14, AA 15, trips 15")).to_be_visible()
     assert Room.objects.get().house == {"fantasy_entry": [13, 14, 15, 15], "fantasy_stay": 14}

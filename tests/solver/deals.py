@@ -44,7 +44,7 @@ def played(format_key, seed, players=2):
     """The record of a hand that the policy plays."""
     record = HandRecord(parse_rules(format_key), (0,) * players)
     cards = [card.bit_length() - 1 for card in reversed(shuffled(format_key, seed))]
-    return play_out(record, cards, lambda seat, position: solver.estimate(position, top=1).best.board)
+    return play_out(record, cards, lambda seat, position: solver.estimate(position, top=1, look_ahead=False).best.board)
 
 
 def turns(format_key, seed, players=2):

@@ -87,7 +87,9 @@ def test_rollouts_exact_answers_and_the_record_settle_a_room_alike(seed):
     rules, stacks = parse_rules("classic" if seed > 3 else "ultimate", house), (20, 5, 11)
     cards = [card.bit_length() - 1 for card in shuffled(rules.plan_format, seed)]
     record = HandRecord(rules, (0, 0, 0), button=seed % 3, stacks=stacks)
-    record = play_out(record, cards, lambda seat, position: solver.estimate(position, top=1).best.board)
+    record = play_out(
+        record, cards, lambda seat, position: solver.estimate(position, top=1, look_ahead=False).best.board
+    )
     *_, last = record.decisions()
     totals = [player["total"] for player in record.showdown()]
     assert all(abs(total) <= stack for total, stack in zip(totals, stacks, strict=True))

@@ -12,6 +12,8 @@ from solver.policy.engine import seat_board, thread_record
 from solver.search.judges import StreetJudge
 from tests.solver.deals import board_of, turns
 
+BARE = {"effort": "instant", "look_ahead": False}
+
 
 def values_of(judge, table):
     work = thread_record()
@@ -55,7 +57,7 @@ def test_values_ignore_a_hidden_fantasyland_board():
         assert values_of(judge, table) == values_of(judge, judge.table)
 
 
-def test_instant_plays_the_policy_of_the_rollouts():
+def test_instant_without_look_ahead_plays_the_policy_of_the_rollouts():
     for seed in range(30):
         for request in list(turns("pineapple", seed))[:-1]:
             position, _ = solver.parse_request(request).position.canonical()
@@ -64,6 +66,6 @@ def test_instant_plays_the_policy_of_the_rollouts():
             play(judge.engine, thread_record(), table, judge.player, position.hand)
             played = tuple(np.array(table["seats"][judge.player]["rows"]).tolist())
             assert values[played] == pytest.approx(max(values.values()), abs=1e-6)
-            assert solver.solve(request | {"effort": "instant"})["candidates"][0]["ev"] == pytest.approx(
+            assert solver.solve(request | BARE)["candidates"][0]["ev"] == pytest.approx(
                 round(values[played], 3), abs=1e-5
             )

@@ -20,6 +20,7 @@ def adds_up(candidate):
         (0.049, 0, "best"),
         (0.05, 0, "good"),
         (0.2, 0.21, "best"),
+        (0.6, 0.9, "good"),
         (0.25, 0.1, "inaccuracy"),
         (0.75, 0.1, "mistake"),
         (2, 0.1, "blunder"),
@@ -28,6 +29,29 @@ def adds_up(candidate):
 def test_the_limits_of_each_grade(loss, margin, expected):
     yours = Candidate(board=Board(), method="rollouts", ev=0, loss=loss, loss_ci95=margin)
     assert Verdict(yours, yours).grade == expected
+
+
+@pytest.mark.parametrize(
+    ("loss", "error", "expected"),
+    [(0.01, 0.5, "best"), (0.8, 0.9, "good"), (0.8, 0.7, "mistake"), (0.3, None, "inaccuracy")],
+)
+def test_a_gap_inside_an_estimates_error_is_no_miss(loss, error, expected):
+    yours = Candidate(board=Board(), method="estimate", ev=0, loss=loss, estimate_error=error)
+    verdict = Verdict(yours, yours)
+    assert (verdict.grade, verdict.is_provisional, verdict.is_miss) == (
+        expected,
+        True,
+        expected not in ("best", "good"),
+    )
+
+
+def test_a_wide_tie_is_rolled_out_until_it_is_settled():
+    asked = {"hand": "Kh 9c 4d", "board": "Qs / Kc 7c / Ah 8h", "opponents": ["Ad / 3s 3c / Jd Js"], "rollouts": 12}
+    result = solver.analyse(asked)
+    board = next(each.board for each in result.candidates if each.tied and each.loss > 0.5)
+    assert (grade(result, board).grade, grade(result, board).is_provisional) == ("good", True)
+    settled = grade(refined(result, solver.analyse(refinement(result, board))), board)
+    assert not settled.is_provisional and settled.yours.loss_ci95 < 0.35
 
 
 def test_refining_measures_the_set_on_the_deals_of_the_best():

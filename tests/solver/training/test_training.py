@@ -2,10 +2,12 @@ import pytest
 
 from solver.game.rules import default_rules
 from solver.policy.engine import build_engine, engine_for
+from solver.policy.stacks import PLAIN_CURVE
+from solver.policy.weights import shipped_weights
 from solver.training.fantasy_values import measure_fantasy_values
 from solver.training.games import play_match, self_play_rates
 from solver.training.taiwanese import train_taiwanese
-from solver.training.train import Plan, Trainer
+from solver.training.train import Plan, SelfPlay
 
 PINEAPPLE = default_rules("pineapple")
 
@@ -27,12 +29,12 @@ def test_the_shipped_fantasyland_value_is_what_play_measures():
 
 def test_a_short_run_learns_from_nothing_and_resumes(tmp_path):
     plan, checkpoint, said = Plan("pineapple", hands=1000, luck_hands=0, rate=1e-2), tmp_path / "run.checkpoint", []
-    trainer = Trainer(plan, None, said.append)
+    trainer = SelfPlay(plan, None, said.append)
     untrained = build_engine(PINEAPPLE, trainer.learner.weights())
     trained = trainer.train(checkpoint)
     won, ci95 = play_match(build_engine(PINEAPPLE, trained.arrays), untrained, 1000, seed=1)
     assert won > ci95
-    assert Trainer(plan, None, said.append).train(checkpoint).checksum == trained.checksum
+    assert SelfPlay(plan, None, said.append).train(checkpoint).checksum == trained.checksum
     assert "Resuming after 1,000 hands." in said
 
 
@@ -40,3 +42,16 @@ def test_taiwanese_training_repeats_and_learns_that_aces_beat_deuces_on_top():
     one, again = (train_taiwanese(20_000, 1, print) for _ in range(2))
     assert one.checksum == again.checksum
     assert one.arrays["weights"][12] > one.arrays["weights"][0] + 0.3
+
+
+@pytest.mark.parametrize(("key", "players", "stacks"), [("classic", 4, (5, 30, 8, 12)), ("ultimate", 3, None)])
+def test_a_full_table_of_equals_is_level(key, players, stacks):
+    engine = engine_for(default_rules(key))
+    assert play_match(engine, engine, 100, 1, players, stacks=stacks) == pytest.approx((0, 0), abs=1e-9)
+
+
+def test_play_that_heeds_a_stack_beats_play_that_does_not():
+    heedless = build_engine(PINEAPPLE, shipped_weights("pineapple").arrays)
+    heedless["stack_curves"] = PLAIN_CURVE
+    won, ci95 = play_match(engine_for(PINEAPPLE), heedless, 3000, seed=1, stack=5)
+    assert won > ci95

@@ -31,7 +31,9 @@ RolloutsOption = Annotated[int | None, typer.Option(help="Exactly so many for ea
 SeedOption = Annotated[int, typer.Option(help="The same seed gives the same figures.")]
 
 
-def _game(format_key: str, house: str | None, stack: float | None, stacks: str | None = None) -> dict[str, Any]:
+def game_fields(
+    format_key: str, house: str | None, stack: float | None = None, stacks: str | None = None
+) -> dict[str, Any]:
     return {
         "format": format_key,
         "house": read_json(house, "--house", "house") if house else None,
@@ -54,6 +56,8 @@ def solve(
     rollouts: RolloutsOption = None,
     top: Annotated[int | None, typer.Option(help="List only the best so many.")] = None,
     seed: SeedOption = DEFAULT_SEED,
+    look_ahead: Annotated[bool, typer.Option(help="Without it, instant effort is the bare network.")] = True,
+    outcomes: Annotated[bool, typer.Option("--outcomes", help="With --json: how each rolled-out set ends.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Rank the ways to place a hand."""
@@ -65,7 +69,8 @@ def solve(
 
     position = {"hand": " ".join(hand), "board": board, "dead": dead, "opponents": opponent or None}
     search = {"effort": effort, "only": only or None, "rollouts": rollouts, "top": top, "seed": seed}
-    request = solver.parse_request(_game(format_key, house, stack, stacks) | position | search)
+    search |= {"look_ahead": look_ahead, "outcomes": outcomes}
+    request = solver.parse_request(game_fields(format_key, house, stack, stacks) | position | search)
     console = Console(stderr=True)
     columns = TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
@@ -102,7 +107,9 @@ def explain(
 
     position = {"hand": " ".join(hand), "set": played, "board": board, "dead": dead, "opponents": opponent or None}
     search = {"effort": effort, "only": only or None, "rollouts": rollouts, "seed": seed}
-    reply = solver.explain(_game(format_key, house, stack, stacks) | position | search, threads=solver.usable_cores())
+    reply = solver.explain(
+        game_fields(format_key, house, stack, stacks) | position | search, threads=solver.usable_cores()
+    )
     if as_json:
         typer.echo(json.dumps(reply))
     else:
@@ -125,7 +132,7 @@ def score(
     from trainer.cli.tables import print_score
 
     table = {"boards": boards, "in_fantasy": in_fantasy or None, "community": community or None}
-    reply = solver.score(_game(format_key, house, stack, stacks) | table)
+    reply = solver.score(game_fields(format_key, house, stack, stacks) | table)
     if as_json:
         typer.echo(json.dumps(reply))
     else:

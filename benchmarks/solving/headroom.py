@@ -1,0 +1,85 @@
+"""The points a hand that rollouts gain on instant play, and how well estimates know their own error."""
+
+import random
+import time
+from collections import defaultdict
+
+import numpy as np
+
+import solver
+from solver.game.record import HandRecord, play_out, shuffled_deck
+from solver.game.rules import default_rules
+from solver.request import SolveRequest
+from solver.search.accuracy import error_of
+from solver.training.estimate_errors import NEAR, held, sample_gaps
+
+ROLLOUTS = 400
+WITHIN = 3  # points of the favourite, for each opponent
+# The format, each seat's Fantasyland cards, and the stack.
+TABLES = {
+    "pineapple": ("pineapple", (0, 0), None),
+    "pineapple-stack": ("pineapple", (0, 0), 10),
+    "progressive": ("progressive", (0, 0), None),
+    "ultimate": ("ultimate", (0, 0), None),
+    "ultimate-3": ("ultimate", (0, 0, 0), None),
+    "ultimate-fantasy": ("ultimate", (0, 15), None),
+    "jokers": ("jokers", (0, 0), None),
+    "jokers-3": ("jokers", (0, 0, 0), None),
+    "deuce": ("deuce", (0, 0), None),
+    "classic": ("classic", (0, 0), None),
+}
+
+
+def _gain(opinion: solver.Result, rng: random.Random) -> float:
+    """Rollouts choose among the best few sets, and fresh ones judge the choice, so that luck is no gain."""
+    position, favourite = opinion.position, opinion.best.board
+    near = [each.board for each in opinion.distinct[:NEAR] if each.loss < WITHIN * len(position.opponents)]
+
+    def rolled_out(*boards):
+        return solver.analyse(SolveRequest(position, only=boards, rollouts=ROLLOUTS, seed=rng.getrandbits(31) + 2))
+
+    if len(near) < 2 or not opinion.best.is_estimate or (chosen := rolled_out(*near).best.board) == favourite:
+        return 0.0
+    judged = rolled_out(favourite, chosen)
+    return judged.candidate_for(chosen).ev - judged.candidate_for(favourite).ev
+
+
+def _table(name: str, hands: int) -> None:
+    key, fantasy, stack = TABLES[name]
+    rules, rng, seconds = default_rules(key), random.Random(1), []
+    gains = np.zeros((hands, len(rules.format.street_counts) - 1))
+    for by_street in gains:
+
+        def choose(seat, position, by_street=by_street):
+            started = time.process_time()
+            opinion = solver.estimate(position, top=16)
+            if not position.in_fantasy:
+                seconds.append(time.process_time() - started)
+                by_street[position.street] += _gain(opinion, rng) / fantasy.count(0) / len(position.opponents)
+            return opinion.best.board
+
+        play_out(HandRecord(rules, fantasy, stack=stack), shuffled_deck(rules, rng), choose)
+    totals, streets = gains.sum(axis=1), " ".join(f"{mean:.3f}" for mean in gains.mean(axis=0))
+    margin = 1.96 * totals.std(ddof=1) / hands**0.5
+    print(f"{name} | {totals.mean():.3f} ± {margin:.3f} | {streets} | {1000 * np.median(seconds):.0f}", flush=True)
+
+
+def headroom(size: int = 800, tables: tuple[str, ...] = tuple(TABLES)) -> None:
+    print(f"table | points a hand for each opponent, over {size} hands | by street | median ms of instant")
+    for name in tables:
+        _table(name, size)
+
+
+def estimates(size: int = 1000) -> None:
+    """On other positions than those that the shipped errors were fitted to."""
+    groups = defaultdict(list)
+    for gap in sample_gaps(size, seed=2):
+        for group in ("all", *gap.traits):
+            groups[group].append(gap)
+    print(
+        "trait | gaps | held by estimate_error | root mean square error of the nearest sets, less the rollouts' noise"
+    )
+    for name, gaps in sorted(groups.items()):
+        share = held(gaps, np.array([error_of(gap.traits, gap.unit) for gap in gaps])).mean()
+        squares = [gap.error**2 - (gap.noise / 1.96) ** 2 for gap in gaps if gap.rank < NEAR] or [0]
+        print(f"{name} | {len(gaps)} | {share:.1%} | {max(np.mean(squares), 0) ** 0.5:.2f}")

@@ -1,0 +1,64 @@
+"""The network's inputs, declared once. Offsets, capacity and the hash that weights carry all follow from here.
+
+`features.py` works out which of them a position has.
+"""
+
+import hashlib
+import math
+from itertools import accumulate
+from typing import Final, NamedTuple
+
+from solver.game.cards import JOKER_RANK, RANKS
+
+SIDES: Final = 2  # the player's board, and one opponent's
+ROWS: Final = 3
+MOST_SEATS: Final = 4
+STAGES: Final = 9  # the cards placed, 5 to 13
+CLASSES: Final = 9 * len(RANKS)  # a category of hand and a rank
+OUT_CODES: Final = 21  # steps from "cannot get there" to "is there"
+STANDINGS: Final = 7  # an opponent is to act (0), has acted (1), or is in Fantasyland
+FANTASY_STANDING: Final = 11  # a Fantasyland's standing is its cards less this
+
+
+class Family(NamedTuple):
+    axes: dict[str, int]
+    most_active: int = 1
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.axes.values())
+
+
+def _starts(families: dict[str, Family]) -> list[int]:
+    return [0, *accumulate(family.size for family in families.values())]
+
+
+_ROW: Final = {
+    "made": Family({"cards held": 6, "class": CLASSES}),
+    "detail": Family({"class": CLASSES}, 0),  # a full row has this in place of its ranks
+    "rank": Family({"rank": JOKER_RANK + 1, "copies": 3, "live": 4}, 4),
+    "flush": Family({"cards held": 5, "live": 14}),
+    "straight": Family({"cards held": 5, "width": 3, "live": 10}),
+    "straight flush": Family({"cards held": 5, "spare": 5, "royal": 2}),
+    "goal": Family({"goal": 2, "slots": 4, "outs": OUT_CODES}, 2),
+}
+MADE_AT, DETAIL_AT, RANK_AT, FLUSH_AT, STRAIGHT_AT, STRAIGHT_FLUSH_AT, GOAL_AT, ROW_FEATURES = _starts(_ROW)
+
+_RACE: Final = {"leader": 2, "chaser's slots": 4, "leader's slots": 3, "outs": OUT_CODES}
+RACE_FEATURES: Final = math.prod(_RACE.values())
+_MOST_OF_A_ROW = sum(family.most_active for family in _ROW.values())
+
+FAMILIES: Final = {
+    "rows": Family({"side": SIDES, "row": ROWS, "feature": ROW_FEATURES}, SIDES * ROWS * _MOST_OF_A_ROW),
+    "rival races": Family({"row": ROWS, **_RACE}, ROWS),
+    "order races": Family({"side": SIDES, "pair of rows": 3, **_RACE}, SIDES * 3),
+    "order": Family({"side": SIDES, "danger": 9, "top slots": 4, "middle slots": 6, "bottom slots": 6}, SIDES),
+    "live": Family({"rank": JOKER_RANK + 1, "live": 5}, JOKER_RANK + 1),
+    "turn": Family({"stage": STAGES, "standing": STANDINGS, "opponents": MOST_SEATS - 1}),
+}
+ROWS_AT, RIVALS_AT, ORDER_RACES_AT, ORDER_AT, LIVE_AT, TURN_AT, FEATURES = _starts(FAMILIES)
+TURN_FEATURES: Final = STANDINGS * (MOST_SEATS - 1)
+MOST_FEATURES: Final = sum(family.most_active for family in FAMILIES.values())
+
+_DECLARED = [(name, *family.axes.values()) for name, family in (*_ROW.items(), *FAMILIES.items())]
+LAYOUT: Final = hashlib.sha256(repr(_DECLARED).encode()).hexdigest()[:16]
