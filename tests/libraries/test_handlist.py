@@ -66,7 +66,14 @@ def test_any_encoding_reads_the_same(encoding):
     "text, notes",
     [
         ("As Ah Kd 7c 2s # Aces low, Kd on top\nQs Qh Td 5c 3h", ["Aces low, Kd on top", ""]),
-        ("#1 As Ah Kd 7c 2s # first\n#2 Qs Qh Td 5c 3h #2 of the set;;", ["first", "2 of the set"]),
+        ("#1 As Ah Kd 7c 2s # first\n#2 Qs Qh Td 5c 3h #2 of the set;;", ["first", "#2 of the set"]),
+        (
+            "Hand,Note\nAs Ah Kd 7c 2s,Aces low, Kd on top\nQs Qh Td 5c 3h,Low, never As",
+            ["Aces low, Kd on top", "Low, never As"],
+        ),
+        ("Hand,Note\nAs Ah Kd 7c 2s # Aces\nQs Qh Td 5c 3h # Queens,on top", ["Aces", "Queens\non top"]),
+        ("Date,Hand\n3/4,As Ah Kd 7c 2s # Aces, low\n3/4,Qs Qh Td 5c 3h", ["Aces, low", ""]),
+        ("As Ah Kd 7c 2s # One\nQs Qh Td 5c 3h\nAd Ac Ks 7h 2d # Two\nAs Ah Kd 7c 2s # One", ["One\nTwo", ""]),
         ('"As Ah Kd 7c 2s # a ""trap"", really",,\nQs Qh Td 5c 3h', ['a "trap", really', ""]),
         ('Hand;Date;Notes\nAs Ah Kd 7c 2s;3/4;"Two\nlines"\nQs Qh Td 5c 3h;;Rule #1', ["Two\nlines", "Rule #1"]),
         ("Ａｓ Ah Kd 7c 2s ＃エース！\nQs Qh Td 5c 3h", ["エース！", ""]),
@@ -171,3 +178,31 @@ def test_a_repeated_line_is_read_once(monkeypatch):
 def test_any_text_is_read_or_refused(pieces):
     with contextlib.suppress(Refusal):
         assert read("".join(pieces)).deals
+
+
+THREE_HANDED = {"hand": "Ks Kh 7d 6c 2s", "opponents": ["As / 5h 4h / 9c 9d", "Ah / 3c 3d / Jc Tc"]}
+THIRD_STREET = {
+    "hand": "Qs 8d 2c",
+    "board": "Kh / 7d 7h 3s / Jc Tc 9c",
+    "opponents": ["As Ah / 5h 4h / 9s 9d 6d"],
+    "dead": "2d",
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Ks Kh 7d 6c 2s vs As / 5h 4h / 9c 9d vs Ah / 3c 3d / Jc Tc", THREE_HANDED),
+        ("Hand,Opponent 1,Opponent 2,Board\nKsKh7d6c2s,As/5h4h/9c9d,Ah/3c3d/JcTc,KsKh/6c2s/7d", THREE_HANDED),
+        ("Qs 8d 2c board Kh / 7d 7h 3s / Jc Tc 9c vs As Ah / 5h 4h / 9s 9d 6d dead 2d # Why?", THIRD_STREET),
+        ("Qs8d2c, Dead: 2d, Opponent: AsAh/5h4h/9s9d6d, Board: Kh/7d7h3s/JcTc9c", THIRD_STREET),
+        ("Hand;Board;Opponent;Dead\nQs 8d 2c;Kh/7d7h3s/JcTc9c;AsAh/5h4h/9s9d6d;2d", THIRD_STREET),
+    ],
+)
+def test_a_line_may_give_a_whole_table(text, meant):
+    found = read_hand_list(text, solver.parse_request(meant).position.rules, any_street=True)
+    assert found.positions == [solver.parse_request(meant).position]
+
+
+def test_a_librarys_list_holds_openings_alone():
+    assert "An opening has 5 cards" in refusal_of("Qs 8d 2c board Kh/7d7h/JcTc vs As/5h4h/9s9d").message
