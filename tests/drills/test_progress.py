@@ -5,6 +5,7 @@ from datetime import timedelta
 from itertools import cycle, islice
 
 import pytest
+from django.utils.html import strip_tags
 
 from solver.study.grading import LIMITS
 from solver.study.themes import theme_bits
@@ -13,7 +14,14 @@ from trainer.drills import daily, days, progress, questions, sessions, spots
 from trainer.drills.custom import Filters
 from trainer.drills.models import Answer, DrillSession, PracticeDay, Review, Routine
 
-CHASE = {"habit": "chases-fantasy", "topic": "lone-queen", "row_loss": 2.0, "royalty_loss": 1.5, "fantasy_loss": -2.5}
+CHASE = {
+    "fault": "chase_fantasy",
+    "habit": "chases-fantasy",
+    "topic": "lone-queen",
+    "row_loss": 2.0,
+    "royalty_loss": 1.5,
+    "fantasy_loss": -2.5,
+}
 
 
 @pytest.fixture
@@ -81,19 +89,41 @@ def test_accuracy_is_given_by_theme_and_street(trial_user, record):
 
 
 def test_leaks_are_ranked_by_cost_split_into_parts_and_lead_to_their_hands(trial_user, record, api, pages):
-    record([0.0] * 16, "lone-queen")
-    record([1.0] * 4, **CHASE)
-    record([2.0] * 3, habit="fouls", row_loss=2.0, royalty_loss=0.0, fantasy_loss=0.0)
-    record([9.0] * 2, habit="rows", row_loss=9.0, royalty_loss=0.0, fantasy_loss=0.0)
+    record([0.0] * 16)
+    record([1.0, 1.5, 0.5, 1.0], **CHASE)
+    record([2.0] * 3, fault="flush_draw")
+    record([9.0] * 2, fault="foul")
+    record([9.0] * 5, fault="other")
     client = api(trial_user)
-    fouls, chase = client.get("/api/v1/progress/").json()["leaks"]
-    assert (fouls["title"], fouls["cost"]) == ("Risking too many fouls with one pair", 6)
-    assert [chase[key] for key in ("misses", "decisions", "cost")] == [4, 20, 4]
+    flushes, chase = client.get("/api/v1/progress/").json()["leaks"]
+    assert [chase[key] for key in ("fault", "misses", "decisions", "cost")] == ["chase_fantasy", 4, 30, 4]
     assert [chase[key] for key in ("row_points", "royalty_net", "fantasy_net")] == [-8, -6, 10]
-    leak = {"habit": "chases-fantasy", "topic": "lone-queen"}
+    assert [example["loss"] for example in chase["examples"]] == [1.5, 1.0, 1.0]
+    PracticeDay.objects.create(user=trial_user, day=days.today(trial_user), answers=30, decisions=30)
+    page = strip_tags(pages(trial_user).get("/progress/").content.decode())
+    assert "Breaking flush draws: 3 hands, 6 points" in page
+    leak = {name: flushes[name] for name in ("habit", "topic")}
+    for asked in (leak, {"fault": "flush_draw"}):
+        assert client.get("/api/v1/answers/", asked).json()["count"] == 3
+    assert client.post("/api/v1/drills/", leak).json()["title"] == flushes["title"]
+    assert flushes["title"] in pages(trial_user).get("/progress/history/", leak).content.decode()
+
+
+def test_the_released_habit_and_topic_filters_still_find_their_hands(trial_user, record, api):
+    record([1.0] * 4, **CHASE)
+    record([1.0] * 2, habit="chases-fantasy")
+    client, leak = api(trial_user), {"habit": "chases-fantasy", "topic": "lone-queen"}
     assert client.get("/api/v1/answers/", leak).json()["count"] == 4
-    assert client.post("/api/v1/drills/", leak).json()["title"] == chase["title"]
-    assert chase["title"] in pages(trial_user).get("/progress/history/", leak).content.decode()
+    assert client.post("/api/v1/drills/", leak).json()["title"] == "Chasing Fantasyland too often with a lone queen"
+
+
+@pytest.mark.parametrize(("later", "change"), [([0.0] * 40, -100), ([2.0, 0.0] * 19 + [0.0] * 2, None)])
+def test_a_leaks_trend_is_claimed_only_beyond_noise(trial_user, record, later, change):
+    record([2.0, 0.0] * 20 + later)
+    Answer.objects.filter(loss=2).update(fault="flush_draw")
+    [leak] = progress.report(trial_user)["leaks"]
+    assert (leak["change"], [point["rate"] for point in leak["trend"]][:2]) == (change, [100, 100])
+    assert leak["examples"] == []  # as a coach is given it
 
 
 def test_missing_the_same_two_hands_again_and_again_is_no_leak(trial_user, record):

@@ -13,6 +13,7 @@ from solver import InputError
 from solver.game.board import Board
 from solver.game.suits import invert, relabel_board
 from solver.study.grading import Verdict
+from solver.study.why import diagnose
 from trainer.accounts.locks import lock_player
 from trainer.accounts.models import User
 from trainer.core.errors import Conflict
@@ -75,7 +76,7 @@ def submit(
         # Judging can call the solver, so it comes before the transaction and holds no lock.
         verdict = _verdict(question, question.position.parse_placement(board))
         given = {"seconds": seconds, "client_id": client_id, "created_at": _time_of(question, answered_at)}
-        graded = _accept(question, verdict, upcoming[1:], given)
+        graded = _accept(question, verdict, upcoming[1:], given | {"diagnosis": diagnose(question.position, verdict)})
     except (InputError, Conflict, IntegrityError):
         if earlier := client_id and Answer.objects.filter(user=user, client_id=client_id).first():
             return Graded(earlier)
@@ -277,6 +278,7 @@ def _has_room(answer: Answer, question: Question, board: Board) -> bool:
 def _regrade(answer: Answer, verdict: Verdict) -> None:
     estimated_loss, question = answer.loss, answer.question
     _take_figures(answer, verdict)
+    answer.diagnosis = diagnose(answer.position, verdict)
     answer.save()
     question.save(update_fields=["grade"])
     _add_to_day(answer, loss=answer.loss - estimated_loss)

@@ -193,7 +193,7 @@ class Progress(DrillsAPIView):
     @extend_schema(responses=shapes.ProgressSerializer)
     def get(self, request: Request) -> Response:
         """Points lost per decision, accuracy and leaks. What too few answers would support is left out."""
-        return Response(progress.report(signed_in(request)))
+        return Response(progress.report(signed_in(request), examples=True))
 
 
 class Reviews(DrillsAPIView):

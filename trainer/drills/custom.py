@@ -6,9 +6,10 @@ from dataclasses import replace
 from django.db.models import Q
 
 from solver.study.themes import THEMES
+from solver.study.why import Fault
 from trainer.accounts.models import User
-from trainer.drills import days, habits, progress, reviews, spots, stock
-from trainer.drills.filters import KINDS, Filters, mix_of
+from trainer.drills import days, habits, progress, reviews, spots, stock, tempting
+from trainer.drills.filters import KINDS, Filters, mix_of, settled
 from trainer.drills.models import Question, Review, Spot
 from trainer.drills.questions import Item
 from trainer.libraries import patterns
@@ -19,8 +20,8 @@ __all__ = ["Filters", "announced", "choose", "review_item", "title_of"]
 
 
 def title_of(filters: Filters, user: User) -> str:
-    if filters.habit:
-        return habits.leak_title(filters.habit, filters.topic)
+    if filters.fault or filters.habit:
+        return habits.leak_title(filters.fault or filters.habit, filters.topic)
     if filters.from_own_history:
         subject = ["My misses" if filters.misses else "Saved hands", filters.room_name]
     elif filters.library:
@@ -42,6 +43,8 @@ def title_of(filters: Filters, user: User) -> str:
 
 def choose(*, user: User, filters: Filters, count: int, skip: set[str]) -> list[Item]:
     """Up to `count` hands that fit settled filters, leaving out the position keys in `skip`. Checks the plan."""
+    if filters.fault:
+        return _tempting(user, Fault(filters.fault), count, skip)
     if filters.from_own_history:
         return _from_history(user, filters, count, skip)
     if filters.library:
@@ -66,6 +69,14 @@ def announced(user: User, drawn: list[Spot]) -> list[Item]:
         else item
         for item in map(Item, drawn)
     ]
+
+
+def _tempting(user: User, fault: Fault, count: int, skip: set[str]) -> list[Item]:
+    """Where too few fresh hands come up, the player's own misses make up the number."""
+    scenes = tempting.own_mix(user, fault) or mix_of(settled(Filters(), user), user)
+    fresh = tempting.draw(user=user, fault=fault, mix=scenes, count=count, skip=skip)
+    own = _from_history(user, Filters(habit=fault), count - len(fresh), skip | {spot.key for spot in fresh})
+    return announced(user, fresh) + own
 
 
 def _from_library(user: User, filters: Filters, count: int, skip: set[str]) -> list[Spot]:

@@ -46,6 +46,7 @@ class Filters:
     closeness: str = ""
     misses: bool = False
     saved: bool = False
+    fault: str = ""
     habit: str = ""
     topic: str = ""
     review: int | None = None
@@ -82,6 +83,10 @@ def settled(filters: Filters, user: User) -> Filters:
         _refuse(f"{filters.pattern!r} is not a pattern of the library.", "pattern")
     if filters.room and (filters.format or filters.house):
         _refuse("Give a room, or a format with its house rules, but not both.", "room")
+    if filters.fault:
+        if others := sorted(filters.to_json().keys() - {"fault"}):
+            _refuse(f"A drill of a fault deals the tables where you made it. Leave out {others[0]}.", others[0])
+        return filters
     filters = _with_kind(filters)
     room = find_room(user, filters.room) if filters.room else None
     if filters.library:

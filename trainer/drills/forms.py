@@ -6,7 +6,7 @@ from solver.game.formats import FORMATS
 from solver.study.themes import THEME_CHOICES, themes_for
 from trainer.accounts.models import User
 from trainer.drills.filters import GATES, KINDS, LONGEST_PATTERN, Filters, usable_room
-from trainer.drills.habits import HABITS, TOPICS
+from trainer.drills.habits import FAULTS, HABIT_CHOICES, TOPICS
 from trainer.drills.mix import street_weights
 from trainer.drills.models import FEWEST_DAILY_HANDS, LONGEST_CLOCK, MOST_HANDS, SHORTEST_CLOCK
 from trainer.drills.progress import street_name
@@ -26,7 +26,7 @@ _LOCKED = " (not in your plan)"
 
 
 class LeakForm(forms.Form):
-    habit = forms.ChoiceField(choices=list(HABITS.items()), required=False, widget=forms.HiddenInput)
+    habit = forms.ChoiceField(choices=list(HABIT_CHOICES.items()), required=False, widget=forms.HiddenInput)
     topic = forms.ChoiceField(choices=list(TOPICS.items()), required=False, widget=forms.HiddenInput)
     misses = forms.BooleanField(required=False, label="My misses only")
 
@@ -47,6 +47,7 @@ class DrillForm(LeakForm):
     pattern = forms.CharField(required=False, max_length=LONGEST_PATTERN, widget=forms.HiddenInput)
     close = forms.BooleanField(required=False, widget=forms.HiddenInput)
     closeness = forms.ChoiceField(choices=[("", "Any"), *CLOSENESS_CHOICES], required=False, label="Decision")
+    fault = forms.ChoiceField(choices=list(FAULTS.items()), required=False, widget=forms.HiddenInput)
     saved = forms.BooleanField(required=False, widget=forms.HiddenInput)
     review = forms.IntegerField(required=False, min_value=1, widget=forms.HiddenInput)
     size = forms.IntegerField(

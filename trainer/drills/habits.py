@@ -1,9 +1,10 @@
-"""Naming what went wrong in a miss, and on what kind of hand, so that misses add up to leaks."""
+"""The `habit` and `topic` filters: a coarse reading of a miss from its figures alone, and the kind of hand."""
 
 from solver import Candidate
 from solver.game.formats import FORMATS
 from solver.study.grading import Verdict
 from solver.study.themes import THEMES
+from solver.study.why import Fault
 from trainer.drills.models import Spot
 
 # A smaller difference in foul or Fantasyland rate is not what sets two plays apart.
@@ -18,6 +19,10 @@ HABITS = {
     "royalties": "Leaving royalties behind",
     "rows": "Giving up row points",
 }
+
+FAULTS = {fault.value: fault.habit for fault in Fault if fault != Fault.OTHER}
+# A leak gives its fault as its `habit`, so that the filter takes either.
+HABIT_CHOICES = HABITS | FAULTS
 
 # An opening's topic is the first of these themes that it has: the one that most shapes the decision.
 _THEME_TOPICS = {
@@ -93,4 +98,4 @@ def leak_title(habit: str, topic: str) -> str:
         return "Passing up a stay in Fantasyland"
     if (habit, topic) == ("chases-fantasy", "fantasyland"):
         return "Paying too much to stay in Fantasyland"
-    return f"{HABITS[habit]} {TOPICS.get(topic, '')}".strip()
+    return f"{HABIT_CHOICES[habit]} {TOPICS.get(topic, '')}".strip()

@@ -22,6 +22,7 @@ FEWEST_DAILY_HANDS = 5
 MOST_HANDS = 100
 SHORTEST_CLOCK = 5
 LONGEST_CLOCK = 600
+AWAITS_DIAGNOSIS = Q(fault="", grade__in=[grade.value for grade in MISSES])
 
 
 class Spot(models.Model):
@@ -184,6 +185,7 @@ class Answer(models.Model):
     stage = models.CharField(max_length=12, choices=Stage)
     topic = models.CharField(max_length=16, help_text="An opening's main theme, or else the stage.")
     habit = models.CharField(max_length=16, blank=True, help_text="What went wrong in a measured miss.")
+    fault = models.CharField(max_length=20, blank=True, help_text="The kind of a miss's diagnosis, once it has one.")
     row_loss = models.FloatField(null=True)
     royalty_loss = models.FloatField(null=True)
     fantasy_loss = models.FloatField(null=True)
@@ -192,6 +194,7 @@ class Answer(models.Model):
     request = models.JSONField(help_text="The position as shown.")
     yours = models.JSONField()
     best = models.JSONField()
+    diagnosed = models.JSONField(null=True, help_text="A miss's whole diagnosis.")
 
     class Meta:
         ordering = ("-id",)
@@ -208,6 +211,7 @@ class Answer(models.Model):
             models.Index(fields=["user", "-id"], name="answer_history"),
             models.Index(fields=["tag", "user", "item"], name="answer_by_tag"),
             models.Index(fields=["spot"], condition=Q(provisional=True), name="answer_provisional"),
+            models.Index(fields=["-id"], condition=AWAITS_DIAGNOSIS, name="answer_undiagnosed"),
         )
 
     def __str__(self) -> str:
@@ -226,7 +230,12 @@ class Answer(models.Model):
 
     @property
     def diagnosis(self) -> Diagnosis:
-        return diagnose(self.position, self.verdict)
+        """As the player was told it, if it is kept."""
+        return Diagnosis.from_json(self.diagnosed) if self.diagnosed else diagnose(self.position, self.verdict)
+
+    @diagnosis.setter
+    def diagnosis(self, diagnosis: Diagnosis) -> None:
+        self.fault, self.diagnosed = diagnosis.fault or "", diagnosis.fault and diagnosis.to_json()
 
     @property
     def sorted_hand(self) -> str:

@@ -16,7 +16,7 @@ from solver.game.rules import parse_rules
 from solver.study.grading import MISSES, Grade
 from solver.study.themes import THEMES, Theme
 from trainer.accounts.models import User
-from trainer.drills import days, habits, reviews
+from trainer.drills import days, habits, leaks, reviews
 from trainer.drills.models import Answer, PracticeDay, Stage
 from trainer.libraries.models import Seat
 from trainer.rooms.selectors import rooms_of
@@ -25,8 +25,6 @@ RECENT = 2000  # first tries behind accuracy and leaks; older play says little a
 HEADLINE = 200
 FEWEST_FOR_HEADLINE = 20
 FEWEST_FOR_GROUP = 10
-FEWEST_FOR_LEAK = 3  # different hands: one that is missed at every review is no pattern
-MOST_LEAKS = 6
 MOST_WEAK_THEMES = 2
 CHART_DAYS = 365
 CHART_POINTS = 30
@@ -45,11 +43,6 @@ class FirstTry(NamedTuple):
     format: str
     themes: int
     stage: str
-    topic: str
-    habit: str
-    row_loss: float
-    royalty_loss: float
-    fantasy_loss: float
     street: int
     seat: str
     players: int
@@ -57,7 +50,8 @@ class FirstTry(NamedTuple):
     house: dict[str, Any]
 
 
-def report(user: User) -> dict[str, Any]:
+def report(user: User, *, examples: bool = False) -> dict[str, Any]:
+    """`examples` of each leak are the player's own hands, so a coach is not given them."""
     recent = _recent(user, RECENT)
     practice = practice_days(user, CHART_DAYS)
     totals = PracticeDay.objects.filter(user=user).aggregate(answers=Sum("answers"), decisions=Sum("decisions"))
@@ -82,7 +76,7 @@ def report(user: User) -> dict[str, Any]:
         "opponents": _split(recent, lambda d: _OPPONENTS[d.facing_fantasy]),
         "rooms": _by_room(user, recent),
         "misses": reviews.misses_of(user).count(),
-        "leaks": _leaks(recent),
+        "leaks": leaks.leaks_in(_first_tries(user)[:RECENT], examples=examples),
     }
 
 
@@ -120,7 +114,7 @@ def leak_answers(user: User, habit: str, topic: str) -> QuerySet[Answer]:
     """The misses that a leak in the report was counted from."""
     first_tries = _first_tries(user)
     oldest = first_tries.values_list("id", flat=True)[RECENT - 1 : RECENT].first() or 0
-    misses = first_tries.filter(id__gte=oldest, habit=habit)
+    misses = first_tries.filter(id__gte=oldest, **{"habit" if habit in habits.HABITS else "fault": habit})
     return misses.filter(topic=topic) if topic else misses
 
 
@@ -218,27 +212,3 @@ def _chart(practice: Sequence[PracticeDay]) -> list[dict[str, Any]]:
         if pools:
             pools[-1] = (day, pools[-1][1] + decisions, pools[-1][2] + loss)
     return [{"day": day, "decisions": decisions, "loss": max(0.0, loss / decisions)} for day, decisions, loss in pools]
-
-
-def _leaks(recent: Sequence[FirstTry]) -> list[dict[str, Any]]:
-    faced = Counter(decision.topic for decision in recent)
-    misses = defaultdict(list)
-    for decision in recent:
-        if decision.habit:
-            misses[decision.habit, decision.topic].append(decision)
-    leaks: list[dict[str, Any]] = [
-        {
-            "habit": habit,
-            "topic": topic,
-            "title": habits.leak_title(habit, topic),
-            "misses": len(found),
-            "decisions": faced[topic],
-            "cost": sum(decision.loss for decision in found),
-            "row_points": -sum(decision.row_loss for decision in found),
-            "royalty_net": -sum(decision.royalty_loss for decision in found),
-            "fantasy_net": -sum(decision.fantasy_loss for decision in found),
-        }
-        for (habit, topic), found in misses.items()
-        if len({decision.spot_id for decision in found}) >= FEWEST_FOR_LEAK and len(recent) >= FEWEST_FOR_HEADLINE
-    ]
-    return sorted(leaks, key=lambda leak: -leak["cost"])[:MOST_LEAKS]

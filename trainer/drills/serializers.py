@@ -10,7 +10,7 @@ from trainer.analysis.models import GRADE_CHOICES
 from trainer.analysis.serializers import SolvedCandidateSerializer
 from trainer.drills import daily
 from trainer.drills.filters import KINDS, LONGEST_PATTERN
-from trainer.drills.habits import HABITS, TOPICS
+from trainer.drills.habits import FAULTS, HABIT_CHOICES, TOPICS
 from trainer.drills.models import FEWEST_DAILY_HANDS, LONGEST_CLOCK, MOST_HANDS, SHORTEST_CLOCK
 from trainer.libraries.models import Seat
 from trainer.libraries.selectors import CLOSENESS_CHOICES
@@ -64,7 +64,8 @@ class NewDrillSerializer(StrictSerializer):
     closeness = _choice(dict(CLOSENESS_CHOICES), "As a library's filter.")
     misses = s.BooleanField(required=False, help_text="Only hands that you missed and have not put right.")
     saved = s.BooleanField(required=False, help_text="Only hands saved from solves and Trainer reviews.")
-    habit = _choice(HABITS, "With `topic`: the hands of one leak in `progress/`.")
+    fault = _choice(FAULTS, "Fresh hands in which this fault is tempting.")
+    habit = _choice(HABIT_CHOICES, "Your own misses of one leak in `progress/`; `topic` narrows them.")
     topic = _choice(TOPICS)
     review = s.IntegerField(required=False, min_value=1, max_value=LARGEST_ID, help_text="Only this one of `reviews/`.")
     size = s.IntegerField(
@@ -91,7 +92,8 @@ class SampleAnswerSerializer(s.Serializer):
 
 class AnswerFilterSerializer(s.Serializer):
     misses = s.BooleanField(required=False)
-    habit = _choice(HABITS)
+    fault = _choice(FAULTS)
+    habit = _choice(HABIT_CHOICES)
     topic = _choice(TOPICS)
 
 
@@ -236,12 +238,29 @@ class CalendarDaySerializer(s.Serializer):
     answers = s.IntegerField()
 
 
+class LeakExampleSerializer(s.Serializer):
+    answer = s.IntegerField()
+    hand = s.CharField()
+    loss = s.FloatField()
+    text = s.CharField()
+
+
+class LeakStretchSerializer(s.Serializer):
+    day = s.DateField(help_text="Its last.")
+    rate = s.FloatField()
+
+
 class LeakSerializer(s.Serializer):
-    habit = s.CharField()
-    topic = s.CharField()
+    fault = s.CharField()
+    habit = s.CharField(help_text="With `topic`: the filter for its hands.")
+    topic = s.CharField(allow_blank=True)
+    rate = s.FloatField(help_text="Points lost to it in 100 decisions, over the later half of them.")
+    change = s.FloatField(allow_null=True, help_text="In `rate`, on the earlier half; null unless it is beyond noise.")
+    trend = LeakStretchSerializer(many=True)
+    examples = LeakExampleSerializer(many=True, help_text="The costliest. A coach is given none.")
     title = s.CharField()
     misses = s.IntegerField()
-    decisions = s.IntegerField(help_text="Of this topic.")
+    decisions = s.IntegerField(help_text="The first tries that it was counted over.")
     cost = s.FloatField(help_text="Points lost in all.")
     row_points = s.FloatField()
     royalty_net = s.FloatField()

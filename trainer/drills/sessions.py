@@ -39,7 +39,11 @@ def _pace(filters: Filters) -> _Pace:
     """Dealt positions take time to solve, so they come well ahead of need."""
     if filters.library:
         return _Pace(first=3, ahead=1, batch=8)
-    return _Pace(first=6, ahead=3, batch=4) if filters.kind in GATES else _Pace(first=12, ahead=3, batch=8)
+    return (
+        _Pace(first=6, ahead=3, batch=4)
+        if filters.kind in GATES or filters.fault
+        else _Pace(first=12, ahead=3, batch=8)
+    )
 
 
 def todays_session(user: User, terms: daily.Terms | None = None) -> DrillSession | None:
@@ -213,4 +217,6 @@ def _why_empty(filters: Filters) -> str:
         return "You have no misses to drill. They gather here as you practise."
     if filters.to_json() == {"saved": True}:
         return "You have no saved hands. Save one from a solve or a Trainer review."
+    if filters.fault:
+        return "No hand that tempts this fault came up in the deal. Try again."
     return "No hand fits all of these filters. Loosen one and try again."

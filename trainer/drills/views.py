@@ -200,7 +200,7 @@ def answer(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_safe
 def progress_page(request: HttpRequest) -> HttpResponse:
-    return render(request, "drills/progress.html", {"report": progress.report(signed_in(request))})
+    return render(request, "drills/progress.html", {"report": progress.report(signed_in(request), examples=True)})
 
 
 @login_required

@@ -14,8 +14,8 @@ register = template.Library()
 
 
 @register.filter
-def chart_points(chart: list[dict[str, Any]]) -> list[tuple[str, float]]:
-    return [(dateformat.format(point["day"], "j M"), point["loss"]) for point in chart]
+def chart_points(chart: list[dict[str, Any]], figure: str = "loss") -> list[tuple[str, float]]:
+    return [(dateformat.format(point["day"], "j M"), point[figure]) for point in chart]
 
 
 @register.filter

@@ -1,0 +1,60 @@
+"""An answer's diagnosis, and the drill of a fault."""
+
+import pytest
+
+from solver.study.why import Fault, diagnose
+from solver.study.why.tempting import tempts
+from tests.drills.helpers import answer_current
+from trainer.drills import leaks, sessions
+from trainer.drills.custom import Filters
+from trainer.drills.models import Answer, DrillSession
+from trainer.solves.worker import work_until_idle
+
+
+@pytest.fixture
+def miss(trial_user, library):
+    return answer_current(
+        sessions.start_custom(user=trial_user, filters=Filters(library=library.slug), size=1), "worst"
+    )
+
+
+def test_a_miss_keeps_the_diagnosis_of_its_figures_in_the_suits_shown(miss, trial_user, api, pages):
+    for _ in ("the estimate", "the rollouts"):
+        miss.refresh_from_db()
+        expected = diagnose(miss.position, miss.verdict)
+        assert (miss.fault, miss.diagnosed) == (expected.fault, expected.to_json())
+        told = api(trial_user).get(f"/api/v1/answers/{miss.pk}/").json()
+        assert [told[key] for key in ("fault", "cards", "text")] == [miss.fault, expected.card_names(), expected.text]
+        work_until_idle()
+    assert not miss.is_estimate
+    assert expected.text in pages(trial_user).get(miss.get_absolute_url()).content.decode()
+
+
+def test_earlier_misses_get_their_diagnosis_and_keep_all_else(miss, trial_user, library):
+    right = answer_current(sessions.start_custom(user=trial_user, filters=Filters(library=library.slug), size=1))
+    before = list(Answer.objects.values())
+    Answer.objects.update(fault="", diagnosed=None)
+    leaks.diagnose_earlier()
+    assert list(Answer.objects.values()) == before
+    assert (bool(miss.fault), right.fault, right.diagnosed) == (True, "", None)
+
+
+def test_an_answer_that_cannot_be_read_holds_up_no_others(miss):
+    Answer.objects.update(fault="", diagnosed=None, request={})
+    leaks.diagnose_earlier()
+    assert Answer.objects.get().fault == Fault.OTHER
+
+
+def test_a_faults_drill_deals_fresh_hands_that_tempt_it(miss, trial_user, api):
+    Answer.objects.update(fault=Fault.FLUSH_DRAW)
+    started = api(trial_user).post("/api/v1/drills/", {"fault": "flush_draw", "size": 4}).json()
+    fresh = DrillSession.objects.get(pk=started["id"]).questions.filter(reason="new")
+    assert (started["title"], bool(fresh)) == ("Breaking flush draws", True)
+    for question in fresh:
+        assert question.spot.key != miss.spot.key and question.spot.kind == "opening"
+        assert tempts(question.spot.analysis.result, Fault.FLUSH_DRAW)
+
+
+@pytest.mark.parametrize("asked", [{"fault": "other"}, {"fault": "foul", "format": "deuce"}])
+def test_a_faults_drill_takes_no_other_filter(trial_user, api, asked):
+    assert api(trial_user).post("/api/v1/drills/", asked).status_code == 400

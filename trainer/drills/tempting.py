@@ -1,0 +1,57 @@
+"""Fresh positions in which one fault is tempting."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+from solver.game.position import Position
+from solver.game.rules import parse_rules
+from solver.study.dealing import Scene, faces_fantasy, seat_of
+from solver.study.why import Fault
+from solver.study.why.tempting import tempts
+from trainer.accounts.models import User
+from trainer.drills import progress, stock
+from trainer.drills.filters import GATES
+from trainer.drills.mix import Mix
+from trainer.drills.models import Spot
+from trainer.plans.access import access_for
+
+MOST_MODELS = 12
+
+
+def draw(*, user: User, fault: Fault, mix: Mix, count: int, skip: set[str]) -> list[Spot]:
+    """Up to `count`, and fewer for a fault that seldom comes up. It checks no plan."""
+    return stock.draw(
+        user=user, mix=mix, count=count, skip=skip, wanted=stock.Wanted(test=partial(tempts, fault=fault))
+    )
+
+
+def mix_like(positions: Sequence[Position]) -> Mix:
+    """The tables, streets and seats of these positions, at today's prices."""
+    return {scene: float(count) for scene, count in Counter(map(_scene_of, positions)).items()}
+
+
+def own_mix(user: User, fault: Fault) -> Mix:
+    """Where the player made the fault of late, as far as their plan deals such hands."""
+    access = access_for(user)
+
+    def is_in_plan(scene: Scene) -> bool:
+        if scene.in_fantasy or scene.street:
+            return access.allows(GATES["fantasyland" if scene.in_fantasy else "street"][0], scene.rules.plan_format)
+        return access.allows_library(scene.rules.plan_format, starter=True)
+
+    misses = progress.leak_answers(user, fault, "")[:MOST_MODELS]
+    return {
+        scene: weight for scene, weight in mix_like([each.position for each in misses]).items() if is_in_plan(scene)
+    }
+
+
+def _scene_of(position: Position) -> Scene:
+    return Scene(
+        parse_rules(position.rules.format.key, position.rules.house()),
+        len(position.opponents) + 1,
+        street=position.street,
+        seat=seat_of(position),
+        facing_fantasy=faces_fantasy(position),
+        in_fantasy=bool(position.in_fantasy),
+    )
