@@ -208,7 +208,7 @@ class Answer(models.Model):
             models.CheckConstraint(condition=Q(loss__gte=0), name="loss_not_negative"),
         )
         indexes = (
-            models.Index(fields=["user", "-id"], name="answer_history"),
+            models.Index(fields=["user", "-id", "grade"], name="answer_history"),  # with the grade, to count misses
             models.Index(fields=["tag", "user", "item"], name="answer_by_tag"),
             models.Index(fields=["spot"], condition=Q(provisional=True), name="answer_provisional"),
             models.Index(fields=["-id"], condition=AWAITS_DIAGNOSIS, name="answer_undiagnosed"),
