@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "trainer.solves",
     "trainer.libraries",
     "trainer.drills",
+    "trainer.hands",
     "trainer.tables",
     "trainer.coaching",
     "trainer.board",

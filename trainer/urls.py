@@ -5,7 +5,20 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-APPS = ("accounts", "plans", "billing", "rooms", "solves", "libraries", "drills", "tables", "coaching", "board", "ops")
+APPS = (
+    "accounts",
+    "plans",
+    "billing",
+    "rooms",
+    "solves",
+    "libraries",
+    "drills",
+    "hands",
+    "tables",
+    "coaching",
+    "board",
+    "ops",
+)
 
 admin.site.site_header = admin.site.site_title = "Setwise admin"
 # The admin's own sign-in form has no rate limit, so it defers to the site's.

@@ -152,7 +152,12 @@ def judged(choice: Choice, effort: str = "instant", threads: int = 1) -> Verdict
 
 
 def lost_by_part(verdict: Verdict) -> dict[str, float]:
-    """Where a set gives its loss away. They add up to it; the rows take any slack between separate runs."""
+    """Where a set gives its loss away. They add up to it; the rows take any slack between separate runs.
+
+    All are zero for an estimate that release 1.0.0 stored, which has no parts.
+    """
+    if not (verdict.yours.has_parts and verdict.best.has_parts):
+        return dict.fromkeys(PARTS, 0.0)
     gaps = {part: (getattr(verdict.best, part) or 0) - (getattr(verdict.yours, part) or 0) for part in PARTS[1:]}
     return {part: rounded(gap) for part, gap in ({PARTS[0]: verdict.loss - sum(gaps.values())} | gaps).items()}
 

@@ -14,12 +14,12 @@ from trainer.coaching import assignments, classes, sources, study_sets
 from trainer.drills import reviews, sessions, spots
 from trainer.drills.custom import Filters
 from trainer.drills.models import Review
+from trainer.hands import rollouts
 from trainer.libraries.building import solve_deal
 from trainer.libraries.deals import Deal
 from trainer.libraries.services import replace_starter_library
 from trainer.solves import chunks, services
 from trainer.solves.worker import work_until_idle
-from trainer.tables import rollouts
 
 ACES = {"hand": HANDS["pineapple"][0], "effort": "quick"}
 
@@ -52,7 +52,7 @@ def test_a_trainer_hand_is_finished_and_rolled_out_at_the_prices_of_its_deal(api
     assert (own["next_fantasy"], bot["next_fantasy"], own["fantasy_net"]) == (14, 0, prices["14"])
     client.post(f"/api/v1/tables/{state['id']}/hands/1/rollout/")
     work_until_idle()
-    hand = pro_user.tables.get().latest_hand()
+    hand = pro_user.tables.get().latest_hand().finished
     assert hand.rollout == "done"
     assert [each.analysis.result.position.rules.prices() for each in hand.decisions.all()] == [prices] * 5
 

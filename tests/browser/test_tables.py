@@ -3,10 +3,11 @@ from playwright.sync_api import expect
 from tests.browser.helpers import check_page, place_anyhow, set_board, settled, waiting_cards
 from tests.tables.helpers import FANTASYLAND_DRAWS, FANTASYLAND_SETS, seed_decks
 from trainer.drills.models import Review
+from trainer.hands import rollouts
 from trainer.plans.access import access_for
 from trainer.solves.worker import work_until_idle
-from trainer.tables import rollouts, services
-from trainer.tables.models import Decision
+from trainer.tables import services
+from trainer.tables.models import Hand
 
 
 def test_a_three_handed_hand_through_fantasyland(phone, sign_in, trial_user, monkeypatch):
@@ -69,5 +70,5 @@ def test_play_survives_a_dropped_connection_and_a_second_tab(new_page, sign_in, 
     draw = waiting_cards(page)
     stale.keyboard.press("Enter")
     assert waiting_cards(stale) == draw
-    assert Decision.objects.count() == 1
+    assert len(Hand.objects.get().verdicts) == 1
     check_page(page)

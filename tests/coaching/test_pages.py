@@ -60,7 +60,7 @@ def test_other_pages_lead_a_coach_to_a_filled_in_form(api, pages, coach, pro_use
     solve = api(coach).post("/api/v1/solves/", {"hand": "2c 3c 4c 5c 9d", "rollouts": 20}).json()["id"]
     work_until_idle()
     play_out(api(coach), sit_down(api(coach), format="pineapple", bots=1))
-    hand = coach.tables.get().hands.get()
+    hand = coach.hands.get()
     for path, link in [
         (f"{library.get_absolute_url()}?theme=trips", "library/?theme=trips&amp;library=pineapple"),
         (f"/solves/{solve}/", f"solves/?only={solve}"),

@@ -6,6 +6,8 @@ from django.utils import timezone
 
 from tests.core.routes import PARAMETER
 from tests.libraries.helpers import make_library
+from tests.solver.histories import BLUNDER
+from tests.solver.histories import HAND as PLAYED
 from tests.tables.helpers import best_set, play_out, sit_down
 from trainer.solves.worker import work_until_idle
 
@@ -20,10 +22,14 @@ class World:
         self.owner, self.classmate, self.names, self.fields = owner, classmate, names, fields
 
     def parameters(self, route):
-        return {api or page: self.names[word] for word, api, page in PARAMETER.findall(route)}
+        return {api or page: self.name(word, route) for word, api, page in PARAMETER.findall(route)}
+
+    def name(self, word, route):
+        """At a table, a hand goes by its number."""
+        return 1 if word == "hands" and ("/tables/" in route or "/trainer/" in route) else self.names[word]
 
     def path(self, route):
-        return PARAMETER.sub(lambda match: f"{match[1]}/{self.names[match[1]]}", route)
+        return PARAMETER.sub(lambda match: f"{match[1]}/{self.name(match[1], route)}", route)
 
 
 def post(client, path, body=None):
@@ -55,7 +61,11 @@ def hold_class(coach, student, *others):
     terms = {"study_set": study_set, "due_on": next_week(), "pass_mark": 0.5, "message": MARKUP}
     assignment = post(coach, f"classes/{classroom['id']}/assignments/", terms)["id"]
     answer = answer_one(student, post(student, f"homework/{assignment}/start/"))
+    hand = post(student, "hands/", {"text": BLUNDER.replace("Anna", MARKUP)})["id"]
+    sent = post(student, f"hands/{hand}/send/", {"classroom": classroom["id"], "question": MARKUP})["id"]
     return {
+        "sent-hands": sent,
+        "hand-comments": post(coach, f"sent-hands/{sent}/comments/", {"street": 0, "text": MARKUP})["id"],
         **dict.fromkeys(["invitations", "join"], classroom["invitation"]),
         "classes": classroom["id"],
         "students": newest(coach, f"classes/{classroom['id']}/students/"),
@@ -80,6 +90,8 @@ def build_world(api, make_user):
     drill = post(client, "drills/", {"library": library.slug})
     link = post(client, "links/", {"hand": HAND})
     attended = hold_class(api(student), client)
+    hand = post(client, "hands/", {"text": PLAYED.replace("Anna", MARKUP)})
+    client.patch(f"/api/v1/hand-sessions/{hand['session']}/", {"name": MARKUP})
     names = {
         **hold_class(client, api(student), api(classmate)),
         **dict.fromkeys(["solves", "save-solve"], solve),
@@ -89,7 +101,8 @@ def build_world(api, make_user):
         **dict.fromkeys(["tables", "trainer"], play_out(client, sit_down(client, format="pineapple", bots=1))["id"]),
         "enrolments": attended["classes"],
         "homework": attended["assignments"],
-        "hands": 1,
+        "hands": hand["id"],
+        **dict.fromkeys(["sessions", "hand-sessions"], hand["session"]),
         "rooms": post(client, "rooms/", {"name": MARKUP})["id"],
         "libraries": library.slug,
         "openings": HAND.replace(" ", ""),

@@ -5,6 +5,7 @@ import random
 import solver
 from solver.game.cards import card_name, cards_of, deck
 from solver.game.notation import parse_cards
+from solver.study.review import Choice, closer_look
 from trainer.tables import services
 
 # Dealt to the player who acts first, these make queens over two pair over a flush.
@@ -42,7 +43,7 @@ def ranked_sets(question):
 
 def best_set(question):
     position = solver.parse_request(question).position
-    return str(services.first_verdict(position, position.parse_placement(ranked_sets(question)[0])).best.board)
+    return str(closer_look(Choice(position, position.parse_placement(ranked_sets(question)[0]))).best.board)
 
 
 def worst_set(question):

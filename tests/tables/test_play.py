@@ -1,10 +1,14 @@
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 import solver
+from solver.game.cards import cards_of
 from solver.game.formats import FORMATS
+from solver.study.review import Choice, closer_look
+from tests.solver.deals import played
 from tests.tables.helpers import (
     FANTASYLAND_DRAWS,
     FANTASYLAND_SETS,
@@ -18,9 +22,10 @@ from tests.tables.helpers import (
     worst_set,
 )
 from trainer.core.errors import Conflict
+from trainer.hands.models import Decision, Session
 from trainer.plans.access import access_for
 from trainer.tables import services
-from trainer.tables.models import Decision, Hand, Table
+from trainer.tables.models import Hand, Table
 
 
 @pytest.mark.parametrize("format_key", FORMATS)
@@ -95,14 +100,14 @@ def test_a_verdict_is_an_estimate_of_what_the_set_lost(api, pro_user, monkeypatc
     verdict = place(client, state, worst_set(state["question"]))["verdict"]
     assert verdict["grade"] == "blunder"
     assert verdict["loss"] == pytest.approx(verdict["best"]["ev"] - verdict["yours"]["ev"], abs=1e-3)
-    assert "estimate" in verdict["sentence"]
+    assert verdict["fault"] == "foul" and "must foul" in verdict["sentence"]
 
 
 def test_a_better_kicker_is_never_called_a_mistake():
     opponents = ["Ad Qd / 7h 7d 7c 6c / Ts 9s 8s 2s 5s", "Kh Kd / Ah Ac 6h 5c / Qc Th 9h 8h 6s"]
     question = {"hand": "5h 3h 2h", "board": FANTASYLAND_SETS[3], "opponents": opponents}
     position = solver.parse_request(question).position
-    assert services.first_verdict(position, position.parse_placement(FANTASYLAND_SETS[4])).loss < 0.05
+    assert closer_look(Choice(position, position.parse_placement(FANTASYLAND_SETS[4]))).loss < 0.05
 
 
 def test_a_set_may_be_typed_any_ordinary_way(api, pro_user, monkeypatch):
@@ -176,7 +181,8 @@ def test_of_two_sets_that_race_the_first_stands(pro_user, monkeypatch):
     monkeypatch.setattr(services, "_play_bots", overtaken)
     with pytest.raises(Conflict):
         services.place(table=table, board="As / Qs Qh / 9d 8d")
-    assert Decision.objects.get().board == Hand.objects.get().placed[0] == FANTASYLAND_SETS[0]
+    [verdict] = Hand.objects.get().verdicts
+    assert verdict["yours"]["board"] == Hand.objects.get().placed[0] == FANTASYLAND_SETS[0]
 
 
 def test_a_hand_is_dealt_only_after_a_showdown_and_only_once(api, pro_user):
@@ -196,3 +202,38 @@ def test_decks_are_whole_and_owe_nothing_to_a_seed(high_roller):
         decks.append(services.open_table(user=high_roller, format="jokers").latest_hand().deck)
     assert decks[0] != decks[1]
     assert Counter(Counter(decks[0]).values()) == {1: 54}
+
+
+def test_a_room_gives_the_table_its_rules_stacks_and_button(api, pages, pro_user, monkeypatch):
+    seed_decks(monkeypatch, first_draws=FANTASYLAND_DRAWS, players=3)
+    client = api(pro_user)
+    rules = {"format": "ultimate", "players": 3, "stacks": [4, 90, 90], "button_stays": True}
+    room = client.post("/api/v1/rooms/", {"name": "Club", **rules}).json()["id"]
+    assert 'value="4 90 90"' in pages(pro_user).get("/trainer/").text
+    state = sit_down(client, room=room)
+    assert (state["format"], state["bots"], state["question"]["stacks"]) == ("ultimate", 2, [4, 90, 90])
+    over = play_out(client, state, scripted(FANTASYLAND_SETS))
+    assert abs(over["score"][0]) <= 4 and deal_next(client, over)["button"] == state["button"]
+    assert client.post("/api/v1/tables/", {"room": room, "format": "classic"}).status_code == 400
+
+
+def test_tables_have_a_cap_and_go_with_their_hands(api, pages, pro_user, monkeypatch):
+    monkeypatch.setattr(services, "MOST_TABLES", 2)
+    client = api(pro_user)
+    first, second = play_out(client, sit_down(client))["id"], sit_down(client)["id"]
+    assert client.post("/api/v1/tables/", {}).json()["error"]["code"] == "limit_reached"
+    assert client.delete(f"/api/v1/hands/{pro_user.hands.get().pk}/").status_code == 409
+    assert client.delete(f"/api/v1/tables/{first}/").status_code == 204
+    assert "is deleted" in pages(pro_user).post(f"/trainer/{second}/delete/", follow=True).text
+    assert not (Table.objects.exists() or Session.objects.exists() or Decision.objects.exists())
+
+
+def test_a_hand_that_is_taken_up_is_reviewed_from_there(api, pro_user):
+    whole = played("pineapple", 5)
+    deck = [card for each in whole.decisions() for card in cards_of(each.position.hand)]
+    table = services.open_table(user=pro_user, begun=(replace(whole, turns=whole.turns[:4]), deck))
+    client = api(pro_user)
+    play_out(client, client.get(f"/api/v1/tables/{table.pk}/").json())
+    review = client.get(f"/api/v1/hands/{pro_user.hands.get().pk}/").json()
+    assert [each["street"] for each in review["decisions"]] == [2, 3, 4] and review["decisions"][0]["luck"] == 0
+    assert review["head_start"] == review["decisions"][0]["best"]["ev"]

@@ -12,12 +12,12 @@ from tests.tables.helpers import (
     worst_set,
 )
 from trainer.drills.models import Review
+from trainer.hands import rollouts
 from trainer.plans import ledger
 from trainer.plans.access import access_for
 from trainer.solves import services as solves
 from trainer.solves.models import Solve
 from trainer.solves.worker import work_until_idle
-from trainer.tables import rollouts
 from trainer.tables.models import Hand, Table
 
 
@@ -93,7 +93,7 @@ def test_without_a_solve_left_nothing_is_queued(player, bad_hand, trial_user):
 
 def test_one_tap_sends_the_mistakes_to_reviews(player, pages, bad_hand, trial_user):
     browser, hand = pages(trial_user), Hand.objects.get()
-    misses = {decision.key for decision in hand.decisions.all() if decision.is_miss}
+    misses = {decision.key for decision in hand.finished.decisions.all() if decision.is_miss}
     assert f"Add {len(misses)} mistake" in browser.get(hand.get_absolute_url()).text
     assert "are in your reviews" in browser.post(f"{hand.get_absolute_url()}reviews/", follow=True).text
     streets = player.post(f"{bad_hand}reviews/").json()["streets"]

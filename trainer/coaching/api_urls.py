@@ -1,6 +1,6 @@
 from django.urls import path
 
-from trainer.coaching.api import assignments, classes, study_sets
+from trainer.coaching.api import assignments, classes, sent_hands, study_sets
 
 urlpatterns = [
     path("classes/", classes.Classes.as_view()),
@@ -31,4 +31,9 @@ urlpatterns = [
     path("homework/<int:pk>/start/", assignments.StartHomework.as_view()),
     path("assigned-answers/<int:pk>/comments/", assignments.Comments.as_view()),
     path("comments/<int:pk>/", assignments.OneComment.as_view()),
+    path("hands/<int:pk>/send/", sent_hands.SendHand.as_view()),
+    path("sent-hands/", sent_hands.SentHands.as_view()),
+    path("sent-hands/<int:pk>/", sent_hands.OneSentHand.as_view()),
+    path("sent-hands/<int:pk>/comments/", sent_hands.HandComments.as_view()),
+    path("hand-comments/<int:pk>/", sent_hands.OneHandComment.as_view()),
 ]

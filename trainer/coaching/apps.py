@@ -18,3 +18,6 @@ class CoachingConfig(AppConfig):
         slots.register("opening-actions", "coaching/_add_from_opening.html")
         slots.register("solve-actions", "coaching/_add_from_solve.html")
         slots.register("hand-actions", "coaching/_add_from_hand.html")
+        slots.register("hand-panels", "coaching/_send_hand.html")
+        slots.register("decision-panels", "coaching/_decision_comments.html")
+        slots.register("today-panels", "coaching/_todays_hands.html")

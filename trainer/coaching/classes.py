@@ -24,10 +24,11 @@ COACH_SEES = (
     "Your username, and the name that you give",
     "Your sets for this class’s assignments, with their grades and times, retries included",
     "Whether you finished each assignment in time",
+    "Any hand that you choose to send them, without its players’ names",
 )
 COACH_NEVER_SEES = (
     "Your email address or your plan",
-    "Your own drills, solves, Trainer hands or other classes",
+    "Your own drills, solves, other hands or other classes",
 )
 SHARING_ADDS = "Points lost per decision, accuracy, leaks and the days you practised, over all your drills."
 

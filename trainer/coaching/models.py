@@ -13,6 +13,7 @@ from solver.game.suits import SUIT_MAPS, SuitMap, relabel_text
 from trainer.accounts.models import User
 from trainer.coaching.limits import MOST_NAME_CHARACTERS
 from trainer.drills.models import Answer, Spot
+from trainer.hands.models import Hand
 from trainer.solves import refining
 
 LEADING_SETS = 3
@@ -242,3 +243,39 @@ class Notice(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} notice of assignment {self.assignment_id}"
+
+
+class SentHand(models.Model):
+    """Lets a coach see one hand of a student's, without its players' names, for as long as they are in the class."""
+
+    student = models.ForeignKey(Student, models.CASCADE, related_name="sent_hands", db_index=False)
+    hand = models.ForeignKey(Hand, models.CASCADE, related_name="sendings")
+    question = models.TextField(blank=True)
+    is_seen = models.BooleanField(default=False, help_text="The coach has opened it.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [models.UniqueConstraint(fields=["student", "hand"], name="hand_sent_once")]
+
+    def __str__(self) -> str:
+        return f"hand {self.hand_id} from {self.student}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("coaching:sent-hand", args=[self.pk])
+
+
+class HandComment(models.Model):
+    """From the coach, on one decision. It names the street, and so outlasts a correction of the hand."""
+
+    sent = models.ForeignKey(SentHand, models.CASCADE, related_name="comments")
+    street = models.PositiveSmallIntegerField(help_text="0 for the opening.")
+    text = models.TextField()
+    is_read = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text[:40]

@@ -20,12 +20,13 @@ from trainer.coaching.models import SetEntry, StudySet
 from trainer.core import ratelimit
 from trainer.core.errors import Conflict, Refusal
 from trainer.drills import spots
+from trainer.hands.models import Decision, Hand
 from trainer.libraries import handlist, lookup
 from trainer.libraries import selectors as libraries
 from trainer.libraries.models import Library, Opening
 from trainer.plans.access import access_for
 from trainer.solves.models import Solve
-from trainer.tables.models import Decision, Hand, Table
+from trainer.tables.models import Table
 
 
 @dataclass
@@ -50,7 +51,7 @@ def finished_solves(user: User) -> QuerySet[Solve]:
 
 
 def finished_hands(user: User) -> QuerySet[Hand]:
-    return Hand.objects.filter(table__owner=user, showdown__isnull=False).order_by("-id")
+    return user.hands.order_by("-id")
 
 
 def add_from_library(*, study_set: StudySet, library: str, count: int, **filters: Any) -> Added:
@@ -110,11 +111,13 @@ def add_trainer_hand(
 def add_decisions(*, study_set: StudySet, decisions: Sequence[int], note: str = "") -> Added:
     own = Decision.objects.filter(hand__in=finished_hands(_admit(study_set)))
     chosen = [get_object_or_404(own, pk=pk) for pk in decisions]
-    return _add(study_set, [Found(parse_position(each.request), note, analysis=each.analysis) for each in chosen])
+    if any(each.choice.stand_ins for each in chosen):
+        raise Refusal("unknown_discard", "A decision whose discard is unknown cannot be drilled.", "ticked")
+    return _add(study_set, [Found(each.question, note, analysis=each.analysis) for each in chosen])
 
 
 def trainer_hand(user: User, table: int, number: int) -> Hand:
-    return get_object_or_404(finished_hands(user), table__in=Table.objects.filter(pk=table), number=number)
+    return get_object_or_404(finished_hands(user), session__table__in=Table.objects.filter(pk=table), number=number)
 
 
 def _admit(study_set: StudySet) -> User:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from trainer.coaching.views import assignments, classes, results, sources, students, study_sets
+from trainer.coaching.views import assignments, classes, results, sent_hands, sources, students, study_sets
 
 app_name = "coaching"
 urlpatterns = [
@@ -36,4 +36,9 @@ urlpatterns = [
     path("assignments/<int:pk>/follow-up/", assignments.follow_up, name="follow-up"),
     path("assigned-answers/<int:pk>/", results.answer, name="answer"),
     path("comments/<int:pk>/delete/", results.delete_comment, name="delete-comment"),
+    path("hands/<int:pk>/send/", sent_hands.send, name="send-hand"),
+    path("classes/<int:pk>/hands/", sent_hands.inbox, name="sent-hands"),
+    path("sent-hands/<int:pk>/", sent_hands.detail, name="sent-hand"),
+    path("sent-hands/<int:pk>/delete/", sent_hands.delete, name="delete-sent-hand"),
+    path("hand-comments/<int:pk>/delete/", sent_hands.delete_comment, name="delete-hand-comment"),
 ]

@@ -14,6 +14,7 @@ from django.db import transaction
 
 from trainer.celery import app
 from trainer.core import cache
+from trainer.solves import registry
 from trainer.solves.models import Chunk, Queue
 
 logger = logging.getLogger(__name__)
@@ -68,7 +69,8 @@ def wake(queue: str, workers: int = 1) -> None:
 
 def wake_for_waiting_chunks() -> None:
     for queue in Queue.values:
-        if waiting := Chunk.objects.waiting_in(queue)[:MAX_WAITING_MESSAGES].count():
+        errands = [each.waiting() for each in registry.errands if queue == Queue.BULK]
+        if waiting := sum(rows[:MAX_WAITING_MESSAGES].count() for rows in (Chunk.objects.waiting_in(queue), *errands)):
             wake(queue, waiting)
 
 

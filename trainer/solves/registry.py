@@ -1,7 +1,9 @@
 """Where the apps above this one plug in, from their AppConfig.ready()."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
 
 from trainer.analysis.models import Analysis
 from trainer.core.chores import chores as chores
@@ -11,10 +13,17 @@ from trainer.solves.models import Refinement, Solve
 FinishHook = Callable[[Solve], object]
 ResultSource = Callable[[Any, Any], Analysis | dict[str, Any] | None]
 
+
+class Errands(NamedTuple):
+    waiting: Callable[[], QuerySet[Any]]
+    run_next: Callable[[], bool]
+
+
 finish_hooks: dict[str, FinishHook] = {}
 result_sources: list[ResultSource] = []
 refined_hooks: list[Callable[[Refinement], object]] = []
 feeders: list[Callable[[], object]] = []
+errands: list[Errands] = []
 
 
 def on_finish(purpose: str, hook: FinishHook) -> None:
@@ -36,6 +45,12 @@ def feed_queue(feeder: Callable[[], object]) -> None:
     """Have each sweep call `feeder()`, to queue work that a request only left word of."""
     if feeder not in feeders:
         feeders.append(feeder)
+
+
+def run_errands(*, waiting: Callable[[], QuerySet[Any]], run_next: Callable[[], bool]) -> None:
+    """Bulk work that is no solve. `run_next()` claims and does about a second of it, and says whether there was any."""
+    if Errands(waiting, run_next) not in errands:
+        errands.append(Errands(waiting, run_next))
 
 
 def offer_results(source: ResultSource) -> None:

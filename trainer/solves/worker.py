@@ -51,16 +51,24 @@ def _work(queue: str, *, seconds: float) -> bool:
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         chunk = chunks.claim_next(queues=queues, engines=own_engines())
-        if chunk is None:
+        if chunk:
+            _attempt(chunk)
+        # Errands take turns with bulk chunks, so they too give way to interactive work.
+        is_their_turn = Queue.BULK in queues and (chunk is None or chunk.solve.queue == Queue.BULK)
+        ran = [each.run_next() for each in registry.errands if is_their_turn]
+        if not (chunk or any(ran)):
             return True
-        try:
-            run_claimed(chunk)
-        except (OperationalError, InterfaceError):
-            raise  # Without a database there is nothing to record; the lease will lapse.
-        except Exception:
-            logger.exception("An attempt at %s failed", chunk)
-            chunks.release(chunk=chunk)
     return False
+
+
+def _attempt(chunk: Chunk) -> None:
+    try:
+        run_claimed(chunk)
+    except (OperationalError, InterfaceError):
+        raise  # Without a database there is nothing to record; the lease will lapse.
+    except Exception:
+        logger.exception("An attempt at %s failed", chunk)
+        chunks.release(chunk=chunk)
 
 
 def run_claimed(chunk: Chunk) -> None:

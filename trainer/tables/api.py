@@ -9,9 +9,12 @@ from rest_framework.response import Response
 from solver.game.fields import read_object
 from trainer.accounts.request import signed_in
 from trainer.core.idempotency import IDEMPOTENCY_KEY, idempotent
-from trainer.tables import rollouts, services
+from trainer.hands import rollouts
+from trainer.hands.api import NUMBER
+from trainer.hands.reports import HandReport
+from trainer.hands.services import save_mistakes
+from trainer.tables import services
 from trainer.tables.models import Hand, Table
-from trainer.tables.review import review_of, save_mistakes
 from trainer.tables.serializers import (
     HandReviewSerializer,
     NewTableSerializer,
@@ -21,15 +24,13 @@ from trainer.tables.serializers import (
     TableStateSerializer,
 )
 
-NUMBER = "[0-9]{1,9}"
-
 
 def _state(hand: Hand, code: int = status.HTTP_200_OK) -> Response:
     return Response(TableStateSerializer(hand).data, code)
 
 
 def _review(hand: Hand, code: int = status.HTTP_200_OK) -> Response:
-    return Response(HandReviewSerializer(review_of(hand)).data, code)
+    return Response(HandReviewSerializer(HandReport(hand.finished)).data, code)
 
 
 class TableViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):
@@ -52,7 +53,13 @@ class TableViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):
     def create(self, request: Request) -> Response:
         """Sit down against bots. The reply has the first question."""
         given = read_object(request.data, tuple(NewTableSerializer().fields), "A table request")
-        return _state(services.open_table(user=signed_in(request), **given).latest_hand(), status.HTTP_201_CREATED)
+        table = (services.open_in_room if "room" in given else services.open_table)(user=signed_in(request), **given)
+        return _state(table.latest_hand(), status.HTTP_201_CREATED)
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Delete the table and its hands."""
+        services.delete_table(table=self.get_object())
+        return Response(status=status.HTTP_204_NO_CONTENT)
 
     @extend_schema(responses=TableStateSerializer)
     def retrieve(self, request: Request, pk: str) -> Response:
@@ -100,12 +107,13 @@ class HandViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):
     def rollout(self, request: Request, table_id: str, number: str) -> Response:
         """Roll out every decision of the hand, for one solve. Asking again is free, and answers 200."""
         hand = self.get_object()
-        return _review(hand, status.HTTP_202_ACCEPTED if rollouts.roll_out(hand=hand) else status.HTTP_200_OK)
+        is_new = rollouts.roll_out(hand=hand.finished)
+        return _review(hand, status.HTTP_202_ACCEPTED if is_new else status.HTTP_200_OK)
 
     @extend_schema(request=None, responses=HandReviewSerializer)
     @action(detail=True, methods=["post"])
     def reviews(self, request: Request, table_id: str, number: str) -> Response:
         """Add the hand's mistakes to your reviews."""
         hand = self.get_object()
-        save_mistakes(hand=hand)
+        save_mistakes(user=signed_in(request), decisions=HandReport(hand.finished).unsaved_misses)
         return _review(hand)

@@ -1,6 +1,7 @@
 from rest_framework.routers import SimpleRouter
 
-from trainer.tables.api import NUMBER, HandViewSet, TableViewSet
+from trainer.hands.api import NUMBER
+from trainer.tables.api import HandViewSet, TableViewSet
 
 router = SimpleRouter()
 router.register("tables", TableViewSet, basename="api-table")

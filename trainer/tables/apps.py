@@ -6,9 +6,6 @@ class TablesConfig(AppConfig):
     verbose_name = "Trainer"
 
     def ready(self) -> None:
-        from trainer.solves import registry
-        from trainer.tables import rollouts
+        from trainer.ui import slots
 
-        registry.on_finish(rollouts.PURPOSE, rollouts.take_solve)
-        registry.on_refined(rollouts.follow_refinement)
-        registry.every("trainer-rollouts", seconds=60, run=rollouts.settle_stragglers)
+        slots.register("session-actions", "tables/_play_on.html")

@@ -1,4 +1,4 @@
-"""A table of bots, its hands, and the player's decisions in each."""
+"""A table of bots, and the hands that it deals. Once one is over, the hands app reviews it."""
 
 from typing import Final
 
@@ -8,23 +8,28 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-import solver
+from solver import Candidate
 from solver.game.cards import cards_of
 from solver.game.notation import parse_board, parse_cards
 from solver.game.position import Position
 from solver.game.record import HandRecord, next_position, play_out
 from solver.game.rules import Rules, parse_rules
-from solver.study.grading import Grade, Verdict
-from trainer.analysis.models import Analysis
+from solver.study.grading import Verdict
+from solver.study.review import Choice, choices
+from trainer.hands import models as reviewed
 
 PLAYER: Final = 0  # seats run clockwise from the player's
+MOST_TABLES: Final = 50
 
 
 class Table(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tables")
+    session = models.OneToOneField(reviewed.Session, models.CASCADE, related_name="table")
     format = models.CharField(max_length=40)
     house = models.JSONField(default=dict, blank=True)
     stack = models.FloatField(null=True, blank=True)
+    stacks = models.JSONField(null=True, help_text="Table stakes, by seat.")
+    button_stays = models.BooleanField(default=False, help_text="While anyone is in Fantasyland.")
     bots = models.PositiveSmallIntegerField()
     score = models.JSONField(help_text="The running score by seat, the player's first.")
     hands_played = models.PositiveIntegerField(default=0)
@@ -53,17 +58,11 @@ class Table(models.Model):
         return self.hands.latest("number")
 
     def finished_hands(self) -> "models.QuerySet[Hand]":
-        return self.hands.filter(showdown__isnull=False).order_by("-number")
+        return self.hands.filter(showdown__isnull=False).select_related("played").order_by("-number")
 
 
 class Hand(models.Model):
     """`deck` and `placed` hold cards that the player may not see: never serialize them."""
-
-    class RolloutStatus(models.TextChoices):
-        NONE = "none"
-        RUNNING = "running"
-        DONE = "done"
-        FAILED = "failed"
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="hands")
     number = models.PositiveIntegerField()
@@ -73,17 +72,14 @@ class Hand(models.Model):
     deck = models.JSONField()
     placed = models.JSONField(default=list)
     showdown = models.JSONField(null=True, blank=True)
-    rollout = models.CharField(max_length=10, choices=RolloutStatus, default=RolloutStatus.NONE)
-    rollout_attempts = models.PositiveSmallIntegerField(default=0)
+    verdicts = models.JSONField(default=list, help_text="On the player's sets, until the showdown.")
+    played = models.OneToOneField(reviewed.Hand, models.CASCADE, null=True, related_name="deal")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["table", "number"], name="hand_number_once"),
             models.UniqueConstraint(fields=["table"], condition=Q(showdown__isnull=True), name="one_hand_in_play"),
-            models.CheckConstraint(
-                condition=Q(rollout="none") | Q(showdown__isnull=False), name="rolled_out_after_showdown"
-            ),
         ]
 
     def __str__(self) -> str:
@@ -102,7 +98,8 @@ class Hand(models.Model):
 
     def record(self) -> HandRecord:
         """As far as it has been played. It holds the bots' discards."""
-        start = HandRecord(self.rules, tuple(self.fantasy), self.button, self.table.stack)
+        stacks = self.table.stacks and tuple(self.table.stacks)
+        start = HandRecord(self.rules, tuple(self.fantasy), self.button, self.table.stack, stacks=stacks)
         boards = (parse_board(text, start.rules.format) for text in self.placed)
         return play_out(start, self.cards, lambda seat, position: next(boards, None))
 
@@ -115,65 +112,26 @@ class Hand(models.Model):
         return f"{self.number}.{len(self.placed)}"
 
     @property
-    def points(self) -> float | None:
-        return self.showdown["points"][PLAYER] if self.showdown else None
+    def finished(self) -> reviewed.Hand:
+        assert self.played is not None
+        return self.played
 
-    @property
-    def ledger_reference(self) -> str:
-        return f"trainer-hand:{self.pk}:{self.rollout_attempts}"
+    def note(self, choice: Choice, verdict: Verdict) -> None:
+        self.verdicts.append(
+            {"street": choice.seen.street, "yours": verdict.yours.to_json(), "best": verdict.best.to_json()}
+        )
 
+    def graded(self, record: HandRecord) -> list[tuple[Choice, Verdict]]:
+        """The sets that the player has made in a hand that is still in play."""
+        faced = choices(record, PLAYER)
+        return [
+            (faced[each["street"]], Verdict(Candidate.from_json(each["yours"]), Candidate.from_json(each["best"])))
+            for each in self.verdicts
+        ]
 
-class Decision(models.Model):
-    hand = models.ForeignKey(Hand, models.CASCADE, related_name="decisions")
-    street = models.PositiveSmallIntegerField(help_text="0 for the opening.")
-    request = models.JSONField(help_text="The position as the player saw it.")
-    key = models.CharField(max_length=64)
-    board = models.CharField(max_length=60)
-    yours = models.JSONField()
-    best = models.JSONField()
-    rolled_out = models.BooleanField(default=False, help_text="Until then the two candidates are a quick estimate.")
-    analysis = models.ForeignKey(Analysis, models.PROTECT, null=True, related_name="+", help_text="Its paid solve.")
-
-    class Meta:
-        ordering = ["street"]
-        constraints = [models.UniqueConstraint(fields=["hand", "street"], name="one_decision_a_street")]
-
-    def __str__(self) -> str:
-        return f"{self.title} of {self.hand}"
-
-    @property
-    def position(self) -> Position:
-        return solver.parse_request(self.request).position.with_rules(self.hand.rules)
-
-    @property
-    def verdict(self) -> Verdict:
-        return Verdict(solver.Candidate.from_json(self.yours), solver.Candidate.from_json(self.best))
-
-    @property
-    def grade(self) -> Grade:
-        return self.verdict.grade
-
-    @property
-    def loss(self) -> float:
-        return self.yours["loss"]
-
-    @property
-    def is_miss(self) -> bool:
-        return self.verdict.is_miss
-
-    @property
-    def is_estimate(self) -> bool:
-        return not self.rolled_out and self.yours["method"] != "exact"
-
-    @property
-    def in_fantasy(self) -> bool:
-        return bool(self.hand.fantasy[PLAYER])
-
-    @property
-    def title(self) -> str:
-        if self.street:
-            return f"Street {self.street + 1}"
-        return "Fantasyland" if self.in_fantasy else "The set" if self.request["format"] == "taiwanese" else "Opening"
-
-    def take_figures(self, verdict: Verdict) -> None:
-        self.yours, self.best = verdict.yours.to_json(), verdict.best.to_json()
+    def last_decision(self) -> reviewed.Decision | None:
+        """Unsaved, while the hand is in play."""
+        if self.played:
+            return self.played.decisions.last()
+        graded = self.graded(self.record()) if self.verdicts else []
+        return reviewed.Decision().take(*graded[-1], reviewed.Decision.Depth.LOOK) if graded else None

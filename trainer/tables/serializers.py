@@ -8,13 +8,8 @@ from rest_framework import serializers
 from solver.game.formats import FORMATS
 from trainer.analysis.models import GRADE_CHOICES
 from trainer.analysis.serializers import CandidateField
-from trainer.tables.models import Decision, Hand, Table
-from trainer.ui.explain import explain
-
-
-def _described_as(shape: Any, **options: Any) -> serializers.JSONField:
-    """JSON that the solver wrote, passed on as it is."""
-    return extend_schema_field(shape)(type("DescribedField", (serializers.JSONField,), {}))(read_only=True, **options)
+from trainer.hands.models import Decision
+from trainer.tables.models import Hand, Table
 
 
 class NewTableSerializer(serializers.Serializer):
@@ -24,6 +19,9 @@ class NewTableSerializer(serializers.Serializer):
     bots = serializers.IntegerField(required=False, min_value=1, help_text="1 unless given.")
     house = serializers.DictField(required=False)
     stack = serializers.FloatField(required=False, allow_null=True)
+    stacks = serializers.ListField(child=serializers.FloatField(), required=False, help_text="By seat; yours is 0.")
+    button_stays = serializers.BooleanField(required=False, help_text="While anyone is in Fantasyland.")
+    room = serializers.IntegerField(required=False, help_text="One of your rooms, in place of the rules.")
 
 
 class TablePlacementSerializer(serializers.Serializer):
@@ -35,6 +33,7 @@ class TableQuestionSerializer(serializers.Serializer):
     format = serializers.CharField()
     house = serializers.DictField()
     stack = serializers.FloatField(allow_null=True)
+    stacks = serializers.ListField(child=serializers.FloatField(), required=False)
     hand = serializers.CharField()
     board = serializers.CharField()
     dead = serializers.CharField(help_text="Your own discards.")
@@ -53,16 +52,19 @@ class TableShowdownSerializer(serializers.Serializer):
 
 class TableVerdictSerializer(serializers.Serializer):
     title = serializers.CharField()
-    question = _described_as(TableQuestionSerializer, source="request")
+    question = serializers.SerializerMethodField()
     grade = serializers.ChoiceField(GRADE_CHOICES)
     loss = serializers.FloatField()
     estimate = serializers.BooleanField(source="is_estimate", help_text="A quick opinion, not a full solve.")
-    sentence = serializers.SerializerMethodField()
+    sentence = serializers.CharField(source="diagnosis.text")
+    fault = serializers.CharField(source="diagnosis.fault", allow_null=True)
+    cards = serializers.ListField(source="diagnosis.card_names", child=serializers.CharField())
     yours = CandidateField(source="verdict.yours", read_only=True)
     best = CandidateField(source="verdict.best", read_only=True)
 
-    def get_sentence(self, decision: Decision) -> str:
-        return explain(decision.verdict.yours, decision.verdict.best, in_fantasy=decision.in_fantasy)
+    @extend_schema_field(TableQuestionSerializer)
+    def get_question(self, decision: Decision) -> dict[str, Any]:
+        return decision.choice.position.to_json()
 
 
 class TableSerializer(serializers.ModelSerializer):
@@ -70,7 +72,10 @@ class TableSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Table
-        fields = ["id", "format", "house", "stack", "bots", "score", "hands_played", "created_at", "played_at"]
+        fields = [
+            *("id", "session", "format", "house", "stack", "stacks", "button_stays", "bots"),
+            *("score", "hands_played", "created_at", "played_at"),
+        ]
 
 
 class TableStateSerializer(serializers.Serializer):
@@ -97,16 +102,17 @@ class TableStateSerializer(serializers.Serializer):
         if hand.showdown is None:
             del state["showdown"]
             state["question"] = hand.next_position().to_json()
-        if decision := hand.decisions.last():
+        if decision := hand.last_decision():
             state["verdict"] = TableVerdictSerializer(decision).data
         return state
 
 
 class TableHandSerializer(serializers.Serializer):
     number = serializers.IntegerField()
+    hand_id = serializers.IntegerField(source="played_id", help_text="Its id under `hands/`.")
     button = serializers.IntegerField()
     showdown = TableShowdownSerializer()
-    rollout = serializers.CharField(help_text="`none`, `running`, `done` or `failed`.")
+    rollout = serializers.CharField(source="played.rollout", help_text="`none`, `running`, `done` or `failed`.")
 
 
 class ReviewedStreetSerializer(serializers.Serializer):
@@ -117,13 +123,19 @@ class ReviewedStreetSerializer(serializers.Serializer):
 
 class HandReviewSerializer(serializers.Serializer):
     number = serializers.IntegerField(source="hand.number")
-    showdown = TableShowdownSerializer(source="hand.showdown")
+    showdown = TableShowdownSerializer(source="hand.deal.showdown")
     rollout = serializers.CharField(source="hand.rollout", help_text="`none`, `running`, `done` or `failed`.")
     progress = serializers.FloatField(help_text="Of the rollout, from 0 to 1.")
     estimate = serializers.BooleanField(source="is_estimate")
-    result = serializers.FloatField(help_text="Your `total`, which is `head_start` + `luck` + `skill`.")
-    head_start = serializers.FloatField(help_text="The net value of Fantasylands earned before this hand.")
-    luck = serializers.FloatField()
-    skill = serializers.FloatField()
-    showdown_luck = serializers.FloatField(help_text="The part of `luck` that fell after your last set.")
-    streets = ReviewedStreetSerializer(many=True)
+    result = serializers.FloatField(
+        source="review.result", help_text="Your `total`, which is `head_start` + `luck` + `skill`."
+    )
+    head_start = serializers.FloatField(
+        source="review.head_start", help_text="The net value of Fantasylands earned before this hand."
+    )
+    luck = serializers.FloatField(source="review.luck")
+    skill = serializers.FloatField(source="review.skill")
+    showdown_luck = serializers.FloatField(
+        source="review.showdown_luck", help_text="The part of `luck` that fell after your last set."
+    )
+    streets = ReviewedStreetSerializer(source="steps", many=True)

@@ -1,35 +1,54 @@
 """Opening a table, dealing, and taking the player's sets."""
 
 import secrets
-from typing import Any, Final
+from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 import solver
-from solver.game.board import FULL_BOARD, Board
+from solver.game.board import Board
 from solver.game.cards import card_name, format_cards
-from solver.game.fields import plain_number, read_whole
+from solver.game.errors import counted
+from solver.game.fields import plain_number, read_flag, read_whole
 from solver.game.formats import DEFAULT_FORMAT
+from solver.game.histories import PlayedHand
 from solver.game.position import Position
 from solver.game.reachable import MOST_LISTED_PLAYERS, require_player_count
 from solver.game.record import HandRecord, Turn, next_position, play_out, shuffled_deck
-from solver.game.rules import parse_rules, parse_stack
-from solver.study.grading import Verdict, grade
+from solver.game.rules import parse_rules, parse_stack, parse_stacks
+from solver.study.review import Choice, closer_look
+from trainer.accounts.locks import lock_player
 from trainer.accounts.models import User
-from trainer.core.errors import Conflict
+from trainer.core.errors import Conflict, Refusal
 from trainer.core.ratelimit import TRAINER_MOVES
+from trainer.hands import keeping
+from trainer.hands import services as hands
+from trainer.hands.models import Decision, Session
 from trainer.plans.access import access_for
 from trainer.plans.models import Feature
-from trainer.tables.models import PLAYER, Decision, Hand, Table
+from trainer.rooms.selectors import find_room
+from trainer.tables.models import MOST_TABLES, PLAYER, Hand, Table
 
-LAST_STREET_ROLLOUTS: Final = 64
+_LARGEST_ID = 2**31
 
 
 def open_table(
-    *, user: User, format: object = DEFAULT_FORMAT, bots: object = 1, house: object = None, stack: object = None
+    *,
+    user: User,
+    format: object = DEFAULT_FORMAT,
+    bots: object = 1,
+    house: object = None,
+    stack: object = None,
+    stacks: object = None,
+    button_stays: object = False,
+    begun: tuple[HandRecord, Sequence[int]] | None = None,
 ) -> Table:
-    """Seats the player and deals, with the button on their right so that they act first."""
+    """Seats the player and deals, with the button on their right so that they act first.
+
+    `begun` is a first hand that is under way, with the player in seat 0, and the deck that it is being dealt from.
+    """
     rules = parse_rules(format, house)
     count = read_whole(bots, "bots", 1, MOST_LISTED_PLAYERS)
     require_player_count(rules.format, count + 1, "bots")
@@ -38,15 +57,39 @@ def open_table(
         format=rules.format.key,
         house=rules.house(),
         stack=parse_stack(stack),
+        stacks=parse_stacks({"stack": stack, "stacks": stacks}, count + 1),
+        button_stays=read_flag(button_stays, "button_stays"),
         bots=count,
         score=[0] * (count + 1),
     )
     _admit(table)
-    hand = _dealt(table, number=1, button=count, fantasy=[0] * (count + 1))
+    hand = _taken_up(table, *begun) if begun else _dealt(table, number=1, button=count, fantasy=[0] * (count + 1))
     with transaction.atomic():
+        lock_player(user.pk)
+        if user.tables.count() >= MOST_TABLES:
+            raise Conflict(
+                "limit_reached", f"You have {MOST_TABLES} Trainer tables, which is the limit. Delete one first."
+            )
+        name = f"{rules.format.name}, {counted(count, 'bot')}"
+        table.session = user.hand_sessions.create(source=Session.Source.TRAINER, name=name)
         table.save()
         hand.save()
     return table
+
+
+def open_in_room(*, user: User, room: object, **changes: Any) -> Table:
+    """With the room's rules, seats, stacks and button. `changes` may name other `bots`, or `button_stays`."""
+    found = find_room(user, read_whole(room, "room", 1, _LARGEST_ID))
+    if clash := next((name for name in ("format", "house", "stack", "stacks") if name in changes), None):
+        raise Refusal("invalid_field", f"Give a room or {clash}, not both.", clash)
+    bots = read_whole(changes.get("bots", found.players - 1), "bots", 1, MOST_LISTED_PLAYERS)
+    seating: dict[str, Any] = {"bots": bots, "button_stays": found.button_stays} | changes
+    return open_table(user=user, **found.request_fields(bots + 1), **seating)
+
+
+def delete_table(*, table: Table) -> None:
+    """With its hands. Positions that were added to reviews or study sets stay."""
+    hands.delete_session(session=table.session)
 
 
 def deal_next(*, table: Table) -> tuple[Hand, bool]:
@@ -56,7 +99,8 @@ def deal_next(*, table: Table) -> tuple[Hand, bool]:
     if last.showdown is None:
         return last, False
     fantasy = [player["next_fantasy"] for player in last.showdown["players"]]
-    hand = _dealt(table, number=last.number + 1, button=(last.button + 1) % len(fantasy), fantasy=fantasy)
+    button = last.button if table.button_stays and any(fantasy) else (last.button + 1) % len(fantasy)
+    hand = _dealt(table, number=last.number + 1, button=button, fantasy=fantasy)
     with transaction.atomic():
         _lock(table)
         if (latest := table.latest_hand()).number != last.number:
@@ -75,21 +119,19 @@ def place(*, table: Table, board: str, turn: str | None = None) -> Hand:
         raise Conflict("hand_over", "This hand is over. Deal the next one.")
     record = hand.record()
     position = next_position(record, hand.cards)
-    chosen = position.parse_placement(board)
-    decision = Decision(
-        hand=hand, street=position.street, request=position.to_json(), key=position.key(), board=str(chosen)
-    )
+    choice = Choice(position, position.parse_placement(board))
     # The solver runs before the lock is taken, as on SQLite a writer holds up every other.
-    decision.take_figures(first_verdict(position, chosen))
-    record = _play_bots(record.after(Turn(PLAYER, chosen, position.hand & ~chosen.cards)), hand.cards)
+    hand.note(choice, closer_look(choice))
+    record = _play_bots(record.after(Turn(PLAYER, choice.board, position.hand & ~choice.board.cards)), hand.cards)
+    over = _for_review(hand, record) if record.to_act is None else None
     with transaction.atomic():
         _lock(table)
         if table.latest_hand().turn != hand.turn:
             raise _stale()
-        decision.save()
         hand.placed = [str(each.board) for each in record.turns]
-        if record.to_act is None:
-            hand.showdown = _showdown(record)
+        if over:
+            hands.add(session=table.session, new=over, number=hand.number)
+            hand.showdown, hand.played, hand.verdicts = _showdown(record), over.hand, []
             won = zip(table.score, hand.showdown["points"], strict=True)
             table.score = [plain_number(round(before + points, 6)) for before, points in won]
             table.hands_played = hand.number
@@ -99,11 +141,10 @@ def place(*, table: Table, board: str, turn: str | None = None) -> Hand:
     return hand
 
 
-def first_verdict(position: Position, board: Board) -> Verdict:
-    # The network blurs finished boards enough to prefer a worse kicker, and a few rollouts take milliseconds.
-    if position.board.cards and position.board.count + position.cards_to_place == FULL_BOARD:
-        return grade(solver.analyse(solver.SolveRequest(position, rollouts=LAST_STREET_ROLLOUTS)), board)
-    return grade(solver.estimate(position), board)
+def _for_review(hand: Hand, record: HandRecord) -> keeping.Draft:
+    new = keeping.draft(PlayedHand(record, PLAYER, tuple(hand.table.names)), hand.graded(record), Decision.Depth.LOOK)
+    new.hand.fingerprint = None  # it was not played for real, and a copy of it may be entered
+    return new
 
 
 def _play_bots(record: HandRecord, cards: list[int]) -> HandRecord:
@@ -134,9 +175,19 @@ def _dealt(table: Table, *, number: int, button: int, fantasy: list[int]) -> Han
     return hand
 
 
+def _taken_up(table: Table, record: HandRecord, deck: Sequence[int]) -> Hand:
+    button = record.button % len(record.fantasy)
+    hand = Hand(table=table, number=1, button=button, fantasy=list(record.fantasy), prices=table.rules.prices())
+    hand.deck, hand.placed = list(map(card_name, deck)), [str(each.board) for each in record.turns]
+    return hand
+
+
 def _lock(table: Table) -> None:
-    locked = Table.objects.select_for_update(no_key=True)
-    table.refresh_from_db(from_queryset=locked, fields=["score", "hands_played"])
+    lock_player(table.owner_id)
+    try:
+        table.refresh_from_db(fields=["score", "hands_played"])
+    except Table.DoesNotExist:
+        raise Conflict("deleted", "This table was deleted a moment ago.") from None
 
 
 def _stale() -> Conflict:

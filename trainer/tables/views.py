@@ -1,6 +1,6 @@
 """The Trainer's pages. Play itself goes through the API, from static/js/table.js."""
 
-from typing import Any, Final
+from typing import Final
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -8,25 +8,25 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
-from django_htmx.http import HttpResponseClientRefresh
 
 from solver import InputError
-from solver.game.board import ROW_NAMES
-from solver.game.errors import counted
 from trainer.accounts.request import signed_in
 from trainer.core.errors import Refusal
 from trainer.core.forms import posted
 from trainer.core.paging import page_of
+from trainer.hands import rollouts
+from trainer.hands import views as shared
+from trainer.hands.models import Hand
+from trainer.hands.reports import HandReport
 from trainer.plans.access import access_for
 from trainer.plans.models import Feature
-from trainer.tables import rollouts, services
+from trainer.rooms.selectors import current_room
+from trainer.tables import services
 from trainer.tables.forms import TableForm
-from trainer.tables.models import Hand, Table
-from trainer.tables.review import review_of, save_mistakes
+from trainer.tables.models import Table
 from trainer.tables.serializers import TableStateSerializer
 
 TABLES_A_PAGE: Final = 8
-HANDS_A_PAGE: Final = 20
 
 
 def _table(request: HttpRequest, pk: int) -> Table:
@@ -34,26 +34,27 @@ def _table(request: HttpRequest, pk: int) -> Table:
 
 
 def _finished_hand(request: HttpRequest, pk: int, number: int) -> Hand:
-    return get_object_or_404(_table(request, pk).finished_hands(), number=number)
+    return get_object_or_404(_table(request, pk).finished_hands(), number=number).finished
 
 
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def new(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    access = access_for(user)
-    form = TableForm(posted(request), allowed_formats=access.formats)
+    access, room = access_for(user), current_room(user)
+    form = TableForm(posted(request), initial=TableForm.initial_room(room), allowed_formats=access.formats)
     refusal, status = None, 400 if form.is_bound else 200
     try:
         access.require(Feature.TRAINER)
         if form.is_valid():
-            return redirect(services.open_table(user=user, bots=form.cleaned_data["bots"], **form.rules()))
+            return redirect(services.open_table(user=user, **form.table()))
     except InputError as error:
         form.add_input_error(error)
     except Refusal as error:
         refusal, status = error, error.status if form.is_bound else 200
-    page = page_of(request, user.tables.all(), TABLES_A_PAGE)
-    return render(request, "tables/new.html", {"form": form, "refusal": refusal, "page": page}, status=status)
+    page = page_of(request, user.tables.select_related("session"), TABLES_A_PAGE)
+    context = {"form": form, "refusal": refusal, "page": page, "room": room}
+    return render(request, "tables/new.html", context, status=status)
 
 
 @login_required
@@ -61,73 +62,59 @@ def new(request: HttpRequest) -> HttpResponse:
 @never_cache
 def play(request: HttpRequest, pk: int) -> HttpResponse:
     table = _table(request, pk)
-    start = {"state": TableStateSerializer(table.latest_hand()).data, "names": table.names}
+    start = {
+        "state": TableStateSerializer(table.latest_hand()).data,
+        "names": table.names,
+        "jokers": table.rules.format.jokers,
+    }
     return render(request, "tables/play.html", {"table": table, "start": start})
 
 
 @login_required
-@require_safe
-def hands(request: HttpRequest, pk: int) -> HttpResponse:
-    table = _table(request, pk)
-    finished = table.finished_hands().prefetch_related("decisions")
-    page = page_of(request, finished, HANDS_A_PAGE)
-    return render(request, "tables/hands.html", {"table": table, "page": page})
-
-
-@login_required
-@require_safe
-def review(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    return render(request, "tables/review.html", _hand_context(_finished_hand(request, pk, number)))
+@require_POST
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    services.delete_table(table=_table(request, pk))
+    messages.success(request, "The table is deleted.")
+    return redirect("tables:new")
 
 
 @login_required
 @require_safe
 def showdown(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    return render(request, "tables/_hand_over.html", _hand_context(_finished_hand(request, pk, number)))
+    hand = _finished_hand(request, pk, number)
+    return render(request, "tables/_hand_over.html", {"hand": hand, "report": HandReport(hand)})
+
+
+# The rest are the shared pages, at the addresses that name a hand by its table.
+
+
+@login_required
+@require_safe
+def hands(request: HttpRequest, pk: int) -> HttpResponse:
+    return shared.session_page(request, _table(request, pk).session)
+
+
+@login_required
+@require_safe
+def review(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    return shared.hand_page(request, _finished_hand(request, pk, number))
 
 
 @login_required
 @require_safe
 def progress(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    hand = _finished_hand(request, pk, number)
-    if hand.rollout != Hand.RolloutStatus.RUNNING:
-        return HttpResponseClientRefresh()
-    return render(request, "tables/_progress.html", _hand_context(hand))
+    return shared.hand_progress(request, _finished_hand(request, pk, number))
 
 
 @login_required
 @require_POST
 def roll_out(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    hand = _finished_hand(request, pk, number)
-    rollouts.roll_out(hand=hand)
-    return redirect(hand)
+    rollouts.roll_out(hand=_finished_hand(request, pk, number))
+    return redirect("tables:review", pk, number)
 
 
 @login_required
 @require_POST
 def add_mistakes(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    hand = _finished_hand(request, pk, number)
-    if added := save_mistakes(hand=hand):
-        messages.success(request, f"Added {counted(added, 'decision')} to your reviews, due today.")
-    return redirect(hand)
-
-
-def _hand_context(hand: Hand) -> dict[str, Any]:
-    shown = hand.showdown
-    assert shown is not None
-    seats = [
-        {
-            "name": name,
-            "rows": [
-                (cards, player["hands"][row])
-                for row, cards in zip(ROW_NAMES, shown["boards"][seat].split("/"), strict=True)
-            ],
-            "points": shown["points"][seat],
-            "clipped": shown["points"][seat] - player["row_points"] - player["royalty_net"],
-            "has_button": seat == hand.button,
-            "in_fantasy": hand.fantasy[seat],
-            **player,
-        }
-        for seat, (name, player) in enumerate(zip(hand.table.names, shown["players"], strict=True))
-    ]
-    return {"table": hand.table, "hand": hand, "seats": seats, "review": review_of(hand)}
+    shared.add_mistakes_of(request, HandReport(_finished_hand(request, pk, number)))
+    return redirect("tables:review", pk, number)

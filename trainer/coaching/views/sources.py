@@ -23,7 +23,7 @@ SOURCES: dict[str, tuple[str, type[forms.SourceForm]]] = {
     "opening": ("One hand", forms.OpeningForm),
     "list": ("A list", forms.ListForm),
     "solves": ("Solves", forms.SolvesForm),
-    "trainer": ("Trainer", forms.TrainerForm),
+    "trainer": ("My hands", forms.TrainerForm),
 }
 SOLVES_A_PAGE = 20
 HANDS_A_PAGE = 5
@@ -71,8 +71,7 @@ def _choices(request: HttpRequest, coach: User, source: str) -> dict[str, Any]:
     if source == "solves":
         rows, size = sources.finished_solves(coach), SOLVES_A_PAGE
     elif source == "trainer":
-        decisions = "decisions"
-        rows, size = sources.finished_hands(coach).select_related("table").prefetch_related(decisions), HANDS_A_PAGE
+        rows, size = sources.finished_hands(coach).select_related("session").prefetch_related("decisions"), HANDS_A_PAGE
     else:
         return {}
     only = request.GET.get("only", "")[:18]

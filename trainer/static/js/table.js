@@ -121,7 +121,7 @@ function drawLiveCards() {
   part("live-panel").hidden = !state.question;
   if (!state.question) return;
   const seen = cardsShown(state.question);
-  const deck = state.format === "jokers" ? [...DECK, ...JOKERS] : DECK;
+  const deck = start.jokers ? [...DECK, ...JOKERS] : DECK;
   const live = deck.filter((card) => !seen.includes(card));
   part("live-count").textContent = `${live.length} unseen`;
   part("live").replaceChildren(

@@ -114,6 +114,7 @@ def _section(view_name: str) -> str:
         "drills": "drills:practice",
         "libraries": "libraries:list",
         "solves": "solves:new",
-        "tables": "tables:new",
+        "hands": "hands:index",
+        "tables": "hands:index",
         "coaching": "coaching:home",
     }.get(view_name.partition(":")[0], "")

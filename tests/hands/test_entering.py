@@ -1,0 +1,130 @@
+import pytest
+
+from solver.game.formats import FORMATS
+from solver.game.histories import PlayedHand, write_hand
+from tests.hands.helpers import enter
+from tests.solver.deals import played
+from tests.solver.histories import ANNA, BLUNDER, HAND, IN_FANTASY, POINTS
+from trainer.drills.models import Review
+from trainer.hands import services
+from trainer.hands.models import Decision, Hand, Session
+from trainer.plans.access import access_for
+from trainer.solves.models import Solve
+from trainer.solves.worker import work_until_idle
+
+NO_FORMAT = HAND.partition("\n")[2]
+NO_DISCARDS = BLUNDER.rpartition(" / ")[0]
+
+
+def test_a_hand_is_graded_at_once_for_no_solve(player, trial_user):
+    review = enter(player, BLUNDER)
+    assert [each["street"] for each in review["decisions"]] == [0, 1, 2, 3, 4]
+    assert (review["decisions"][2]["grade"], review["decisions"][2]["fault"]) == ("blunder", "foul")
+    assert review["head_start"] + review["luck"] + review["skill"] == pytest.approx(review["result"])
+    assert review["text"].startswith("Format: progressive\nAnna: ") and access_for(trial_user).solves_left == 25
+
+
+@pytest.mark.parametrize("key", FORMATS)
+def test_every_format_has_a_review_page(api, pages, high_roller, key):
+    review = enter(api(high_roller), write_hand(PlayedHand(played(key, 1, players=3), 1)))
+    for end in ("", "edit/"):
+        assert pages(high_roller).get(f"/hands/{review['id']}/{end}").status_code == 200
+
+
+def test_a_hand_counts_once_and_a_days_hands_make_one_session(player):
+    first, second = enter(player, HAND), enter(player, BLUNDER)
+    again = player.post("/api/v1/hands/", {"text": HAND.replace("Anna", "Bea")})
+    assert (again.status_code, again.json()["id"]) == (200, first["id"])
+    assert (first["session"], first["number"], second["number"]) == (second["session"], 1, 2)
+    assert [each["points"] for each in player.get(f"/api/v1/hands/?session={first['session']}").json()["results"]] == [
+        POINTS,
+        -14,
+    ]
+
+
+def test_an_opponents_discards_are_not_kept(player):
+    enter(player, HAND.replace(ANNA, f"{ANNA} / Ah1 Ac2 Kh3 Ks4"))
+    assert "Kh" not in Hand.objects.get().text
+
+
+def test_the_room_gives_the_rules_and_the_stacks(player):
+    room = player.post("/api/v1/rooms/", {"name": "Club", "format": "ultimate", "stacks": [3, 50]}).json()
+    review = enter(player, HAND, room=room["id"])
+    assert (review["format"], review["points"], review["paid"]) == ("ultimate", POINTS, -3)
+
+
+def test_text_that_names_no_format_takes_the_forms_room(browser):
+    browser.post("/hands/new/", {"room": "ultimate", "text": NO_FORMAT})
+    browser.post("/hands/new/", {"room": "ultimate", "text": BLUNDER})
+    assert list(Hand.objects.order_by("number").values_list("format", flat=True)) == ["ultimate", "progressive"]
+
+
+def test_a_faulty_hand_is_named_and_stays_in_the_form(browser):
+    page = browser.post("/hands/new/", {"room": "progressive", "text": HAND.replace("Kd0", "Qs0")})
+    assert page.status_code == 400 and "Qs appears twice" in page.text and "Anna: Qs0 Kc2" in page.text
+
+
+def test_several_pasted_hands_become_an_import(browser):
+    page = browser.post("/hands/new/", {"room": "progressive", "text": f"{HAND}\n{BLUNDER}"}, follow=True)
+    assert "Reading and grading" in page.text
+    work_until_idle()
+    assert Session.objects.get(source="imported").hands.count() == 2
+
+
+def test_the_plan_decides_the_formats(api, pages, player, free_user):
+    assert api(free_user).post("/api/v1/hands/", {"text": HAND}).status_code == 402
+    assert "not part of the Free plan" in pages(free_user).get("/hands/new/").text
+    with_jokers = {"text": HAND, "format": "progressive", "house": {"jokers": True}}
+    assert player.post("/api/v1/hands/", with_jokers).status_code == 402
+
+
+def test_an_account_holds_only_so_many(player, monkeypatch):
+    monkeypatch.setattr(services, "MOST_HANDS", 1)
+    enter(player, HAND)
+    assert player.post("/api/v1/hands/", {"text": BLUNDER}).json()["error"]["code"] == "limit_reached"
+
+
+def test_a_correction_keeps_the_hand_its_names_and_its_rules(player):
+    before = enter(player, BLUNDER, format="ultimate", house={"top_trips": 11})
+    unnamed = NO_FORMAT.replace("Anna:", "").replace("Me:", "*")
+    after = player.patch(f"/api/v1/hands/{before['id']}/", {"text": unnamed}).json()
+    assert (after["id"], after["house"], after["points"]) == (before["id"], {"top_trips": 11}, POINTS)
+    assert "Anna:" in after["text"] and after["skill"] > before["skill"]
+    assert player.patch(f"/api/v1/hands/{before['id']}/", {"format": "pineapple"}).json()["format"] == "pineapple"
+
+
+def test_a_correction_cannot_repeat_a_hand_or_leave_its_game(player):
+    enter(player, HAND)
+    route = f"/api/v1/hands/{enter(player, IN_FANTASY)['id']}/"
+    assert player.patch(route, {"text": HAND}).json()["error"]["code"] == "hand_repeated"
+    assert "deals 14" in player.patch(route, {"format": "pineapple"}).json()["error"]["message"]
+
+
+@pytest.mark.parametrize("text", [BLUNDER, NO_DISCARDS])
+def test_rolling_out_spends_one_solve_and_outlasts_a_correction_that_changes_nothing(player, trial_user, text):
+    route = f"/api/v1/hands/{enter(player, text)['id']}/"
+    assert [player.post(f"{route}rollout/").status_code for _ in range(2)] == [202, 200]
+    assert player.patch(route, {"format": "ultimate"}).status_code == 409
+    work_until_idle()
+    review = player.patch(route, {"text": text}).json()
+    assert (review["rollout"], review["estimate"], access_for(trial_user).solves_left) == ("done", False, 24)
+    assert {each["yours"]["method"] for each in review["decisions"]} == {"rollouts", "exact"}
+    assert {each["best"]["discard"] for each in review["decisions"]} == {""} or text == BLUNDER
+
+
+def test_mistakes_go_to_reviews_unless_the_discard_is_unknown(player, trial_user):
+    route = f"/api/v1/hands/{enter(player, NO_DISCARDS)['id']}/"
+    decisions = player.post(f"{route}reviews/").json()["decisions"]
+    assert [each["unknown_discards"] for each in decisions] == [0, 1, 1, 1, 1]
+    assert not any(each["saved"] for each in decisions[1:])
+    player.patch(route, {"text": BLUNDER})
+    assert player.post(f"{route}reviews/").json()["decisions"][2]["saved"]
+    assert Review.objects.get(key=Decision.objects.get(street=2).key).origin == "hand"
+
+
+def test_deleting_a_hand_stops_its_rollout_and_takes_its_empty_day(player, trial_user):
+    route = f"/api/v1/hands/{enter(player, HAND)['id']}/"
+    player.post(f"{route}rollout/")
+    assert player.delete(route).status_code == 204
+    assert not Session.objects.exists() and not Solve.objects.unfinished().exists()
+    assert access_for(trial_user).solves_left == 24

@@ -1,0 +1,202 @@
+from datetime import timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from tests.hands.helpers import enter, imported, records, start_import
+from tests.solver.histories import BLUNDER, HAND, IN_FANTASY, arena_file, hand_of, hh_file, hh_object
+from trainer.drills.models import Review
+from trainer.hands import batches, imports, keeping
+from trainer.hands.models import Batch, Decision, Hand, Session, Upload
+from trainer.plans import ledger
+from trainer.plans.access import access_for
+from trainer.solves.models import Solve
+from trainer.solves.worker import work_until_idle
+
+BLUNDERS = {"night.txt": "\n".join(BLUNDER.replace("3h4", f"{card}4") for card in ("3h", "3s", "2c"))}
+
+
+@pytest.fixture(autouse=True)
+def _small_batches(monkeypatch):
+    monkeypatch.setattr(imports, "HANDS_A_BATCH", 2)
+
+
+def recorded(count):
+    return hh_file(*(hh_object(record, id="same") for record in records(count)))
+
+
+def test_files_of_every_kind_make_one_session_and_list_what_they_skip(player, browser, trial_user):
+    watched = hh_file(hh_object(hand_of(HAND).record, hero=None))
+    files = {
+        "monday.hh": (recorded(3) + watched + recorded(1)).encode(),
+        "ofc.jsonl": arena_file(*records(2, "classic")).encode(),
+        "typed.txt": f"{BLUNDER}\n{HAND.replace(' 2h3', '')}".encode("utf-16"),
+        "photo.png": bytes(range(256)) * 9,
+        "jokers.txt": HAND.replace("progressive", "jokers").encode(),
+    }
+    uploads = [SimpleUploadedFile(name, content) for name, content in files.items()]
+    page = browser.post("/hands/import/", {"files": uploads}, follow=True)
+    assert "0 of 10 hands" in page.text
+    work_until_idle()
+    route = f"/api/v1/hand-sessions/{Session.objects.get().pk}/"
+    report, skipped = player.get(route).json(), player.get(f"{route}skipped/").json()["results"]
+    assert (report["name"], report["work"], report["hands"], report["repeated"]) == (
+        "monday.hh and 4 other files",
+        None,
+        6,
+        1,
+    )
+    assert [(each["file"], each["hand"], each["code"]) for each in skipped] == [
+        ("jokers.txt", 1, "plan_required"),
+        ("monday.hh", 4, "hand_watched"),
+        ("photo.png", 0, "not_text"),
+        ("typed.txt", 2, "board_unfinished"),
+    ]
+    assert all(hand.points == hand.recorded_points for hand in Hand.objects.filter(file_id="same"))
+    assert not Upload.objects.exists() and access_for(trial_user).solves_left == 25
+    assert "You only watched this hand" in browser.get(Session.objects.get().get_absolute_url()).text
+
+
+def test_a_sessions_figures_are_the_sums_of_its_hands(player):
+    _, report = imported(player, BLUNDERS | {"more.hh": recorded(2), "fantasy.txt": IN_FANTASY})
+    hands = [player.get(f"/api/v1/hands/{pk}/").json() for pk in Hand.objects.values_list("pk", flat=True)]
+    for name in ("points", "paid", "luck", "skill"):
+        assert report[name] == pytest.approx(sum(hand[name] for hand in hands))
+    for split in ("by_street", "by_part"):
+        assert sum(row["value"] for row in report[split]) == pytest.approx(-report["skill"] / 6, abs=1e-4)
+    assert [row["label"] for row in report["by_street"]] == [
+        "Opening",
+        *(f"Street {n}" for n in range(2, 6)),
+        "Fantasyland",
+    ]
+    assert report["costliest"][0]["loss"] == max(each["loss"] for hand in hands for each in hand["decisions"])
+
+
+def test_every_hand_gets_a_glance_before_any_gets_a_closer_look(player):
+    route = start_import(player, BLUNDERS)
+    stages = []
+    while work := player.get(route).json()["work"]:
+        stages.append((work["stage"], work["done"], Decision.objects.filter(depth="look").exists()))
+        batches.run_next()
+    assert stages == [("read", 0, False), ("read", 2, False), ("look", 0, False), ("look", 2, True)]
+    assert {each.depth for each in Decision.objects.all() if each.is_miss} == {"look"}
+    assert "foul" in [leak["fault"] for leak in player.get("/api/v1/hands/leaks/").json()]
+
+
+def test_a_long_import_holds_up_neither_a_short_one_nor_a_solve(api, player, pro_user, monkeypatch):
+    start_import(player, {"long.hh": recorded(6)})
+    batches.run_next()
+    start_import(api(pro_user), {"short.txt": HAND})
+    batches.run_next()
+    assert pro_user.hands.count() == 1 and Batch.objects.filter(stage=Batch.Stage.READ).count() == 2
+    api(pro_user).post("/api/v1/solves/", {"hand": "As Ah Kd 7c 2s", "effort": "quick"})
+    graded, unsolved = keeping.graded, []
+    monkeypatch.setattr(
+        keeping, "graded", lambda *given: unsolved.append(Solve.objects.unfinished().count()) or graded(*given)
+    )
+    work_until_idle()
+    assert unsolved == [0] * 4
+
+
+def test_a_hand_that_comes_again_counts_once_even_as_an_export(player):
+    route, _ = imported(player, {"a.hh": recorded(3)})
+    twin = player.post("/api/v1/hand-sessions/", {"files": [{"name": "a.hh", "text": recorded(3)}]})
+    assert (twin.status_code, Session.objects.count()) == (200, 1)
+    text = player.get(f"{route}export/").getvalue().decode()
+    assert text.count("name1:") == 3 and "Played: 2024-02-03 21:15:00" in text
+    _, again = imported(player, {"export.txt": f"{text}\n{HAND}"})
+    assert (again["hands"], again["repeated"], again["skipped"]) == (1, 3, 0)
+
+
+def test_a_batch_that_two_workers_run_is_saved_once(player):
+    start_import(player, {"a.txt": HAND})
+    slow = batches._claim()
+    assert not batches.run_next()
+    Batch.objects.update(free_at=timezone.now() - timedelta(seconds=1))
+    work_until_idle()
+    batches.run_claimed(slow)
+    assert (Hand.objects.count(), Session.objects.get().repeated) == (1, 0)
+
+
+def test_a_batch_that_keeps_failing_is_listed_and_the_rest_go_in(player, monkeypatch):
+    graded = keeping.graded
+    monkeypatch.setattr(keeping, "graded", lambda played, depth: graded(played, depth) if played.id else 1 / 0)
+    _, report = imported(player, {"bad.txt": HAND, "good.hh": recorded(1)})
+    assert (report["work"], report["hands"], report["skipped"]) == (None, 1, 1)
+
+
+def test_a_session_can_go_while_it_is_being_read(player):
+    route = start_import(player, {"a.txt": HAND})
+    claimed = batches._claim()
+    assert player.delete(route).status_code == 204
+    batches.run_claimed(claimed)
+    assert not Hand.objects.exists()
+
+
+def test_too_much_or_nothing_is_refused_at_once(player, browser, monkeypatch):
+    monkeypatch.setattr(imports, "MOST_IMPORTED_HANDS", 2)
+    reply = player.post("/api/v1/hand-sessions/", {"files": [{"text": HAND}, {"text": recorded(2)}]})
+    assert reply.status_code == 413 and "takes 2 hands" in reply.json()["error"]["message"]
+    assert "Choose a file" in browser.post("/hands/import/", {}).text
+    library = SimpleUploadedFile("mine.json", b'{"kind": "setwise-library"}')
+    assert "This is a library file" in browser.post("/hands/import/", {"files": [library]}).text
+    assert not Session.objects.exists()
+
+
+def test_the_api_takes_uploads_too(player):
+    reply = player.post(
+        "/api/v1/hand-sessions/",
+        {"files": [SimpleUploadedFile("a.hh", recorded(1).encode())], "player": "name1"},
+        format="multipart",
+    )
+    work_until_idle()
+    assert (reply.status_code, Hand.objects.get().seat) == (202, 1)
+
+
+def test_the_room_can_be_corrected_and_a_hand_that_does_not_fit_keeps_its_own(player, browser):
+    recorded_hand = hh_object(hand_of(HAND).record, hero=1)
+    recorded_hand["handData"]["1001"][0]["result"] = -5 - 4  # as if a flush on the bottom paid nothing
+    route, report = imported(player, {"a.hh": hh_file(recorded_hand), "b.txt": IN_FANTASY})
+    assert report["disputed"] == 1 and "the room may be wrong" in browser.get(f"/hands/sessions/{report['id']}/").text
+    room = {"format": "pineapple", "house": {"bottom_royalties": [0, 0, 0, 6, 10, 15, 25]}}
+    assert [player.patch(route, room).json()["work"]["stage"] for _ in range(2)] == ["move", "move"]
+    work_until_idle()
+    report = player.get(route).json()
+    assert (report["disputed"], report["skipped"]) == (0, 1)
+    assert list(Hand.objects.order_by("number").values_list("format", "names")) == [
+        ("pineapple", ["name0", "name1"]),
+        ("ultimate", ["Anna", "Me"]),
+    ]
+
+
+def test_only_suspected_hands_are_offered_and_a_second_tap_buys_no_more(player, browser, trial_user):
+    ledger.spend(user=trial_user, reference="most", description="Most", amount=24)
+    route, report = imported(player, BLUNDERS | {"sound.hh": recorded(1)})
+    page = f"/hands/sessions/{report['id']}/"
+    assert (
+        "Roll out 1 hand · 1 solve" in browser.get(page).text and "3 hands have a suspected" in browser.get(page).text
+    )
+    everything = list(Hand.objects.values_list("pk", flat=True))
+    assert player.post(f"{route}rollout/", {"hands": everything}).status_code == 402 and not Solve.objects.exists()
+    for _ in range(2):
+        assert browser.post(f"{page}rollout/", {"hands": report["offer"][0]}).status_code == 302
+    work_until_idle()
+    assert list(Hand.objects.filter(rollout="done").values_list("pk", flat=True)) == report["offer"]
+    assert access_for(trial_user).solves_left == 0
+
+
+def test_a_sessions_mistakes_go_to_reviews_and_leave_drill_figures_alone(player, trial_user):
+    before = player.get("/api/v1/progress/").json()
+    route, _ = imported(player, {"a.txt": BLUNDER})
+    assert player.get("/api/v1/progress/").json() == before
+    player.post(f"{route}reviews/")
+    assert Review.objects.filter(user=trial_user).count() == Decision.objects.misses().count() > 0
+
+
+def test_pages_take_no_more_queries_for_more_hands(player, browser, django_assert_max_num_queries):
+    _, report = imported(player, {"a.hh": recorded(6)} | BLUNDERS)
+    enter(player, HAND)
+    for url, most in (("/hands/", 12), (f"/hands/sessions/{report['id']}/", 45)):
+        with django_assert_max_num_queries(most):
+            assert browser.get(url).status_code == 200

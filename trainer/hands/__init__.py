@@ -1,0 +1,1 @@
+"""Played hands and their review: entered, imported, or dealt by the Trainer."""

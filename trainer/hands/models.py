@@ -1,0 +1,295 @@
+"""Sessions of finished hands, the player's decisions in each, and the work that is still to be done on them."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from solver import Candidate
+from solver.game.cards import format_cards
+from solver.game.histories import PlayedHand, read_history, write_hand
+from solver.game.histories.played import LONGEST_NAME as LONGEST_ID
+from solver.game.position import Position
+from solver.game.record import HandRecord
+from solver.game.rules import parse_rules
+from solver.result import PARTS
+from solver.study.grading import MISSES, Verdict
+from solver.study.review import Choice, HandReview, choices, lost_by_part, review_from, title_of
+from solver.study.why import Diagnosis
+from trainer.analysis.models import GRADE_CHOICES, Analysis
+from trainer.hands.limits import LONGEST_NAME
+
+
+class Session(models.Model):
+    """Hands that are reviewed together: an import, those entered on one day, or a Trainer table's."""
+
+    class Source(models.TextChoices):
+        ENTERED = "entered"
+        IMPORTED = "imported"
+        TRAINER = "trainer"
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="hand_sessions")
+    source = models.CharField(max_length=8, choices=Source)
+    name = models.CharField(max_length=LONGEST_NAME)
+    day = models.DateField(null=True, help_text="On which its hands were entered.")
+    digest = models.CharField(max_length=64, blank=True, help_text="Of an import's files and choices.")
+    found = models.PositiveIntegerField(default=0, help_text="The hands in an import's files, sound or not.")
+    repeated = models.PositiveIntegerField(default=0, help_text="Those of them that the player already had.")
+    created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-updated_at", "-pk"]
+        constraints = [models.UniqueConstraint(fields=["owner", "day"], name="one_session_of_entries_a_day")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("hands:session", args=[self.pk])
+
+    @property
+    def is_real(self) -> bool:
+        return self.source != self.Source.TRAINER
+
+
+class Hand(models.Model):
+    """Its seats are in the order of acting. It never holds an opponent's discards."""
+
+    class Rollout(models.TextChoices):
+        NONE = "none"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="hands", db_index=False)
+    session = models.ForeignKey(Session, models.CASCADE, related_name="hands", db_index=False)
+    number = models.PositiveIntegerField(help_text="Its place in the session.")
+    text = models.TextField(help_text="Its rules and cards as hand text, with no names, id or time.")
+    prices = models.JSONField(help_text="Of Fantasyland, when it was graded.")
+    names = models.JSONField(default=list, help_text="By seat. Only the owner may see them.")
+    file_id = models.CharField(max_length=LONGEST_ID, blank=True)
+    played = models.CharField(max_length=19, blank=True, help_text="By the file's own clock, whose zone is unknown.")
+    fingerprint = models.CharField(max_length=64, null=True, help_text="Empty for a Trainer hand.")  # noqa: DJ001
+    format = models.CharField(max_length=20)
+    board = models.CharField(max_length=60, help_text="The player's, at the showdown.")
+    points = models.IntegerField(help_text="Row points and royalty net, before any cap.")
+    recorded_points = models.FloatField(null=True, help_text="As its file scores it.")
+    paid = models.FloatField(help_text="What changed hands.")
+    head_start = models.FloatField()
+    result = models.FloatField(help_text="With the value of the Fantasylands that it earned.")
+    rollout = models.CharField(max_length=10, choices=Rollout, default=Rollout.NONE)
+    rollout_attempts = models.PositiveSmallIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["owner", "fingerprint"], name="hand_counts_once"),
+            models.UniqueConstraint(fields=["session", "number"], name="hand_numbered_once"),
+        ]
+
+    def __str__(self) -> str:
+        return f"hand {self.number} of {self.session}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("hands:hand", args=[self.pk])
+
+    @cached_property
+    def anonymous(self) -> PlayedHand:
+        [hand] = read_history(self.text)
+        assert isinstance(hand, PlayedHand), hand
+        return replace(hand, record=replace(hand.record, rules=hand.record.rules.at_prices(self.prices)), names=())
+
+    @property
+    def record(self) -> HandRecord:
+        return self.anonymous.record
+
+    @property
+    def seat(self) -> int:
+        return self.anonymous.seat
+
+    @cached_property
+    def choices(self) -> list[Choice]:
+        """By street."""
+        return choices(self.record, self.seat)
+
+    @property
+    def owners_text(self) -> str:
+        """With the names, id and time."""
+        headings = "".join(
+            f"{name}: {value}\n" for name, value in (("Hand", self.file_id), ("Played", self.played)) if value
+        )
+        return headings + (write_hand(replace(self.anonymous, names=tuple(self.names))) if self.names else self.text)
+
+    @property
+    def disputed_points(self) -> float | None:
+        return None if self.recorded_points == self.points else self.recorded_points
+
+    @property
+    def ledger_reference(self) -> str:
+        """Under the name that release 1.0.0 gave it, when only the Trainer had hands."""
+        return f"trainer-hand:{self.pk}:{self.rollout_attempts}"
+
+    def review(self, decisions: "list[Decision]") -> HandReview:
+        return review_from(self.record, self.seat, [(self.choices[each.street], each.verdict) for each in decisions])
+
+
+class DecisionQuerySet(models.QuerySet["Decision"]):
+    def misses(self) -> "DecisionQuerySet":
+        return self.filter(grade__in=MISSES)
+
+
+class Decision(models.Model):
+    """It keeps a copy of the figures that graded it. The plain columns repeat them, for sums over many hands."""
+
+    class Depth(models.TextChoices):
+        GLANCE = "glance", "The bare network"
+        LOOK = "look", "A closer look"
+        ROLLED_OUT = "rollout", "Rolled out"
+
+    hand = models.ForeignKey(Hand, models.CASCADE, related_name="decisions", db_index=False)
+    street = models.PositiveSmallIntegerField(help_text="0 for the opening.")
+    kind = models.CharField(max_length=12)
+    yours = models.JSONField()
+    best = models.JSONField()
+    depth = models.CharField(max_length=8, choices=Depth)
+    analysis = models.ForeignKey(Analysis, models.PROTECT, null=True, related_name="+", help_text="Its paid solve.")
+    grade = models.CharField(max_length=10, choices=GRADE_CHOICES)
+    loss = models.FloatField()
+    row_points = models.FloatField(help_text="This and the next three are the parts of the loss.")
+    royalty_net = models.FloatField()
+    fantasy_net = models.FloatField()
+    stack_adjustment = models.FloatField()
+    key = models.CharField(max_length=64, blank=True, help_text="Of the position, for a miss that can be drilled.")
+    fault = models.CharField(max_length=30, blank=True)
+    why = models.JSONField(null=True, help_text="The diagnosis of a miss, once it has one.")
+
+    TAKEN = ("yours", "best", "depth", "grade", "loss", *PARTS, "key", "fault", "why")  # the fields that `take` changes
+
+    objects = DecisionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["street"]
+        constraints = [models.UniqueConstraint(fields=["hand", "street"], name="decided_once_a_street")]
+        indexes = [
+            models.Index(
+                fields=["id"], condition=Q(depth__in=["look", "rollout"], fault="", key__gt=""), name="undiagnosed"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.title} of {self.hand}"
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('hands:hand', args=[self.hand_id])}#street-{self.street + 1}"
+
+    @property
+    def title(self) -> str:
+        return title_of(self.kind, self.street)
+
+    @cached_property
+    def choice(self) -> Choice:
+        return self.hand.choices[self.street]
+
+    @property
+    def question(self) -> Position:
+        """Its position at today's prices, to be drilled."""
+        position = self.choice.position
+        return position.with_rules(parse_rules(position.rules.format.key, position.rules.house()))
+
+    @property
+    def placed(self) -> str:
+        return format_cards(self.choice.board.cards & ~self.choice.seen.board.cards) if self.street else ""
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict(Candidate.from_json(self.yours), Candidate.from_json(self.best))
+
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        return Diagnosis.from_json(self.why) if self.why else self.choice.diagnosis(self.verdict)
+
+    @property
+    def is_miss(self) -> bool:
+        return self.grade in MISSES
+
+    @property
+    def is_rolled_out(self) -> bool:
+        return self.depth == self.Depth.ROLLED_OUT
+
+    @property
+    def is_estimate(self) -> bool:
+        return not self.is_rolled_out and self.yours["method"] != "exact"
+
+    def take(self, choice: Choice, verdict: Verdict, depth: Depth) -> "Decision":
+        """A glance is left without a diagnosis, as the closer look may change its verdict."""
+        self.choice, self.street, self.kind, self.depth = choice, choice.seen.street, choice.position.kind, depth
+        self.yours, self.best = verdict.yours.to_json(), verdict.best.to_json()
+        self.grade, self.loss = verdict.grade, verdict.loss
+        for part, lost in lost_by_part(verdict).items():
+            setattr(self, part, lost)
+        self.key = choice.seen.key() if verdict.is_miss and not choice.stand_ins else ""
+        self.fault, self.why = "", None
+        vars(self).pop("diagnosis", None)
+        if verdict.is_miss and depth != self.Depth.GLANCE:
+            self.explain(choice, verdict)
+        return self
+
+    def explain(self, choice: Choice, verdict: Verdict) -> None:
+        found = choice.diagnosis(verdict)
+        self.fault, self.why = found.fault or "", found.to_json()
+
+
+class Omission(models.Model):
+    """A hand, or a whole file, that did not go into a session."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="omissions")
+    file = models.CharField(max_length=LONGEST_NAME)
+    hand = models.PositiveIntegerField(help_text="Its place in the file, from 1; 0 for the file as a whole.")
+    reason = models.TextField()
+    code = models.CharField(max_length=40)
+
+    class Meta:
+        ordering = ["file", "hand", "pk"]
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class Upload(models.Model):
+    """A file that is still being read."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="uploads")
+    name = models.CharField(max_length=LONGEST_NAME)
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Batch(models.Model):
+    """About a second's work on a session. Its results are saved in the transaction that deletes it, so only once."""
+
+    class Stage(models.IntegerChoices):
+        READ = 1
+        MOVE = 2, "Grade under other rules"
+        LOOK = 3, "Look closer"
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="batches")
+    upload = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="batches")
+    stage = models.PositiveSmallIntegerField(choices=Stage)
+    turn = models.PositiveIntegerField(help_text="Its place among the session's, so that sessions take turns.")
+    work = models.JSONField()
+    attempts = models.PositiveSmallIntegerField(default=0)
+    free_at = models.DateTimeField(default=timezone.now, help_text="When any claim on it lapses.")
+
+    class Meta:
+        ordering = ["stage", "turn", "pk"]
+        verbose_name_plural = "batches"
+
+    def __str__(self) -> str:
+        return f"batch {self.turn} of session {self.session_id}"

@@ -1,0 +1,11 @@
+from trainer.accounts.export import Exported, Withheld
+from trainer.hands.models import Batch, Decision, Hand, Omission, Session, Upload
+
+TABLES = [
+    Exported(Session, by="owner"),
+    Exported(Hand, by="owner"),
+    Exported(Decision, by="hand__owner"),
+    Exported(Omission, by="session__owner"),
+    Withheld(Upload, "a file that is still being read"),
+    Withheld(Batch, "work in progress"),
+]

@@ -1,0 +1,277 @@
+"""What the pages and the API say of a hand, a session and a player's leaks."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Final, NamedTuple
+
+from django.db.models import Count, F, Min, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
+from django.template.defaultfilters import pluralize
+
+from solver.game.cards import format_cards
+from solver.study.grading import MISSES
+from solver.study.naming import name_rows
+from solver.study.review import PART_NAMES, HandReview, title_of
+from solver.study.why import Fault
+from trainer.accounts.models import User
+from trainer.analysis.models import Analysis
+from trainer.drills.models import Review
+from trainer.hands import rollouts
+from trainer.hands.limits import MOST_SAVED_AT_ONCE
+from trainer.hands.models import Batch, Decision, DecisionQuerySet, Hand, Session
+from trainer.rooms.selectors import room_with_rules
+
+COSTLIEST: Final = 8
+EXAMPLES: Final = 3
+
+
+class Step(NamedTuple):
+    decision: Decision
+    luck: float
+    skill: float
+    saved: bool  # it is among the player's reviews
+    analysis: Analysis | None  # its paid solve, which only the owner may open
+
+
+@dataclass(frozen=True)
+class HandReport:
+    hand: Hand
+    for_owner: bool = True  # anyone else sees no names
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        return list(self.hand.decisions.select_related("analysis"))
+
+    @cached_property
+    def review(self) -> HandReview:
+        return self.hand.review(self.decisions)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        keys = [each.key for each in self.decisions if each.key and self.for_owner]
+        saved = set(Review.objects.filter(user=self.hand.owner_id, key__in=keys).values_list("key", flat=True))
+        paired = zip(self.decisions, self.review.streets, strict=True)
+        return [
+            Step(each, street.luck, street.skill, each.key in saved, self._analysis(each)) for each, street in paired
+        ]
+
+    def _analysis(self, decision: Decision) -> Analysis | None:
+        return decision.analysis if self.for_owner and not decision.choice.stand_ins else None
+
+    @property
+    def whose_set(self) -> str:
+        return "Your set" if self.for_owner else "Their set"
+
+    @property
+    def is_estimate(self) -> bool:
+        return any(each.is_estimate for each in self.decisions)
+
+    @property
+    def can_roll_out(self) -> bool:
+        return self.is_estimate and self.hand.rollout in (Hand.Rollout.NONE, Hand.Rollout.FAILED)
+
+    @property
+    def progress(self) -> float:
+        return sum(each.is_rolled_out for each in self.decisions) / len(self.decisions)
+
+    @property
+    def worst(self) -> Decision | None:
+        return max((each for each in self.decisions if each.is_miss), key=lambda each: each.loss, default=None)
+
+    @property
+    def unsaved_misses(self) -> list[Decision]:
+        return [step.decision for step in self.steps if step.decision.key and not step.saved]
+
+    @property
+    def has_saved_misses(self) -> bool:
+        return any(step.saved for step in self.steps)
+
+    @cached_property
+    def _clockwise(self) -> list[int]:
+        players = len(self.hand.record.fantasy)
+        return [(self.hand.seat + step) % players for step in range(players)]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The player's first, and then clockwise."""
+        others = self._clockwise[1:]
+        known = self.hand.names if self.for_owner else []
+        plain = [f"Opponent {place}" if len(others) > 1 else "Opponent" for place in range(1, len(others) + 1)]
+        named = [(known and known[seat]) or name for seat, name in zip(others, plain, strict=True)]
+        return ["You" if self.for_owner else "Student", *named]
+
+    @cached_property
+    def seats(self) -> list[dict[str, Any]]:
+        """In the order of `names`, each as `score` gives a player, and more."""
+        record = self.hand.record
+        players, paid = record.showdown(), record.points()
+        return [
+            players[seat]
+            | {
+                "name": name,
+                "rows": list(zip(map(format_cards, record.boards[seat]), self._rows(seat, players[seat]), strict=True)),
+                "points": paid[seat],
+                "clipped": paid[seat] - players[seat]["row_points"] - players[seat]["royalty_net"],
+                "has_button": seat == record.order[-1],
+                "in_fantasy": record.fantasy[seat],
+            }
+            for seat, name in zip(self._clockwise, self.names, strict=True)
+        ]
+
+    def _rows(self, seat: int, player: dict[str, Any]) -> list[str]:
+        record = self.hand.record
+        others = [board for other, board in enumerate(record.boards) if other != seat]
+        return name_rows(record.rules, record.boards[seat], others) or list(player["hands"].values())
+
+    @property
+    def community(self) -> list[str]:
+        return [format_cards(cards) for cards in self.hand.record.community]
+
+
+class Leak(NamedTuple):
+    fault: Fault
+    decisions: int
+    points: float
+    examples: list[Decision]
+
+
+def leaks_in(decisions: DecisionQuerySet) -> list[Leak]:
+    """Costliest first. Misses with no tested cause are no leak."""
+    caused = decisions.exclude(fault__in=["", Fault.OTHER])
+    rows = caused.values("fault").annotate(count=Count("pk"), points=Sum("loss")).order_by("-points")
+    return [
+        Leak(Fault(row["fault"]), row["count"], row["points"], _costliest(caused.filter(fault=row["fault"]), EXAMPLES))
+        for row in rows
+    ]
+
+
+def real_decisions(user: User) -> DecisionQuerySet:
+    return Decision.objects.filter(hand__owner=user, hand__fingerprint__isnull=False)
+
+
+def _costliest(decisions: QuerySet[Decision], count: int) -> list[Decision]:
+    return list(decisions.select_related("hand").order_by("-loss", "pk")[:count])
+
+
+@dataclass(frozen=True)
+class SessionReport:
+    session: Session
+
+    @property
+    def decisions(self) -> DecisionQuerySet:
+        return Decision.objects.filter(hand__session=self.session)
+
+    @cached_property
+    def totals(self) -> dict[str, Any]:
+        sums = {name: Sum(name, default=0) for name in ("points", "paid", "head_start", "result")}
+        named = self.session.hands.aggregate(hands=Count("pk"), **{f"all_{name}": each for name, each in sums.items()})
+        totals = {name.removeprefix("all_"): value for name, value in named.items()}
+        cost = sum(row["cost"] for row in self._streets)
+        luck = totals["result"] - totals["head_start"] + cost
+        return totals | {"luck": luck, "skill": -cost, "misses": sum(row["misses"] for row in self._streets)}
+
+    @cached_property
+    def _streets(self) -> list[Any]:
+        parts = {f"all_{part}": Sum(part) for part in PART_NAMES}
+        counts = {"misses": Count("pk", filter=Q(grade__in=MISSES)), "cost": Sum("loss")}
+        rows = self.decisions.values("kind", "street").annotate(**counts, **parts)
+        return sorted(rows.order_by(), key=lambda row: (row["kind"] == "fantasyland", row["street"]))
+
+    def _a_hand(self, points: float) -> float:
+        return points / max(self.totals["hands"], 1)
+
+    @property
+    def lost_a_hand(self) -> float:
+        return self._a_hand(-self.totals["skill"])
+
+    @property
+    def hands_in_words(self) -> str:
+        return f"points in {self.totals['hands']:,} hand{pluralize(self.totals['hands'])}"
+
+    @property
+    def misses_in_words(self) -> str:
+        return f"with {self.totals['misses']:,} miss{pluralize(self.totals['misses'], 'es')} in all"
+
+    @property
+    def games(self) -> list[str]:
+        """The player's own room for each set of rules that was played, or else its format."""
+        firsts = self.session.hands.values("format", "prices").annotate(first=Min("pk")).order_by("first")
+        played = (hand.record.rules for hand in Hand.objects.filter(pk__in=[row["first"] for row in firsts[:5]]))
+        return list(
+            dict.fromkeys(str(room_with_rules(self.session.owner, rules) or rules.format.name) for rules in played)
+        )
+
+    @property
+    def by_street(self) -> list[dict[str, Any]]:
+        return [
+            {"label": title_of(row["kind"], row["street"]), "value": self._a_hand(row["cost"])} for row in self._streets
+        ]
+
+    @property
+    def by_part(self) -> list[dict[str, Any]]:
+        lost = {part: sum(row[f"all_{part}"] for row in self._streets) for part in PART_NAMES}
+        shown = [part for part in PART_NAMES if part != "stack_adjustment" or lost[part]]
+        rows = [{"label": PART_NAMES[part], "value": self._a_hand(lost[part])} for part in shown]
+        rest = self._a_hand(-self.totals["skill"] - sum(lost.values()))
+        return rows + [{"label": "Older estimates, with no parts", "value": rest}] * (rest > 0.005)
+
+    @cached_property
+    def costliest(self) -> list[Decision]:
+        return _costliest(self.decisions.misses(), COSTLIEST)
+
+    @cached_property
+    def leaks(self) -> list[Leak]:
+        return leaks_in(self.decisions)
+
+    @cached_property
+    def unsaved_misses(self) -> list[Decision]:
+        """The costliest that are not yet among the player's reviews."""
+        saved = Review.objects.filter(user=self.session.owner_id).values("key")
+        return _costliest(self.decisions.exclude(key="").exclude(key__in=saved), MOST_SAVED_AT_ONCE)
+
+    @cached_property
+    def suspected(self) -> list[int]:
+        return rollouts.suspected(self.session)
+
+    @cached_property
+    def offer(self) -> list[int]:
+        return rollouts.offer(self.session, self.suspected)
+
+    @cached_property
+    def disputed(self) -> int:
+        """How many hands their files score otherwise."""
+        return self.session.hands.exclude(recorded_points=None).exclude(recorded_points=F("points")).count()
+
+    @cached_property
+    def work(self) -> dict[str, Any]:
+        """What the workers are doing, if anything: its `stage`, and how many hands are `done` of a `total`."""
+        batches = list(self.session.batches.values_list("stage", "work"))
+        first = min((stage for stage, _ in batches), default=None)
+        works = [work for stage, work in batches if stage == first]
+        left = sum(len(work["hands"]) if "hands" in work else work["last"] - work["first"] + 1 for work in works)
+        total = self.session.found if first == Batch.Stage.READ else self.session.hands.count()
+        if first:
+            return {"stage": Batch.Stage(first).name.lower(), "done": max(total - left, 0), "total": total}
+        counts = self.session.hands.aggregate(
+            running=Count("pk", filter=Q(rollout=Hand.Rollout.RUNNING)),
+            done=Count("pk", filter=Q(rollout=Hand.Rollout.DONE)),
+        )
+        if counts["running"]:
+            return {"stage": "rollout", "done": counts["done"], "total": counts["done"] + counts["running"]}
+        return {}
+
+
+def with_totals(sessions: QuerySet[Session]) -> QuerySet[Session]:
+    """Adds `hand_count`, `paid` and `cost`."""
+    hands = Hand.objects.filter(session=OuterRef("pk")).order_by().values("session")
+    decisions = Decision.objects.filter(hand__session=OuterRef("pk")).order_by().values("hand__session")
+    return sessions.annotate(
+        hand_count=Coalesce(Subquery(hands.annotate(count=Count("pk")).values("count")), 0),
+        paid=Coalesce(Subquery(hands.annotate(sum=Sum("paid")).values("sum")), 0.0),
+        cost=Coalesce(Subquery(decisions.annotate(sum=Sum("loss")).values("sum")), 0.0),
+    )
+
+
+def with_cost(hands: QuerySet[Hand]) -> QuerySet[Any]:
+    losses = Decision.objects.filter(hand=OuterRef("pk")).order_by().values("hand").annotate(sum=Sum("loss"))
+    return hands.annotate(cost=Coalesce(Subquery(losses.values("sum")), 0.0))

@@ -1,0 +1,138 @@
+"""Rolling out a finished hand: a job for each decision, and one solve for them all."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from django.db import transaction
+from django.db.models import QuerySet, Sum
+
+from trainer.accounts.locks import lock_player
+from trainer.hands import keeping
+from trainer.hands.limits import MOST_ROLLED_OUT_AT_ONCE
+from trainer.hands.models import Decision, Hand, Session
+from trainer.plans import ledger
+from trainer.plans.access import access_for
+from trainer.plans.models import Feature
+from trainer.solves import refining
+from trainer.solves import services as solves
+from trainer.solves.models import Queue, Refinement, Solve
+
+PURPOSE: Final = "trainer-review"  # as release 1.0.0 named the jobs that it may have left in the queue
+EFFORT: Final = "standard"
+_OPEN: Final = (Hand.Rollout.NONE, Hand.Rollout.FAILED)
+
+
+@transaction.atomic
+def roll_out(*, hand: Hand, queue: str = Queue.INTERACTIVE) -> bool:
+    """Whether it started anything. A hand is paid for once, unless its rollout failed and was refunded."""
+    lock_player(hand.owner_id)
+    current = Hand.objects.select_for_update(no_key=True).filter(pk=hand.pk, rollout__in=_OPEN).first()
+    waiting = list(_unmeasured(current)) if current else []
+    if current is None or not waiting:
+        return False
+    access = access_for(current.owner)
+    if current.fingerprint:
+        keeping.require_plan(access, current.anonymous)
+    else:
+        access.require(Feature.TRAINER, current.record.rules.plan_format)
+    hand.rollout = current.rollout = Hand.Rollout.RUNNING
+    current.rollout_attempts += 1
+    current.save()
+    ledger.spend(user=current.owner, reference=current.ledger_reference, description=f"Review of {current}")
+    context = {"hand": current.pk, "attempt": current.rollout_attempts}
+    jobs = [(each.choice.request(EFFORT), context | {"street": each.street}) for each in waiting]
+    solves.enqueue_many(jobs=jobs, purpose=PURPOSE, owner=current.owner, queue=queue)
+    return True
+
+
+def suspected(session: Session) -> list[int]:
+    """The hands with a miss that is only an estimate, costliest first."""
+    doubts = Decision.objects.misses().filter(hand__session=session, hand__rollout__in=_OPEN)
+    by_hand = doubts.exclude(yours__method="exact").values("hand").annotate(cost=Sum("loss"))
+    return [row["hand"] for row in by_hand.order_by("-cost", "hand")]
+
+
+def offer(session: Session, hands: Sequence[int]) -> list[int]:
+    """As many of the `suspected` as can be rolled out now, at one solve each."""
+    left = access_for(session.owner).solves_left
+    return list(hands[: MOST_ROLLED_OUT_AT_ONCE if left is None else min(left, MOST_ROLLED_OUT_AT_ONCE)])
+
+
+@transaction.atomic
+def roll_out_many(*, session: Session, hands: Sequence[int]) -> int:
+    """All or none, and how many. The hands are named, so that a second tap cannot buy the next ones."""
+    lock_player(session.owner_id)
+    chosen = session.hands.filter(rollout__in=_OPEN).in_bulk(hands[:MOST_ROLLED_OUT_AT_ONCE])
+    access = access_for(session.owner)
+    if access.solves_left is not None and access.solves_left < len(chosen):
+        access.refuse_quota(len(chosen))
+    return sum(roll_out(hand=chosen[pk], queue=Queue.BULK) for pk in dict.fromkeys(hands) if pk in chosen)
+
+
+def call_off(owner: int, hands: Sequence[int]) -> None:
+    """For hands that have been deleted. Some of their figures may have been seen, so nothing is refunded."""
+    if hands:
+        solves.cancel_many(Solve.objects.filter(owner=owner, purpose=PURPOSE, context__hand__in=list(hands)))
+
+
+def take_solve(solve: Solve) -> None:
+    """The finish hook."""
+    hand = _running(solve.context["hand"])
+    if hand is None or hand.rollout_attempts != solve.context["attempt"]:
+        return
+    if solve.analysis is None:
+        _fail(hand)
+        return
+    decision = hand.decisions.get(street=solve.context["street"])
+    decision.analysis = decision.analysis or solve.analysis
+    _settle(hand, decision)
+
+
+def follow_refinement(refinement: Refinement) -> None:
+    for decision in _awaiting_own_set().filter(analysis=refinement.base).order_by("hand"):
+        name = refining.name_of(refinement.base, decision.choice.position, decision.choice.board)
+        if name == refinement.board and (hand := _running(decision.hand_id)):
+            if refinement.analysis:
+                _settle(hand, decision)
+            else:
+                _fail(hand)
+
+
+def settle_stragglers() -> None:
+    """Asks again for a set's rollout that was lost with the account that had asked for it first."""
+    for decision in _awaiting_own_set().filter(hand__rollout=Hand.Rollout.RUNNING):
+        with transaction.atomic():
+            if hand := _running(decision.hand_id):
+                _settle(hand, decision)
+
+
+def _awaiting_own_set() -> QuerySet[Decision]:
+    return Decision.objects.filter(analysis__isnull=False).exclude(depth=Decision.Depth.ROLLED_OUT)
+
+
+def _unmeasured(hand: Hand) -> QuerySet[Decision]:
+    return hand.decisions.exclude(depth=Decision.Depth.ROLLED_OUT)
+
+
+def _running(pk: int) -> Hand | None:
+    return Hand.objects.select_for_update(no_key=True).filter(pk=pk, rollout=Hand.Rollout.RUNNING).first()
+
+
+def _settle(hand: Hand, decision: Decision) -> None:
+    assert decision.analysis is not None
+    choice = hand.choices[decision.street]
+    verdict = refining.verdict(decision.analysis, choice.position, choice.board)
+    if verdict.is_provisional:
+        refining.refine(decision.analysis, choice.position, choice.board, owner=hand.owner, queue=Queue.INTERACTIVE)
+        decision.save(update_fields=["analysis"])
+    else:
+        decision.take(choice, choice.without_stand_ins(verdict), Decision.Depth.ROLLED_OUT).save()
+    if not _unmeasured(hand).exists():
+        hand.rollout = Hand.Rollout.DONE
+        hand.save()
+
+
+def _fail(hand: Hand) -> None:
+    ledger.refund(reference=hand.ledger_reference, description=f"Failed: review of {hand}")
+    hand.rollout = Hand.Rollout.FAILED
+    hand.save()

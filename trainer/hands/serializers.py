@@ -1,0 +1,216 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from solver.game.cards import format_cards
+from solver.game.formats import FORMATS
+from solver.result import PARTS
+from solver.study.why import Fault
+from trainer.analysis.models import GRADE_CHOICES
+from trainer.analysis.serializers import CandidateField, SolveRequestSerializer
+from trainer.hands.limits import LONGEST_NAME, MOST_FILES, MOST_ROLLED_OUT_AT_ONCE
+from trainer.hands.models import Decision, Hand, Omission, Session
+from trainer.hands.reports import HandReport, SessionReport
+
+_ROLLOUT = "`none`, `running`, `done` or `failed`."
+
+
+class GameSerializer(serializers.Serializer):
+    room = serializers.IntegerField(required=False, min_value=1, max_value=2**31, help_text="One of your rooms.")
+    format = serializers.ChoiceField(list(FORMATS), required=False, help_text="In place of `room`.")
+    house = serializers.DictField(required=False)
+
+
+class NewHandSerializer(GameSerializer):
+    text = serializers.CharField(help_text="One hand, as hand text or as its file has it.")
+
+
+class HandChangeSerializer(GameSerializer):
+    text = serializers.CharField(required=False, help_text="The whole hand, corrected.")
+
+
+class HistoryFileSerializer(serializers.Serializer):
+    name = serializers.CharField(required=False, default="", allow_blank=True, max_length=255)
+    text = serializers.CharField(allow_blank=True)
+
+
+class ImportOptionsSerializer(GameSerializer):
+    player = serializers.CharField(required=False, default="", allow_blank=True, max_length=LONGEST_NAME)
+
+
+class HandImportSerializer(ImportOptionsSerializer):
+    files = serializers.ListField(child=HistoryFileSerializer(), max_length=MOST_FILES)
+
+
+class SessionChangeSerializer(GameSerializer):
+    name = serializers.CharField(required=False, max_length=LONGEST_NAME)
+
+
+class SessionRolloutSerializer(serializers.Serializer):
+    hands = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=2**31),
+        max_length=MOST_ROLLED_OUT_AT_ONCE,
+        help_text="Such as the session's `offer`. Each costs one solve, unless it has been rolled out.",
+    )
+
+
+class HandFilterSerializer(serializers.Serializer):
+    session = serializers.IntegerField(required=False, min_value=1, max_value=2**31)
+
+
+class PlayedDecisionSerializer(serializers.Serializer):
+    hand_id = serializers.IntegerField()
+    street = serializers.IntegerField(help_text="0 for the opening.")
+    title = serializers.CharField()
+    question = serializers.SerializerMethodField()
+    unknown_discards = serializers.SerializerMethodField(help_text="How many cards the question's `hand` lacks.")
+    board = serializers.CharField(source="yours.board")
+    grade = serializers.ChoiceField(GRADE_CHOICES)
+    loss = serializers.FloatField()
+    lost = serializers.SerializerMethodField(help_text="The loss by part.")
+    estimate = serializers.BooleanField(source="is_estimate")
+    yours = CandidateField(source="verdict.yours", read_only=True)
+    best = CandidateField(source="verdict.best", read_only=True)
+    fault = serializers.ChoiceField(list(map(str, Fault)), source="diagnosis.fault", allow_null=True)
+    cards = serializers.SerializerMethodField(help_text="Those that the reason turns on.")
+    text = serializers.CharField(source="diagnosis.text")
+
+    @extend_schema_field(SolveRequestSerializer)
+    def get_question(self, decision: Decision) -> dict[str, Any]:
+        return decision.choice.seen.to_json()
+
+    def get_unknown_discards(self, decision: Decision) -> int:
+        return decision.choice.stand_ins.bit_count()
+
+    def get_lost(self, decision: Decision) -> dict[str, float]:
+        return {part: getattr(decision, part) for part in PARTS}
+
+    def get_cards(self, decision: Decision) -> list[str]:
+        return format_cards(decision.diagnosis.cards).split()
+
+
+class ReviewedDecisionSerializer(PlayedDecisionSerializer):
+    luck = serializers.FloatField(help_text="How the hand's worth moved since your last set.")
+    saved = serializers.BooleanField(help_text="It is among your reviews.")
+
+
+class PlayedHandSerializer(serializers.ModelSerializer):
+    cost = serializers.FloatField(help_text="What your sets gave up.")
+    rollout = serializers.CharField(help_text=_ROLLOUT)
+
+    class Meta:
+        model = Hand
+        fields = [
+            "id",
+            "session",
+            "number",
+            "file_id",
+            "played",
+            "format",
+            "board",
+            "points",
+            "paid",
+            "cost",
+            "rollout",
+        ]
+
+
+class PlayedHandReviewSerializer(serializers.Serializer):
+    id = serializers.IntegerField(source="hand.pk")
+    session = serializers.IntegerField(source="hand.session_id")
+    number = serializers.IntegerField(source="hand.number")
+    file_id = serializers.CharField(source="hand.file_id", allow_blank=True)
+    text = serializers.SerializerMethodField(help_text="As hand text.")
+    format = serializers.CharField(source="hand.format")
+    house = serializers.DictField(source="hand.record.rules.house")
+    points = serializers.IntegerField(source="hand.points", help_text="Row points and royalty net, before any cap.")
+    recorded_points = serializers.FloatField(source="hand.recorded_points", allow_null=True)
+    paid = serializers.FloatField(source="hand.paid", help_text="What changed hands.")
+    result = serializers.FloatField(source="review.result", help_text="`head_start` + `luck` + `skill`.")
+    head_start = serializers.FloatField(source="review.head_start")
+    luck = serializers.FloatField(source="review.luck")
+    skill = serializers.FloatField(source="review.skill")
+    showdown_luck = serializers.FloatField(source="review.showdown_luck")
+    estimate = serializers.BooleanField(source="is_estimate")
+    rollout = serializers.CharField(source="hand.rollout", help_text=_ROLLOUT)
+    progress = serializers.FloatField(help_text="Of the rollout, from 0 to 1.")
+    decisions = serializers.SerializerMethodField()
+
+    def get_text(self, report: HandReport) -> str:
+        return report.hand.owners_text if report.for_owner else report.hand.text
+
+    @extend_schema_field(ReviewedDecisionSerializer(many=True))
+    def get_decisions(self, report: HandReport) -> list[dict[str, Any]]:
+        return [
+            {**PlayedDecisionSerializer(step.decision).data, "luck": step.luck, "saved": step.saved}
+            for step in report.steps
+        ]
+
+    def to_representation(self, report: HandReport) -> dict[str, Any]:
+        shown = super().to_representation(report)
+        return shown if report.for_owner else shown | {"file_id": ""}
+
+
+class HandLeakSerializer(serializers.Serializer):
+    fault = serializers.CharField()
+    title = serializers.CharField(source="fault.habit")
+    decisions = serializers.IntegerField()
+    points = serializers.FloatField()
+    examples = PlayedDecisionSerializer(many=True)
+
+
+class HandSessionSerializer(serializers.ModelSerializer):
+    source = serializers.CharField(help_text="`entered`, `imported` or `trainer`.")  # type: ignore[assignment]
+    hands = serializers.IntegerField(source="hand_count")
+    paid = serializers.FloatField()
+    cost = serializers.FloatField(help_text="What your sets gave up.")
+
+    class Meta:
+        model = Session
+        fields = ["id", "name", "source", "hands", "paid", "cost", "created_at", "updated_at"]
+
+
+class SkippedHandSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Omission
+        fields = ["file", "hand", "reason", "code"]
+
+
+class LostPointsSerializer(serializers.Serializer):
+    label = serializers.CharField()  # type: ignore[assignment]
+    value = serializers.FloatField(help_text="Points a hand.")
+
+
+class SessionWorkSerializer(serializers.Serializer):
+    stage = serializers.CharField(help_text="`read`, `move`, `look` or `rollout`.")
+    done = serializers.IntegerField()
+    total = serializers.IntegerField()
+
+
+class HandSessionReportSerializer(serializers.Serializer):
+    id = serializers.IntegerField(source="session.pk")
+    name = serializers.CharField(source="session.name")
+    source = serializers.CharField(source="session.source")  # type: ignore[assignment]
+    work = serializers.SerializerMethodField(help_text="What is still being done, or null.")
+    hands = serializers.IntegerField(source="totals.hands")
+    repeated = serializers.IntegerField(source="session.repeated", help_text="Hands that you already had.")
+    skipped = serializers.IntegerField(source="session.omissions.count")
+    disputed = serializers.IntegerField(help_text="Hands that their files score otherwise.")
+    points = serializers.IntegerField(source="totals.points")
+    paid = serializers.FloatField(source="totals.paid")
+    luck = serializers.FloatField(source="totals.luck")
+    skill = serializers.FloatField(source="totals.skill")
+    lost_a_hand = serializers.FloatField()
+    by_street = LostPointsSerializer(many=True)
+    by_part = LostPointsSerializer(many=True)
+    costliest = PlayedDecisionSerializer(many=True)
+    leaks = HandLeakSerializer(many=True)
+    offer = serializers.ListField(
+        child=serializers.IntegerField(),
+        help_text="The hands with a suspected mistake that you can roll out now, for one solve each.",
+    )
+
+    @extend_schema_field(SessionWorkSerializer(allow_null=True))
+    def get_work(self, report: SessionReport) -> dict[str, Any] | None:
+        return report.work or None

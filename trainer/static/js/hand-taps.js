@@ -1,0 +1,87 @@
+// A whole hand as taps on the felt: whose card comes next, and the hand text that the taps make.
+// `table` is how the room deals, and `setup` is { players, seat, fantasy, forgot }, with seats in the order of acting.
+
+import { ROWS } from "./cards.js";
+import { UNKNOWN, rowOf } from "./felt.js";
+
+export const DRAFT = "hand-draft";
+export const DISCARDS = "discards";
+
+const FULL_BOARD = 13;
+const COMMUNITY = ["community0", "community1"];
+const COMMUNITY_CARDS = 5;
+
+const seatsOf = (setup) => Array.from({ length: setup.players }, (_, seat) => seat);
+const rowsOf = (seat) => ROWS.map((_, row) => rowOf(seat, row));
+
+export function nameOf(setup, seat) {
+  if (seat === setup.seat) return "You";
+  return setup.players > 2 ? `Player ${seat + 1}` : "Opponent";
+}
+
+function discardCount(table, setup) {
+  const fantasy = setup.fantasy[setup.seat];
+  if (setup.forgot) return 0;
+  return fantasy ? fantasy - FULL_BOARD : table.discards ? table.counts.length - 1 : 0;
+}
+
+export function layout(table, setup) {
+  const size = discardCount(table, setup);
+  const community = table.format === "taiwanese" ? COMMUNITY : [];
+  return {
+    format: table.format,
+    jokers: table.jokers,
+    seats: seatsOf(setup).map((seat) => ({ name: nameOf(setup, seat), fantasy: setup.fantasy[seat] })),
+    trays: [
+      ...(size ? [{ key: DISCARDS, label: "Your discards", size }] : []),
+      ...community.map((key, at) => ({ key, label: `Board ${at + 1}`, size: COMMUNITY_CARDS })),
+    ],
+  };
+}
+
+/** In dealing order, each turn has its places, and how many cards they hold once it is over. */
+function* turns(table, setup) {
+  const discards = discardCount(table, setup);
+  const open = seatsOf(setup).filter((seat) => !setup.fantasy[seat]);
+  for (const [street, count] of table.counts.entries()) {
+    const when = street ? `street ${street + 1}` : table.counts.length > 1 ? "opening" : "set";
+    for (const seat of open) {
+      yield { places: rowsOf(seat), count, words: `${nameOf(setup, seat)}, ${when}` };
+      if (seat === setup.seat && street && discards) yield { places: [DISCARDS], count: street, words: "Your discard" };
+    }
+  }
+  // A Fantasyland is seen only at the showdown.
+  for (const seat of seatsOf(setup).filter((each) => setup.fantasy[each])) {
+    yield { places: rowsOf(seat), count: FULL_BOARD, words: `${nameOf(setup, seat)}, Fantasyland` };
+    if (seat === setup.seat && discards) yield { places: [DISCARDS], count: discards, words: "Your discards" };
+  }
+  for (const [at, key] of table.format === "taiwanese" ? COMMUNITY.entries() : []) {
+    yield { places: [key], count: COMMUNITY_CARDS, words: `Board ${at + 1}` };
+  }
+}
+
+/** The first turn that lacks cards, with how many are `left`. There is none once the hand is whole. */
+export function nextTurn(table, setup, moves) {
+  for (const turn of turns(table, setup)) {
+    const left = turn.count - moves.filter((move) => turn.places.includes(move.place)).length;
+    if (left > 0) return { ...turn, left };
+  }
+  return null;
+}
+
+export function handText(table, setup, moves) {
+  const cardsIn = (place) => moves.filter((move) => move.place === place);
+  const lines = seatsOf(setup).map((seat) => {
+    const fantasy = setup.fantasy[seat];
+    const placed = moves.filter((move) => rowsOf(seat).includes(move.place));
+    const streetOf = (move) => (fantasy ? 0 : table.counts.findIndex((count) => placed.indexOf(move) < count));
+    const rows = rowsOf(seat).map((place) => cardsIn(place).map((move) => move.card + streetOf(move)));
+    const thrown = seat === setup.seat ? cardsIn(DISCARDS) : [];
+    const discards = thrown.flatMap(({ card }, at) => (card === UNKNOWN ? [] : [card + (fantasy ? 0 : at + 1)]));
+    const label = `${seat === setup.seat ? "*" : ""}${fantasy ? `(Fantasyland ${fantasy})` : ""}`;
+    const cards = [...rows, ...(discards.length ? [discards] : [])].map((row) => row.join(" ")).join(" / ");
+    return `${label} ${cards}`.trim();
+  });
+  const community = COMMUNITY.map((key) => cardsIn(key).map((move) => move.card).join(" "));
+  return [...(table.format === "taiwanese" ? [`Community: ${community.join(" / ")}`] : []), ...lines].join("\n");
+}

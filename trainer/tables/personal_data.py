@@ -1,0 +1,4 @@
+from trainer.accounts.export import Exported
+from trainer.tables.models import Hand, Table
+
+TABLES = [Exported(Table, by="owner"), Exported(Hand, by="table__owner", without=["deck", "placed"])]
