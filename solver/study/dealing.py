@@ -1,6 +1,7 @@
 """Positions to practise on, at any table, reached by the policy's own play."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Final
@@ -9,6 +10,7 @@ from solver.api import estimate
 from solver.game.board import Board
 from solver.game.cards import ACE, JOKERS, cards_of, mask_of, rank_of
 from solver.game.errors import IllegalInputError, counted
+from solver.game.formats import Format
 from solver.game.position import Opponent, Position
 from solver.game.reachable import require_player_count
 from solver.game.record import HandRecord, next_position, play_out, shuffled_deck
@@ -19,6 +21,10 @@ from solver.study.themes import THEMES, themes_for, themes_of
 
 SEATS: Final = ("first", "second", "third", "button")
 OBVIOUS_GAP: Final = 3.0  # points for each opponent
+# Of 2,879 recorded real-money hands, a third were three-handed, and nearly half had someone, perhaps the player
+# themselves, in Fantasyland.
+USUAL_TABLES: Final = {2: 2 / 3, 3: 1 / 3}
+_FACING_SHARE: Final = 0.35
 _NEIGHBOURS_TRIED: Final = 6
 _ENTRY_SHARES: Final = (21, 39, 39, 1)  # QQ, KK, AA and trips, in the policy's play of Progressive
 
@@ -49,11 +55,11 @@ class Scene:
 
     @property
     def seats(self) -> tuple[str, ...]:
-        blind = self.in_fantasy or self.rules.format.is_taiwanese
-        return seats_among(1 if blind else self.players - self.facing_fantasy)
+        return SEATS[:1] if self.in_fantasy else seats_at(self.rules.format, self.players, self.facing_fantasy)
 
 
-def seats_among(open_boards: int) -> tuple[str, ...]:
+def seats_at(game: Format, players: int, facing_fantasy: bool) -> tuple[str, ...]:
+    open_boards = 1 if game.is_taiwanese else players - facing_fantasy
     return (*SEATS[: open_boards - 1], "button") if open_boards > 1 else SEATS[:1]
 
 
@@ -87,9 +93,21 @@ def _open_before_player(record: HandRecord) -> int:
 
 
 def _fantasy_count(rules: Rules, rng: random.Random) -> int:
-    """About as often as each is entered."""
-    rates = [rate * bool(cards) for cards, rate in zip(rules.format.fantasy_entry, _ENTRY_SHARES, strict=True)]
-    return rng.choices(rules.format.fantasy_entry, rates)[0]
+    shares = fantasy_shares(rules.format)
+    return rng.choices(list(shares), list(shares.values()))[0]
+
+
+def fantasy_shares(game: Format) -> dict[int, int]:
+    """About how often each number of cards is entered."""
+    shares: Counter[int] = Counter()
+    for cards, share in zip(game.fantasy_entry, _ENTRY_SHARES, strict=True):
+        shares[cards] += share
+    return {cards: share for cards, share in shares.items() if cards}
+
+
+def usual_opponents(game: Format) -> dict[bool, float]:
+    """How often a player does and does not face a Fantasyland."""
+    return {False: 1 - _FACING_SHARE, True: _FACING_SHARE} if game.fantasy_counts else {False: 1.0}
 
 
 def deal(scene: Scene, rng: random.Random, *, theme: str = "") -> Position:

@@ -150,7 +150,7 @@ def test_a_build_resumes_past_a_cut_line_and_gives_the_same_file(tmp_path):
     resumed.write(tmp_path / "resumed.json.gz")
     assert (tmp_path / "resumed.json.gz").read_bytes() == (tmp_path / "whole.json.gz").read_bytes()
     openings = files.read_library((tmp_path / "whole.json.gz").read_bytes())[1]
-    assert [opening.position.opponents[0].board.count for opening in openings] == [0, 0, 5]
+    assert [opening.position.hand.bit_count() for opening in openings] == [5, 5, 5]
 
 
 def test_a_build_keeps_the_positions_of_the_file_that_it_replaces(tmp_path):

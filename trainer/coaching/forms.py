@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -14,11 +15,12 @@ from trainer.coaching.models import Classroom, SetEntry, StudySet
 from trainer.core.errors import Refusal
 from trainer.core.forms import keep_upload
 from trainer.drills.serializers import LARGEST_ID
-from trainer.libraries.forms import BrowseForm
+from trainer.libraries.forms import BrowseForm, TableFilterForm
 from trainer.libraries.handlist import read_hand_file, require_list_size
-from trainer.libraries.models import Seat
 from trainer.libraries.selectors import CLOSENESS_CHOICES, usable_libraries
 from trainer.plans.access import access_for
+from trainer.rooms.models import Room
+from trainer.rooms.selectors import current_room
 from trainer.solves.forms import cards_field
 from trainer.ui.forms import RulesForm
 
@@ -137,6 +139,10 @@ class SourceForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.coach = coach
 
+    @cached_property
+    def room(self) -> Room:
+        return current_room(self.coach)
+
     def add_to(self, study_set: StudySet) -> sources.Added:
         raise NotImplementedError
 
@@ -146,12 +152,13 @@ class LibraryChoiceForm(SourceForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        libraries = usable_libraries(self.coach).order_by("owner", "pk").values_list("slug", "name")
-        self.fields["library"] = forms.ChoiceField(choices=libraries, initial="pineapple")
+        libraries, rules = list(usable_libraries(self.coach).order_by("owner", "pk")), self.room.rules
+        nearest = min(libraries, key=lambda each: (each.rules != rules, each.slug != rules.format.key), default=None)
+        choices = [(each.slug, each.name) for each in libraries]
+        self.fields["library"] = forms.ChoiceField(choices=choices, initial=nearest and nearest.slug)
 
 
-class LibraryForm(LibraryChoiceForm):
-    seat = forms.ChoiceField(required=False, choices=_ANY + Seat.choices)
+class LibraryForm(LibraryChoiceForm, TableFilterForm):
     theme = forms.ChoiceField(required=False, choices=_ANY + THEME_CHOICES)
     closeness = forms.ChoiceField(label="Decision", required=False, choices=_ANY + CLOSENESS_CHOICES)
     count = forms.IntegerField(label="How many", initial=10, min_value=1, max_value=MOST_POSITIONS)
@@ -207,6 +214,7 @@ class ListForm(SourceForm, RulesForm):
 
     def __init__(self, *args: Any, coach: User, **kwargs: Any) -> None:
         super().__init__(*args, coach=coach, allowed_formats=access_for(coach).formats, **kwargs)
+        self.initial = self.initial_rules(self.room.request_fields()) | dict(self.initial)
 
     def add_to(self, study_set: StudySet) -> sources.Added:
         hands, game = self.cleaned_data["hands"], self.rules()

@@ -119,7 +119,7 @@ def pin_topic(*, user: User, topic: str) -> None:
 def terms_of(user: User) -> Terms:
     routine, access, chosen = routine_of(user), access_for(user), current_room(user)
     room = usable_room(chosen, access)
-    sizes = {room.players: 1.0} if chosen.pk else mix.USUAL_TABLES
+    sizes = {room.players: 1.0} if chosen.pk else dealing.USUAL_TABLES
     tables = {
         Scene(room.rules, players, tuple(room.stacks_for(players) or ()) or None): share
         for players, share in sizes.items()

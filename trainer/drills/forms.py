@@ -11,16 +11,15 @@ from trainer.drills.mix import street_weights
 from trainer.drills.models import FEWEST_DAILY_HANDS, LONGEST_CLOCK, MOST_HANDS, SHORTEST_CLOCK
 from trainer.drills.progress import street_name
 from trainer.libraries import patterns
-from trainer.libraries.models import Library, Seat
+from trainer.libraries.forms import TableFilterForm
+from trainer.libraries.models import Library
 from trainer.libraries.selectors import CLOSENESS_CHOICES, usable_libraries
 from trainer.plans.access import access_for
-from trainer.rooms.forms import PLAYER_COUNTS
 from trainer.rooms.models import Room
 from trainer.rooms.selectors import current_room, rooms_of
 
 SIZES = [("10", "10"), ("20", "20"), ("50", "50"), ("", "No limit")]
 CLOCKS = [("", "Off"), ("10", "10 s"), ("20", "20 s"), ("60", "60 s")]
-_PLAYERS = [("", "As in the room"), *PLAYER_COUNTS]
 _STREETS = [("", "Any street"), *((street, street_name(street)) for street in range(1, 8))]
 _LOCKED = " (not in your plan)"
 
@@ -31,17 +30,14 @@ class LeakForm(forms.Form):
     misses = forms.BooleanField(required=False, label="My misses only")
 
 
-class DrillForm(LeakForm):
+class DrillForm(LeakForm, TableFilterForm):
     """`game` is a room's id, a format's key or a library's slug, each behind a word that says which."""
 
     kind = forms.ChoiceField(choices=list(KINDS.items()), required=False, widget=forms.RadioSelect, label="Drill")
     game = forms.ChoiceField(required=False, label="Room")
     format = forms.ChoiceField(choices=[(key, key) for key in FORMATS], required=False, widget=forms.HiddenInput)
     library = forms.CharField(required=False, max_length=80, widget=forms.HiddenInput)
-    players = forms.TypedChoiceField(coerce=int, empty_value=None, required=False, choices=_PLAYERS)
     street = forms.TypedChoiceField(coerce=int, empty_value=None, required=False, choices=_STREETS)
-    seat = forms.ChoiceField(choices=[("", "Any seat"), *Seat.choices], required=False)
-    facing_fantasy = forms.BooleanField(required=False, label="Facing a Fantasyland")
     sees_boards = forms.BooleanField(required=False, label="Against open boards")
     theme = forms.ChoiceField(choices=[("", "Any theme"), *THEME_CHOICES], required=False)
     pattern = forms.CharField(required=False, max_length=LONGEST_PATTERN, widget=forms.HiddenInput)
@@ -114,6 +110,7 @@ class DrillForm(LeakForm):
 
     def filters(self) -> Filters:
         chosen = {name: value for name, value in self.cleaned_data.items() if name not in ("size", "clock") and value}
+        chosen["facing_fantasy"] = self.cleaned_data["facing_fantasy"]  # False is a choice too
         source, _, name = chosen.pop("game", "").partition("-")
         if source and source != "library" and chosen.get("misses"):
             return Filters(misses=True)  # all of them, as the page counts them

@@ -8,16 +8,13 @@ from itertools import accumulate
 from typing import Any, Final
 
 from solver.game.formats import Format
-from solver.study.dealing import Scene
+from solver.study.dealing import Scene, usual_opponents
 from trainer.drills.progress import FirstTry
 
 Mix = dict[Scene, float]
 
-# From 2,879 recorded real-money hands: the points that a player loses to each opponent on each Pineapple street,
-# and how often the table is three-handed or has an opponent in Fantasyland.
+# From 2,879 recorded real-money hands: the points that a player loses to each opponent on each Pineapple street.
 USUAL_LOSSES: Final = (0.49, 0.26, 0.31, 0.40, 0.07)
-USUAL_TABLES: Final = {2: 2 / 3, 3: 1 / 3}
-FACING_SHARE: Final = 0.35
 FANTASYLAND_WEIGHT: Final = 0.08  # beside USUAL_LOSSES: about one hand in twenty
 _TRUSTED_AFTER = 20  # first tries, at which a player's own losses count as much as the usual ones
 _LEAST_WEIGHT = 0.2  # of the usual, so that no street drops out of practice
@@ -47,9 +44,8 @@ def every_table(tables: Mix, *, sets_fantasyland: bool) -> Mix:
     mix: Mix = {}
     for table, share in tables.items():
         game = table.rules.format
-        opponents = {False: 1 - FACING_SHARE, True: FACING_SHARE} if game.fantasy_counts else {False: 1.0}
         for street, loss in street_weights(game).items():
-            for facing, often in opponents.items():
+            for facing, often in usual_opponents(game).items():
                 mix |= across_seats(replace(table, street=street, facing_fantasy=facing), share * loss * often)
         if sets_fantasyland and game.fantasy_counts:
             for sees_boards in (False, True):

@@ -6,11 +6,17 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from itertools import islice
 from pathlib import Path
+from typing import Final
 
 import solver
+from solver.game.notation import parse_cards
 from solver.game.position import Position
-from trainer.libraries.deals import Deal, deal_openings
+from trainer.libraries.deals import Deal, deal_for_study, deal_openings
 from trainer.libraries.files import Heading, read_opening, save_library, write_opening
+
+# The formats that most people play get a larger library, of the classes that they study and at every table.
+STUDY_SIZES: Final = {"pineapple": 1400, "progressive": 500, "ultimate": 500, "jokers": 500}
+SMALL_SIZE: Final = 100
 
 
 def solve_deal(deal: Deal, heading: Heading) -> solver.Result:
@@ -20,16 +26,23 @@ def solve_deal(deal: Deal, heading: Heading) -> solver.Result:
     return solver.analyse(request).canonical()
 
 
+def _new_deals(heading: Heading, kept: Sequence[Position]) -> Iterator[Deal]:
+    """Of cards that no earlier opening holds, in any suits."""
+    game = heading.rules.format
+    held = {Position(heading.rules, position.hand).key() for position in kept}
+    for deal in (deal_for_study if game.key in STUDY_SIZES else deal_openings)(game, seed=heading.seed):
+        if (key := Position(heading.rules, parse_cards(deal.hand, game.jokers)).key()) not in held:
+            held.add(key)
+            yield deal
+
+
 class Build:
     """The first `size` openings of a format's list, with a checkpoint file that gains a line for each one solved."""
 
     def __init__(self, *, heading: Heading, size: int, checkpoints: Path, kept: Sequence[Position] = ()) -> None:
         """`kept` positions open the list, as new weights would set a button hand's opponent differently."""
         self.heading = heading
-        self.deals = [
-            *map(Deal.of, kept),
-            *islice(deal_openings(heading.rules.format, seed=heading.seed), len(kept), size),
-        ]
+        self.deals = [*map(Deal.of, kept), *islice(_new_deals(heading, kept), max(size - len(kept), 0))]
         # Figures of another engine, effort or rules must never be resumed from.
         made_with = repr((heading.rules, heading.engine, heading.effort, heading.seed))
         digest = hashlib.sha256(made_with.encode()).hexdigest()[:12]

@@ -1,8 +1,12 @@
 """Choosing the hands of a library."""
 
 import random
-from collections.abc import Iterator
-from typing import Any, Final, NamedTuple
+from bisect import bisect
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import accumulate
+from typing import Any, Final, NamedTuple, TypeVar
 
 from solver import Result
 from solver.game.cards import cards_of, deck, format_cards
@@ -11,34 +15,46 @@ from solver.game.openings import all_openings
 from solver.game.position import Position
 from solver.game.rules import Rules
 from solver.game.suits import canonical_suits, relabel_cards
+from solver.study import dealing
 from solver.study.themes import themes_for, themes_of
+from trainer.libraries import classes
 
-SEATS: Final = ("both", "first", "button")
+SEATS: Final = ("both", *dealing.SEATS)
 # Every third hand is on the button. Fewer than half, since a first-seat hand is one that players look up.
 _BUTTON_EVERY = 3
 # So many deals in a row without a new hand mean that a theme has few left.
 _PATIENCE = 3_000
+_THEN = " then "
+
+Choice = TypeVar("Choice")
 
 
 class Deal(NamedTuple):
     hand: str
     opponents: list[str]
-    leader: str = ""  # on the button: the first player's cards, for the policy to set as the opponent's board
+    leader: str = ""  # the cards of those who act earlier, in order, for the policy to set as the last empty boards
 
     def __str__(self) -> str:
-        if self.leader:
-            return f"{self.hand} after {self.leader}"
-        return self.hand if self.opponents == ["//"] else f"{self.hand} vs {' vs '.join(self.opponents)}"
+        table = "" if self.opponents == ["//"] else "".join(f" vs {board}" for board in self.opponents)
+        return self.hand + table + (f" after {self.leader}" if self.leader else "")
 
     def request(self, rules: Rules, *, effort: str, seed: int) -> dict[str, Any]:
-        """The next thing to solve: the first player's set if that is still to do, else the opening."""
+        """The next thing to solve: an earlier player's set if that is still to do, else the opening."""
         game = {"format": rules.format.key, "house": rules.house()}
-        if self.leader:
-            return game | {"hand": self.leader, "effort": "instant", "top": 1}
-        return game | {"hand": self.hand, "opponents": self.opponents, "effort": effort, "seed": seed}
+        if not self.leader:
+            return game | {"hand": self.hand, "opponents": self.opponents, "effort": effort, "seed": seed}
+        at = self._next_to_set()
+        theirs = [*self.opponents[at + 1 :], "//", *self.opponents[:at]]
+        return game | {"hand": self.leader.partition(_THEN)[0], "opponents": theirs, "effort": "instant", "top": 1}
 
     def after_leader(self, result: Result) -> "Deal":
-        return Deal(self.hand, [str(result.best.board)])
+        opponents = list(self.opponents)
+        opponents[self._next_to_set()] = str(result.best.board)
+        return Deal(self.hand, opponents, self.leader.partition(_THEN)[2])
+
+    def _next_to_set(self) -> int:
+        empty = [at for at, board in enumerate(self.opponents) if board == "//"]
+        return empty[-len(self.leader.split(_THEN))]
 
     @classmethod
     def of(cls, position: Position) -> "Deal":
@@ -46,34 +62,72 @@ class Deal(NamedTuple):
         return cls(written["hand"], written["opponents"])
 
 
-def deal_openings(format: Format, *, seed: int, seat: str = "both", theme: str = "") -> Iterator[Deal]:
+def deal_openings(
+    format: Format,
+    *,
+    seed: int,
+    seat: str = "both",
+    theme: str = "",
+    players: int | None = 2,
+    facing_fantasy: bool | None = False,
+) -> Iterator[Deal]:
     """Different openings, as often as a shuffled deck deals them. It ends when new ones have become too rare.
 
     Until a seat has had every theme, every other hand of that seat is dealt to a theme it lacks,
-    so that even a short list covers them all.
+    so that even a short list covers them all. None for `players` or `facing_fantasy` mixes them as real play does.
     """
-    rng = random.Random(seed)
-    cards = cards_of(deck(format.jokers))
-    seen: set[tuple[int, int]] = set()
-    lacking = {on_button: [] if theme else [each.key for each in themes_for(format)] for on_button in (False, True)}
-    dealt = {False: 0, True: 0}
+    rng, tables = random.Random(seed), tables_with(format, seat=seat, players=players, facing_fantasy=facing_fantasy)
+    seen: set[str] = set()
+    lacking = {name: [] if theme else [each.key for each in themes_for(format)] for name in dealing.SEATS}
+    dealt: Counter[str] = Counter()
     while True:
-        on_button = _on_button(format, seat, len(seen))
-        wanted = lacking[on_button][-1] if lacking[on_button] and dealt[on_button] % 2 else theme
+        size, facing = _pick(rng, tables)
+        seats = dealing.seats_at(format, size, facing)
+        name = seat if seat in seats else _next_seat(seats, len(seen))
+        wanted = lacking[name][-1] if lacking[name] and dealt[name] % 2 else theme
         for _ in range(_PATIENCE):
-            hand = _draw(rng, cards, format.opening_cards)
+            hand = _draw(rng, format)
             if wanted and wanted not in themes_of(hand, format):
                 continue
-            hand, leader = _canonical(hand, _draw(rng, cards, format.opening_cards, hand) if on_button else 0)
-            if (hand, leader) not in seen:
+            deal = _seated(rng, format, hand, size, facing, seats.index(name))
+            if str(deal) not in seen:
                 break
         else:
             return
-        seen.add((hand, leader))
-        dealt[on_button] += 1
+        seen.add(str(deal))
+        dealt[name] += 1
         themes = themes_of(hand, format)
-        lacking[on_button] = [key for key in lacking[on_button] if key not in themes]
-        yield Deal(format_cards(hand), ["//"], format_cards(leader))
+        lacking[name] = [key for key in lacking[name] if key not in themes]
+        yield deal
+
+
+def deal_for_study(format: Format, *, seed: int) -> Iterator[Deal]:
+    """What a starter library adds: every table, and more of the classes that players study than a deck deals."""
+    rng, tables = random.Random(seed), tables_with(format, players=None, facing_fantasy=None)
+    shares = {name: share for name, share in classes.STUDY_SHARES.items() if name in classes.chances(format)}
+    seen: set[str] = set()
+    while True:
+        wanted, (size, facing) = _pick(rng, shares), _pick(rng, tables)
+        while classes.class_of(hand := _draw(rng, format)) != wanted:
+            pass
+        deal = _seated(rng, format, hand, size, facing, int(rng.random() * (size - facing)))
+        if str(deal) not in seen:
+            seen.add(str(deal))
+            yield deal
+
+
+def tables_with(
+    format: Format, *, seat: str = "both", players: int | None, facing_fantasy: bool | None
+) -> dict[tuple[int, bool], float]:
+    """The (players, facing a Fantasyland) that have this seat, each with how often it is played."""
+    sizes = {players: 1.0} if players else dealing.USUAL_TABLES
+    faced = dealing.usual_opponents(format) if facing_fantasy is None else {facing_fantasy: 1.0}
+    return {
+        (size, facing): often * share
+        for size, often in sizes.items()
+        for facing, share in faced.items()
+        if seat in ("both", *dealing.seats_at(format, size, facing))
+    }
 
 
 def every_opening(format: Format, *, theme: str = "") -> Iterator[Deal]:
@@ -83,20 +137,37 @@ def every_opening(format: Format, *, theme: str = "") -> Iterator[Deal]:
             yield Deal(format_cards(hand), ["//"])
 
 
-def _on_button(format: Format, seat: str, index: int) -> bool:
-    if format.is_taiwanese:
-        return False
-    return seat == "button" or (seat == "both" and index % _BUTTON_EVERY == _BUTTON_EVERY - 1)
+def _next_seat(seats: Sequence[str], index: int) -> str:
+    if len(seats) == 2:
+        return seats[index % _BUTTON_EVERY == _BUTTON_EVERY - 1]
+    return seats[index % len(seats)]
 
 
-def _draw(rng: random.Random, cards: list[int], count: int, taken: int = 0) -> int:
-    """Built on random(), the one method whose sequence Python promises to keep."""
-    hand = 0
-    while hand.bit_count() < count:
+def _seated(rng: random.Random, format: Format, hand: int, players: int, facing_fantasy: bool, acted: int) -> Deal:
+    """In canonical suits, after so many others have had their cards."""
+    hands = [hand]
+    for _ in range(acted):
+        hands.append(_draw(rng, format, sum(hands)))
+    suits = canonical_suits(tuple(hands))
+    own, *leaders = (format_cards(relabel_cards(each, suits)) for each in hands)
+    hidden = [f"fantasy:{_pick(rng, dealing.fantasy_shares(format))}"] if facing_fantasy else []
+    return Deal(own, hidden + ["//"] * (players - 1 - facing_fantasy), _THEN.join(leaders))
+
+
+def _draw(rng: random.Random, format: Format, taken: int = 0) -> int:
+    """This and `_pick` are built on random(), the one method whose sequence Python promises to keep."""
+    cards, hand = _cards(format.jokers), 0
+    while hand.bit_count() < format.opening_cards:
         hand |= 1 << cards[int(rng.random() * len(cards))] & ~taken
     return hand
 
 
-def _canonical(hand: int, leader: int) -> tuple[int, int]:
-    suits = canonical_suits((hand, leader))
-    return relabel_cards(hand, suits), relabel_cards(leader, suits)
+def _pick(rng: random.Random, weights: Mapping[Choice, float]) -> Choice:
+    """A lone choice draws no number, so a seed's heads-up list stays as it always was."""
+    ends = list(accumulate(weights.values()))
+    return list(weights)[bisect(ends, rng.random() * ends[-1], hi=len(ends) - 1) if len(ends) > 1 else 0]
+
+
+@cache
+def _cards(jokers: bool) -> list[int]:
+    return cards_of(deck(jokers))

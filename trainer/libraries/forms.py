@@ -5,6 +5,7 @@ from django import forms
 from solver.game.formats import FORMATS
 from solver.game.notation import MOST_CHARACTERS
 from solver.game.rules import parse_rules
+from solver.study.dealing import seats_at
 from solver.study.themes import THEME_CHOICES, themes_for
 from trainer.core.forms import keep_upload
 from trainer.libraries.files import ROLLED_OUT_EFFORTS
@@ -13,10 +14,23 @@ from trainer.libraries.limits import MOST_GENERATED, MOST_NAME_CHARACTERS
 from trainer.libraries.models import FORMAT_CHOICES, Library, Seat
 from trainer.libraries.patterns import describe
 from trainer.libraries.selectors import CLOSENESS_CHOICES, SORT_CHOICES
+from trainer.rooms.forms import PLAYER_COUNTS
 from trainer.solves.forms import CardsInput, cards_field
 from trainer.ui.forms import RulesForm
 
 _ANY = [("", "Any")]
+_MIXED = "mixed"
+_FACING = [("no", "Open boards"), ("yes", "One in Fantasyland")]
+
+
+class TableFilterForm(forms.Form):
+    """The table's choices, for every form that filters openings or drills."""
+
+    seat = forms.ChoiceField(required=False, choices=_ANY + Seat.choices)
+    players = forms.TypedChoiceField(required=False, coerce=int, empty_value=None, choices=[*_ANY, *PLAYER_COUNTS])
+    facing_fantasy = forms.TypedChoiceField(
+        label="Opponents", required=False, coerce="yes".__eq__, empty_value=None, choices=_ANY + _FACING
+    )
 
 
 class FindForm(forms.Form):
@@ -36,8 +50,7 @@ class FindForm(forms.Form):
         return form
 
 
-class BrowseForm(forms.Form):
-    seat = forms.ChoiceField(required=False, choices=_ANY + Seat.choices)
+class BrowseForm(TableFilterForm):
     theme = forms.ChoiceField(required=False)
     closeness = forms.ChoiceField(label="Decision", required=False, choices=_ANY + CLOSENESS_CHOICES)
     sort = forms.ChoiceField(label="Order", required=False, choices=SORT_CHOICES)
@@ -48,6 +61,10 @@ class BrowseForm(forms.Form):
         super().__init__(*args, **kwargs)
         themes = [(theme.key, theme.label) for theme in themes_for(library.rules.format)]
         self.fields["theme"] = forms.ChoiceField(required=False, choices=_ANY + themes)
+        game = library.rules.format
+        seats = seats_at(game, game.max_players, facing_fantasy=False)
+        self.fields["seat"].widget.choices = [pair for pair in _ANY + Seat.choices if pair[0] in ("", *seats)]
+        self.fields["players"].widget.choices = [*_ANY, *PLAYER_COUNTS[: game.max_players - 1]]
 
     def clean_pattern(self) -> str:
         pattern = self.cleaned_data["pattern"]
@@ -77,7 +94,9 @@ class GenerateForm(RulesForm):
         widget=forms.RadioSelect,
     )
     size = forms.IntegerField(label="Openings", required=False, initial=50, min_value=1, max_value=MOST_GENERATED)
-    seat = forms.ChoiceField(required=False, choices=[("both", "Both seats"), *Seat.choices])
+    seat = forms.ChoiceField(required=False, choices=[("both", "Every seat"), *Seat.choices])
+    players = forms.ChoiceField(required=False, choices=[*PLAYER_COUNTS, (_MIXED, "2 and 3, mixed")])
+    facing_fantasy = forms.ChoiceField(label="Opponents", required=False, choices=[*_FACING, (_MIXED, "Mixed")])
     theme = forms.ChoiceField(required=False, choices=_ANY + THEME_CHOICES)
     hands = forms.CharField(
         label="Paste a list",
@@ -115,6 +134,8 @@ class GenerateForm(RulesForm):
     def order(self) -> dict[str, Any]:
         given, game = self.cleaned_data, self.rules()
         dealt = {"size": given["size"], "seat": given["seat"] or "both", "theme": given["theme"]}
+        dealt["players"] = None if given["players"] == _MIXED else int(given["players"] or 2)
+        dealt["facing_fantasy"] = None if given["facing_fantasy"] == _MIXED else given["facing_fantasy"] == "yes"
         return {
             "rules": parse_rules(game["format"], game["house"]),
             **{name: given[name] for name in ("name", "effort", "seed")},

@@ -208,7 +208,7 @@ def finish_opening(solve: Solve) -> None:
         _refund(library, rows, solve.status)
     elif planned.leader:
         deal = _deal(planned).after_leader(result)
-        rows.update(opponents=deal.opponents, leader="", state=State.WAITING, solve=None)
+        rows.update(opponents=deal.opponents, leader=deal.leader, state=State.WAITING, solve=None)
     else:
         store_openings(library, [(planned.number, result)])
         rows.delete()

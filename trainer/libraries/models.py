@@ -176,7 +176,7 @@ class PlannedOpening(models.Model):
     hand = models.CharField(max_length=24)
     opponents = models.JSONField()
     leader = models.CharField(
-        max_length=24, blank=True, help_text="The first player's cards, while the policy has yet to set them."
+        max_length=60, blank=True, help_text="Earlier players' cards, while the policy has yet to set them."
     )
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     is_repeat = models.BooleanField(default=False, help_text="Solved again on a new engine, which is free.")

@@ -63,7 +63,7 @@ CHARTS: Final = {
             "top",
             "How many cards go on top?",
             "By seat.",
-            {"first": "First to act", "button": "On the button"},
+            {"first": "First to act", "second": "Second to act", "third": "Third to act", "button": "On the button"},
             {"0": "None", "1": "One", "2": "Two", "3": "Three"},
         ),
     )
@@ -120,22 +120,26 @@ def search_text(pattern: str) -> str:
     return f" {pattern} " if pattern.count(".") > 1 else f" {pattern}."
 
 
-def summarise(counted_tags: Iterable[tuple[str, int]]) -> list[dict[str, Any]]:
-    """Every question that some hand answers, from (an opening's tags, how many openings have just those)."""
+def summarise(counted_tags: Iterable[tuple[str, int, float]]) -> list[dict[str, Any]]:
+    """Every question that some hand answers, from (tags, how many openings have just those, and their weight)."""
     counts: Counter[str] = Counter()
-    for tags, openings in counted_tags:
+    weights: defaultdict[str, float] = defaultdict(float)
+    for tags, openings, weight in counted_tags:
         for tag in tags.split():
             counts[tag] += openings
+            weights[tag] += weight
     summary: list[dict[str, Any]] = []
     for question in CHARTS.values():
         groups = []
         for group, label in question.groups.items():
             bar = f"{question.key}.{group}"
-            answers = [
-                {"pattern": f"{bar}.{answer}", "name": name, "hands": counts[f"{bar}.{answer}"]}
-                for answer, name in question.answers.items()
-            ]
-            if hands := sum(counts[f"{bar}.{answer}"] for answer in question.answers):
+            named = {f"{bar}.{answer}": name for answer, name in question.answers.items()}
+            if hands := sum(counts[tag] for tag in named):
+                whole = sum(weights[tag] for tag in named)
+                answers = [
+                    {"pattern": tag, "name": name, "hands": counts[tag], "share": weights[tag] / whole}
+                    for tag, name in named.items()
+                ]
                 groups.append({"pattern": bar, "name": label, "hands": hands, "answers": answers})
         if groups:
             summary.append({"key": question.key, "title": question.title, "detail": question.detail, "groups": groups})

@@ -10,10 +10,12 @@ from django.db.models.lookups import GreaterThan
 from django.shortcuts import get_object_or_404
 
 from solver.game.formats import DEFAULT_FORMAT, FORMATS
+from solver.game.notation import parse_cards
 from solver.game.position import Position
 from solver.study.themes import THEMES
 from trainer.accounts.models import User
 from trainer.core.errors import SignInRequired
+from trainer.libraries import classes
 from trainer.libraries.models import Library, Opening
 from trainer.libraries.patterns import search_text, summarise
 from trainer.plans.access import Access, access_for
@@ -178,6 +180,12 @@ def openings_of(library: Library, ids: Iterable[int], *, with_candidates: bool =
     return [found[pk] for pk in ids if pk in found]
 
 
-def patterns_of(library: Library, *, seat: str = "") -> list[dict[str, Any]]:
-    openings = filter_openings(library.openings.order_by(), seat=seat)
-    return summarise(openings.values_list("patterns").annotate(Count("pk")))
+def patterns_of(library: Library, **table: Any) -> list[dict[str, Any]]:
+    """Only a starter library is known to stand for the whole deck, so only its shares are weighted."""
+    openings, game = filter_openings(library.openings.order_by(), **table), library.rules.format
+    if not library.is_starter or game.is_taiwanese:
+        counted = openings.values_list("patterns").annotate(Count("pk"))
+        return summarise((tags, count, count) for tags, count in counted)
+    rows = list(openings.values_list("patterns", "hand"))
+    weights = classes.weights(game, [parse_cards(hand, game.jokers) for _, hand in rows])
+    return summarise((tags, 1, weight) for (tags, _), weight in zip(rows, weights, strict=True))

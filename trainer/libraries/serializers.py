@@ -69,6 +69,12 @@ class LibraryOrderSerializer(serializers.Serializer):
     effort = serializers.ChoiceField(ROLLED_OUT_EFFORTS, default="standard")
     size = serializers.IntegerField(required=False, min_value=1, max_value=MOST_GENERATED)
     seat = serializers.ChoiceField(SEATS, required=False)
+    players = serializers.IntegerField(
+        required=False, allow_null=True, min_value=2, max_value=20, help_text="Default: 2. Null mixes 2 and 3."
+    )
+    facing_fantasy = serializers.BooleanField(
+        required=False, allow_null=True, help_text="One opponent is in Fantasyland. Default: false. Null mixes them."
+    )
     theme = serializers.ChoiceField(THEME_CHOICES, required=False, allow_blank=True)
     hands = serializers.CharField(
         required=False,
@@ -82,8 +88,9 @@ class LibraryOrderSerializer(serializers.Serializer):
         # A misspelt field would otherwise spend solves on a library that was not the one meant.
         if unknown := sorted(set(self.initial_data) - set(self.fields)):
             raise serializers.ValidationError({unknown[0][:30]: "There is no such field."})
-        if attrs.get("hands", "").strip() and any(attrs.get(name) for name in ("size", "seat", "theme")):
-            raise serializers.ValidationError({"hands": "Give hands, or size, seat and theme, but not both."})
+        dealt = ("size", "seat", "theme", "players", "facing_fantasy")
+        if attrs.get("hands", "").strip() and any(attrs.get(name) for name in dealt):
+            raise serializers.ValidationError({"hands": "Give hands, or size, seat, theme and table, but not both."})
         rules = parse_rules(attrs.pop("format"), attrs.pop("house", None))
         return attrs | {"rules": rules}
 
@@ -104,6 +111,8 @@ class LibraryUploadSerializer(serializers.Serializer):
 
 class SeatFilterSerializer(serializers.Serializer):
     seat = serializers.ChoiceField(Seat.choices, required=False, allow_blank=True)
+    players = serializers.IntegerField(required=False, min_value=2, max_value=20)
+    facing_fantasy = serializers.BooleanField(required=False, allow_null=True, default=None)
 
 
 class OpeningFilterSerializer(SeatFilterSerializer):
@@ -130,7 +139,7 @@ class OpeningSerializer(serializers.ModelSerializer):
     class Meta:
         model = Opening
         fields = [
-            *("hand", "opponents", "stakes", "seat", "themes", "ev", "gap"),
+            *("hand", "opponents", "stakes", "seat", "players", "facing_fantasy", "themes", "ev", "gap"),
             *("engine", "effort", "imported", "candidates"),
         ]
         read_only_fields = fields
@@ -175,13 +184,19 @@ class ComparisonSerializer(serializers.Serializer):
     rolling_out = serializers.BooleanField(help_text="Whether a free rollout of either set is under way.")
 
 
-class PatternAnswerSerializer(serializers.Serializer):
+class PatternSerializer(serializers.Serializer):
     pattern = serializers.CharField(help_text="Give it to the list of openings to get these hands.")
     name = serializers.CharField()
     hands = serializers.IntegerField()
 
 
-class PatternGroupSerializer(PatternAnswerSerializer):
+class PatternAnswerSerializer(PatternSerializer):
+    share = serializers.FloatField(
+        help_text="Of its bar. In a starter library, by how often each hand is really dealt."
+    )
+
+
+class PatternGroupSerializer(PatternSerializer):
     answers = PatternAnswerSerializer(many=True)
 
 

@@ -26,6 +26,7 @@ from trainer.libraries.limits import MOST_IMPORT_BYTES, MOST_IMPORTED, MOST_LIBR
 from trainer.libraries.models import Library, Opening
 from trainer.libraries.patterns import tags_of
 from trainer.plans.access import access_for
+from trainer.plans.models import Feature
 from trainer.solves import refining
 from trainer.solves.models import Refinement
 
@@ -74,8 +75,13 @@ def require_room(user: User, *, made: int = 0) -> None:
         raise Conflict("too_many_libraries", f"An account holds up to {MOST_LIBRARIES} libraries. Delete one first.")
 
 
+def require_importing(user: User) -> None:
+    access_for(user).require(Feature.LIBRARIES, what="Importing a library")
+
+
 def import_file(*, user: User, content: bytes) -> Library:
     """A player's upload, within the limits. All of it is stored or none."""
+    require_importing(user)
     require_room(user)
     ratelimit.IMPORTS.check(user)
     heading, openings = files.open_library(content, most_bytes=MOST_IMPORT_BYTES, most_openings=MOST_IMPORTED)

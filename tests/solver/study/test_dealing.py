@@ -21,7 +21,7 @@ def dealt(scene, seed=1):
 def test_every_seat_and_street_is_dealt_as_asked(format, players):
     rules = parse_rules(format, {"top_trips": 11})
     for facing, street in product((False, True), (0, 2, len(rules.format.street_counts) - 2)):
-        for seat in dealing.seats_among(players - facing):
+        for seat in dealing.seats_at(rules.format, players, facing):
             position = dealt(Scene(rules, players, street=street, seat=seat, facing_fantasy=facing))
             found = (position.rules, len(position.opponents) + 1, position.street, dealing.seat_of(position))
             assert found == (rules, players, street, seat)

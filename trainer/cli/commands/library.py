@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -20,6 +20,8 @@ group = typer.Typer(help="Solve, import and export opening libraries.")
 
 INTERRUPTED = 130
 _LOG_SECONDS = 15
+_PLAYERS = {"2": 2, "3": 3, "4": 4, "mixed": None}
+_FACING = {"no": False, "yes": True, "mixed": None}
 
 FormatArgument = Annotated[str, typer.Argument(metavar="FORMAT", help="A format's key, such as pineapple.")]
 Effort = Annotated[str, typer.Option(help="quick, standard or deep.")]
@@ -32,7 +34,7 @@ Name = Annotated[str, typer.Option(help="The library's name.")]
 @group.command()
 def build(
     format: FormatArgument,
-    size: Annotated[int, typer.Option(min=1, help="How many openings. A larger size extends a smaller one.")] = 100,
+    size: Annotated[int | None, typer.Option(min=1, help="How many openings. Default: the format's full size.")] = None,
     effort: Effort = "standard",
     threads: Threads = None,
     seed: Seed = 1,
@@ -44,7 +46,7 @@ def build(
     from platformdirs import user_cache_path
 
     from trainer.libraries import files
-    from trainer.libraries.building import Build
+    from trainer.libraries.building import SMALL_SIZE, STUDY_SIZES, Build
     from trainer.libraries.files import Heading
 
     rules = parse_rules(format)
@@ -53,6 +55,7 @@ def build(
     out = out or files.STARTER_FOLDER / f"{rules.format.key}.json.gz"
     _require_folder(out)
     kept = [opening.position for opening in files.read_library(out.read_bytes())[1]] if out.exists() else []
+    size = size or STUDY_SIZES.get(rules.format.key, SMALL_SIZE)
     job = Build(
         heading=heading, size=size, checkpoints=checkpoints or user_cache_path("setwise") / "libraries", kept=kept
     )
@@ -70,7 +73,11 @@ def generate(
     size: Annotated[int | None, typer.Option(min=1, help="So many openings, as they are dealt.")] = None,
     every: Annotated[bool, typer.Option("--all", help="Every opening of the first seat.")] = False,
     hands: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="A list, as text or CSV.")] = None,
-    seat: Annotated[str, typer.Option(help="With --size: both, first or button.")] = "both",
+    seat: Annotated[str, typer.Option(help="With --size: both, first, second, third or button.")] = "both",
+    players: Annotated[str, typer.Option(help="With --size: 2, 3, 4 or mixed.")] = "2",
+    facing_fantasy: Annotated[
+        str, typer.Option(help="With --size, an opponent in Fantasyland: no, yes or mixed.")
+    ] = "no",
     theme: Annotated[str, typer.Option(help="Only hands of this theme, such as two-pair.")] = "",
     effort: Effort = "standard",
     house: House = "{}",
@@ -84,8 +91,9 @@ def generate(
     """Generate a library that every player can open. Run the same command again to resume."""
     if sum(map(bool, (size, every, hands))) != 1:
         raise Refusal("bad_options", "Give one of --size, --all and --hands.")
-    if (hands and theme) or (not size and seat != "both"):
-        raise Refusal("bad_options", "--seat goes with --size, and --theme with --size or --all.")
+    if (hands and theme) or (not size and (seat, players, facing_fantasy) != ("both", "2", "no")):
+        message = "--seat goes with --size, as do --players and --facing-fantasy, and --theme with --size or --all."
+        raise Refusal("bad_options", message)
     rules = _rules(format, house)
     setup_django(data, migrate=not dry_run)
     from solver.study.themes import THEMES
@@ -95,7 +103,11 @@ def generate(
 
     effort = read_choice(effort, files.ROLLED_OUT_EFFORTS, "effort")
     seat, theme = read_choice(seat, deals.SEATS, "seat"), theme and read_choice(theme, THEMES, "theme")
-    orders.require_possible(rules, seat=seat, theme=theme)
+    table: dict[str, Any] = {
+        "players": _PLAYERS[read_choice(players, _PLAYERS, "players")],
+        "facing_fantasy": _FACING[read_choice(facing_fantasy, _FACING, "facing_fantasy")],
+    }
+    orders.require_possible(rules, seat=seat, theme=theme, **table)
     chosen: Iterable[deals.Deal] = deals.every_opening(rules.format, theme=theme)
     if hands:
         listed = handlist.read_hand_list(handlist.read_hand_file(hands.read_bytes()), rules)
@@ -103,7 +115,7 @@ def generate(
             typer.echo(f"Line {number} holds no hand, and is taken for a title.", err=True)
         chosen = listed.deals
     elif size:
-        chosen = orders.deal_exactly(rules, size=size, seat=seat, theme=theme, seed=seed)
+        chosen = orders.deal_exactly(rules, size=size, seat=seat, theme=theme, seed=seed, **table)
     if dry_run:
         for deal in chosen:
             typer.echo(deal)

@@ -43,6 +43,6 @@ def _drill_address(link_by: str, key: str) -> str:
         query = {"kind": "fantasyland" if key == "fantasyland" else "opening"}
     elif link_by == "room" and key:
         query = {"room": key.removeprefix("room-")} if key.startswith("room-") else {"format": key}
-    elif link_by == "facing_fantasy" and key != "fantasy":
-        query = {}
+    elif link_by == "facing_fantasy":
+        query = {link_by: "yes" if key == "fantasy" else "no"}
     return f"{reverse('drills:practice')}?{urlencode(query)}" if query else ""

@@ -12,8 +12,8 @@ from solver import InputError
 from solver.game.formats import DEFAULT_FORMAT, FORMATS
 from trainer.core.paging import page_of
 from trainer.libraries import exports, generation, lookup, selectors
-from trainer.libraries.forms import BrowseForm, FindForm
-from trainer.libraries.models import Library, Opening, Seat
+from trainer.libraries.forms import BrowseForm, FindForm, TableFilterForm
+from trainer.libraries.models import Library, Opening
 from trainer.libraries.patterns import describe
 from trainer.plans.access import access_for
 
@@ -101,6 +101,8 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
     drill = {
         "library": library.slug,
         "seat": filters.get("seat"),
+        "players": filters.get("players"),
+        "facing_fantasy": {True: "yes", False: "no"}.get(filters.get("facing_fantasy")),  # type: ignore[arg-type]
         "theme": filters.get("theme"),
         "closeness": filters.get("closeness"),
         "misses": filters.get("missed") and 1,
@@ -113,7 +115,7 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
         "openings": openings,
         "missed": set(on_page.filter(selectors.missed_by(request.user)).values_list("pk", flat=True)),
         "pattern": describe(filters.get("pattern", "")),
-        "is_filtered": any(value for name, value in filters.items() if name != "sort"),
+        "is_filtered": any(value for name, value in drill.items() if name != "library"),
         "drill_query": urlencode({name: value for name, value in drill.items() if value}),
         "close_gap": selectors.CLOSE_GAP,
         "card_size": "sm" if library.rules.format.is_taiwanese else "md",
@@ -124,10 +126,13 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 def patterns(request: HttpRequest, slug: str) -> HttpResponse:
     library = selectors.get_library(request.user, slug)
-    seat = request.GET.get("seat", "") if request.GET.get("seat") in Seat.values else ""
+    form = BrowseForm(request.GET, library=library)
+    form.is_valid()
+    table = {name: form.cleaned_data[name] for name in TableFilterForm.base_fields if name in form.cleaned_data}
+    asked = {name: request.GET[name] for name in table if request.GET.get(name)}
 
     def link(pattern: str) -> str:
-        return f"{library.get_absolute_url()}?{urlencode({'pattern': pattern} | ({'seat': seat} if seat else {}))}"
+        return f"{library.get_absolute_url()}?{urlencode({'pattern': pattern} | asked)}"
 
     charts = [
         question
@@ -138,15 +143,15 @@ def patterns(request: HttpRequest, slug: str) -> HttpResponse:
                     "label": group["name"],
                     "note": f"{group['hands']:,}",
                     "href": link(group["pattern"]),
-                    "values": [answer["hands"] for answer in group["answers"]],
+                    "values": [answer["share"] for answer in group["answers"]],
                     "hrefs": [link(answer["pattern"]) for answer in group["answers"]],
                 }
                 for group in question["groups"]
             ],
         }
-        for question in selectors.patterns_of(library, seat=seat)
+        for question in selectors.patterns_of(library, **table)
     ]
-    context = {"charts": charts, "seat": seat, "seats": [("", "Both seats"), *Seat.choices]}
+    context = {"charts": charts, "form": form}
     return render(request, "libraries/patterns.html", library_context(request, library, "patterns") | context)
 
 

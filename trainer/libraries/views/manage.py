@@ -19,6 +19,7 @@ from trainer.libraries.forms import GenerateForm, ImportForm, SettingsForm
 from trainer.libraries.views.browse import library_context
 from trainer.plans.access import access_for
 from trainer.plans.models import Feature
+from trainer.rooms.selectors import current_room
 
 page_with_form = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -31,8 +32,10 @@ def generate(request: HttpRequest) -> HttpResponse:
     access = access_for(user)
     access.require(Feature.GENERATE)
     if request.method != "POST":
-        form = GenerateForm(initial={"seed": orders.new_seed()}, allowed_formats=access.formats)
-        return render(request, "libraries/generate.html", {"form": form, "limits": limits})
+        room = current_room(user)
+        initial = GenerateForm.initial_rules(room.request_fields()) | {"players": room.players}
+        form = GenerateForm(initial=initial | {"seed": orders.new_seed()}, allowed_formats=access.formats)
+        return render(request, "libraries/generate.html", {"form": form, "limits": limits, "room": room})
     form = GenerateForm(request.POST, request.FILES, allowed_formats=access.formats)
     context: dict[str, Any] = {"form": form, "limits": limits}
     status = 400
@@ -67,6 +70,7 @@ def generate(request: HttpRequest) -> HttpResponse:
 @login_required
 @page_with_form
 def import_(request: HttpRequest) -> HttpResponse:
+    services.require_importing(signed_in(request))
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     context: dict[str, Any] = {"form": form, "limits": limits}
     status = 400 if form.is_bound else 200

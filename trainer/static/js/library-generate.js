@@ -1,15 +1,17 @@
 // Shows only the parts of the Generate form that apply, and withdraws a quote once the form changes.
 
-import { followFormat, offer, show } from "./rules-form.js";
+import { followFormat, offer, offerSeats, show } from "./rules-form.js";
 
 const form = document.querySelector("[data-generate-form]");
 const themes = JSON.parse(document.getElementById("format-themes").textContent);
-const { format, seat, source, theme } = form.elements;
+const { facing_fantasy: facing, format, players, seat, source, theme } = form.elements;
 
-// A library is heads-up, so there is no number of opponents to fit.
-followFormat(form, null, () => {
+followFormat(form, null, (facts) => {
   for (const part of form.querySelectorAll("[data-source]")) show(part, part.dataset.source === source.value);
   offer(theme, (key) => !key || themes[format.value].includes(key));
+  offer(players, (count) => count === "mixed" || count <= facts.players);
+  offerSeats(seat, (Number(players.value) || 3) - (facing.value === "yes"));
+  show(facing.closest(".field"), source.value === "deal" && facts.fantasy.length > 0);
   show(seat.closest(".field"), source.value === "deal" && format.value !== "taiwanese");
 });
 

@@ -1,11 +1,10 @@
 // Shows only the parts of the Practice form that apply to the drill and the room that are chosen.
 
-import { offer, show } from "./rules-form.js";
+import { offer, offerSeats, show } from "./rules-form.js";
 
 const form = document.querySelector("[data-drill-form]");
 const games = JSON.parse(document.getElementById("game-facts").textContent);
-const { game, kind, players, seat, street, theme, misses } = form.elements;
-const SEATS_NEEDED = { second: 3, third: 4 };
+const { facing_fantasy: facing, game, kind, players, seat, street, theme, misses } = form.elements;
 
 function showControl(name, shown) {
   const control = form.querySelector(`[name="${name}"]`);
@@ -18,12 +17,13 @@ function update() {
   // Outside a library, "my misses" is all of them, so that it deals as many as it counts.
   const choosing = inLibrary || !misses?.checked;
   const is = (...kinds) => choosing && kinds.includes(kind.value);
-  const facing = facts.fantasy && form.elements.facing_fantasy.checked;
 
+  facing.options[0].hidden = facing.options[0].disabled = !inLibrary;
+  if (!inLibrary) facing.value ||= "no";
   players.options[0].textContent = inLibrary ? "Any" : `${facts.players}, as usual`;
   offer(players, (count) => count <= facts.most);
-  const openBoards = (Number(players.value) || facts.players || facts.most) - facing;
-  offer(seat, (name) => openBoards >= (SEATS_NEEDED[name] ?? 0));
+  const openBoards = (Number(players.value) || facts.players || facts.most) - (facts.fantasy && facing.value === "yes");
+  offerSeats(seat, openBoards);
   offer(street, (number) => number <= facts.streets);
   offer(theme, (key) => !key || facts.themes.includes(key));
 
@@ -43,6 +43,7 @@ function update() {
   if (lock) lock.hidden = !is(...lock.dataset.locked.split(" "));
 }
 
+game.addEventListener("change", () => (facing.value = ""));
 form.addEventListener("change", update);
 window.addEventListener("pageshow", update);
 update();

@@ -15,6 +15,11 @@ export function offer(select, passes) {
   }
 }
 
+/** Leaves only the seats that there are among so many open boards. */
+export function offerSeats(select, openBoards) {
+  offer(select, (seat) => openBoards >= ({ button: 2, second: 3, third: 4 }[seat] ?? 0));
+}
+
 /** The numbers of cards that Fantasyland can deal, under the ladder and the stay that the form now holds. */
 function fantasyCounts(form, usual) {
   if (!usual.fantasy_entry) return [];
