@@ -123,7 +123,9 @@ def deal(scene: Scene, rng: random.Random, *, theme: str = "") -> Position:
     def choose(seat: int, position: Position) -> Board | None:
         if seat == 0 and position.street == scene.street and not scene.sees_boards:
             return None
-        return _any_setting(position) if position.in_fantasy else estimate(position, top=1).best.board
+        if position.in_fantasy:
+            return _any_setting(position)
+        return estimate(position, top=1, look_ahead=False).best.board
 
     record = play_out(table, cards, choose)
     if not scene.sees_boards:
@@ -149,8 +151,9 @@ def is_worth_asking(result: Result) -> bool:
 
 
 def worth_asking(scene: Scene, rng: random.Random, deals: int, *, theme: str = "") -> Iterator[Result]:
-    """The policy's estimates for those of so many deals that make a good question."""
-    return filter(is_worth_asking, (estimate(deal(scene, rng, theme=theme)) for _ in range(deals)))
+    """The bare network's estimates for those of so many deals that make a good question."""
+    dealt = (deal(scene, rng, theme=theme) for _ in range(deals))
+    return filter(is_worth_asking, (estimate(position, look_ahead=False) for position in dealt))
 
 
 def neighbour(result: Result, rng: random.Random) -> Result | None:

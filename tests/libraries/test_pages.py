@@ -100,7 +100,7 @@ def test_an_opening_rolled_out_further_links_to_that_solve_for_its_owner_alone(p
 def test_an_unknown_filter_is_named_and_the_rest_apply(pages, starter):
     page = pages().get("/libraries/pineapple/", {"theme": "nope", "seat": "button", "page": "9" * 30, "pattern": "x"})
     assert [opening.seat for opening in page.context["openings"]] == ["button"]
-    assert "nope is not one of" in page.text
+    assert "Choose one of those listed" in page.text
     assert "no such pattern" in page.text
 
 
