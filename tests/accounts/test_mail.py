@@ -88,6 +88,7 @@ def test_a_password_is_reset_by_a_link_that_the_queue_then_forgets(pages, ann, m
     client.post(form, {"password1": "a new long secret", "password2": "a new long secret"})
     assert User.objects.get().check_password("a new long secret")
     assert Mail.objects.get().body == ""
+    assert "Ask for a new link" in pages().get(link_in(mailoutbox[0].body).removeprefix(SITE)).text
 
 
 @pytest.mark.parametrize("address", ["ann@" + "é" * 60 + ".example", "ann@a\u05d0.example", "ann@\ufffd.example"])

@@ -18,6 +18,8 @@ def test_buying_changing_and_cancelling(phone, sign_in, trial_user, shop):
     deliver(shop)
     expect(page.get_by_text("Pro renews monthly")).to_be_visible()
     expect(page.get_by_text("Waiting for Stripe")).to_be_hidden()
+    page.get_by_text("Payments and grants").click()
+    expect(page.get_by_text("49.00 USD")).to_be_visible()
     check_page(page)
 
     for button, outcome in [

@@ -14,6 +14,7 @@ from trainer.accounts.forms import DeletionForm, SettingsForm, TokenForm
 from trainer.accounts.request import signed_in
 from trainer.core import ratelimit
 from trainer.core.forms import posted, refusals_as_errors
+from trainer.core.resubmission import done_in_place
 
 
 @require_GET
@@ -70,6 +71,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
             # Shown in this reply alone: a redirect would have to keep the secret somewhere.
             _, secret = services.create_token(user=user, name=form.cleaned_data["name"])
             form = TokenForm()
+            done_in_place(request)
     return render(request, "accounts/tokens.html", {"form": form, "secret": secret, "tokens": user.api_tokens.all()})
 
 
