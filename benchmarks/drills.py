@@ -29,8 +29,8 @@ def make_history(user: Any, size: int) -> None:
     from trainer.drills.custom import Filters
     from trainer.drills.models import Answer, DrillSession, PracticeDay, Question, Review
 
-    drill = sessions.start_custom(user=user, filters=Filters())
-    real = [answer_current(drill, random.choice(["best", 1, -1])) for _ in range(REAL_ANSWERS)]
+    drill = sessions.start_custom(user=user, filters=Filters(library="pineapple"))
+    real = [answer_current(drill, random.choice(["best", "best", -1])) for _ in range(REAL_ANSWERS)]
     own_fields = ["id", "question", "user", "spot", "day"]
     models = [model_to_dict(answer, exclude=own_fields) | {"spot_id": answer.spot_id} for answer in real]
     today = days.today(user)

@@ -29,4 +29,6 @@ def decode_line(line: str) -> str:
 
 
 def _reading(content: bytes) -> CharsetMatch | None:
-    return from_bytes(content, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    readings = from_bytes(content, cp_isolation=ENCODINGS, preemptive_behaviour=False)
+    # Its own ranking takes some accents in UTF-8 for Japanese, though they are never valid UTF-8 by chance.
+    return max(readings, key=lambda each: each.encoding == "utf_8" and each.multi_byte_usage > 0, default=None)

@@ -16,6 +16,14 @@ def test_notes_read_the_same_however_they_were_saved(windows):
     assert {decode(text.encode(encoding)) for encoding in [*UNICODE, windows]} == {text}
 
 
+@pytest.mark.parametrize(
+    "text", ["Note\nMeë Dätâ-Viçbérö\ncafé", "A♠ A♥ K♦ 7♣ 2♠", "Ａｈ　Ｋｃ # Größe", "As–Ah–Kd", ""]
+)
+@pytest.mark.parametrize("encoding", UNICODE)
+def test_unicode_is_never_taken_for_a_windows_encoding(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
 def test_what_is_not_text_is_refused_by_name():
     with pytest.raises(solver.InputError, match="The list cannot be read as text"):
         decode(bytes(range(256)) * 3 + b"\x81", "The list")
