@@ -128,11 +128,15 @@ def glance(choice: Choice) -> Verdict:
 
 def closer_look(choice: Choice) -> Verdict:
     """The best verdict that takes no more than a few hundredths of a second."""
+    return choice.verdict(analyse(closer_request(choice)))
+
+
+def closer_request(choice: Choice) -> SolveRequest:
     position = choice.position
     if position.board.cards and position.board.count + position.cards_to_place == FULL_BOARD:
         # The network blurs finished boards enough to prefer a worse kicker, and these take a few milliseconds.
-        return choice.verdict(analyse(replace(choice.request("quick"), rollouts=LAST_STREET_ROLLOUTS)))
-    return choice.verdict(analyse(choice.request()))
+        return replace(choice.request("quick"), rollouts=LAST_STREET_ROLLOUTS)
+    return choice.request()
 
 
 def is_suspect(verdict: Verdict) -> bool:

@@ -9,6 +9,7 @@ from django.http import QueryDict
 import solver
 from solver.request import parse_position
 from tests.libraries.helpers import make_library
+from tests.tables.helpers import play_out
 from trainer.analysis import store
 from trainer.board.address import Address
 from trainer.board.figures import proof_of
@@ -17,6 +18,7 @@ from trainer.plans.access import access_for
 from trainer.rooms.services import create_room
 from trainer.solves.models import Solve
 from trainer.solves.worker import work_until_idle
+from trainer.tables.models import Table
 
 QUEENS = {"hand": "Qs Qh 9d 5c 3h"}
 STREET = {"hand": "Kh 9c 4d", "board": "Qs / Kc 7c / Ah 8h", "opponents": ["Ad / 3s 3c / Jd Js"]}
@@ -62,6 +64,7 @@ def test_estimates_show_at_once_and_spend_and_store_nothing(player, trial_user):
 
 def test_an_unfinished_position_says_what_it_lacks(player):
     assert "The hand has 2 cards, but Pineapple deals 5" in player.get(at({"hand": "As Ah"})).text
+    assert "figures" not in player.get(at(QUEENS) + "&stack=0").context
     bad = player.get("/solve/edit/", QUEENS | {"stack": "0"}, headers={"HX-Request": "true"})
     assert "Effective stack: The least is 1." in bad.text
 
@@ -152,6 +155,19 @@ def test_any_set_leads_on_to_the_last_street_and_back(player):
 def test_a_draw_that_is_already_out_is_named(player):
     page = player.get(at(QUEENS, "next/", set="Qs Qh / 5c 3h / 9d") + "&draw=As+9d", follow=True)
     assert "Already dealt: 9d." in page.text
+
+
+def test_a_position_is_played_out_in_the_trainer_and_reviewed(player, api, trial_user):
+    url = player.post(at(LATE | {"dead": "2c 2d"}, "play/")).url
+    table = Table.objects.get()
+    assert url == table.get_absolute_url()
+    client = api(trial_user)
+    state = client.get(f"/api/v1/tables/{table.pk}/").json()
+    assert state["question"] == parse_position(LATE | {"dead": "2c 2d"}).to_json()
+    play_out(client, state)
+    review = client.get(f"/api/v1/tables/{table.pk}/hands/1/").json()
+    assert len(review["streets"]) == 2
+    assert player.get(table.latest_hand().played.get_absolute_url()).status_code == 200
 
 
 def test_a_position_becomes_a_drill_or_joins_a_study_set_for_nothing(pages, high_roller):

@@ -5,11 +5,15 @@ import pytest
 from PIL import Image
 
 from solver.request import parse_position
+from solver.study.review import closer_look
 from tests.board.test_page import LATE, QUEENS, STREET, at
+from tests.hands.helpers import enter
 from tests.libraries.helpers import make_library
+from tests.solver.histories import HAND, MY_DISCARDS
 from trainer.board import picture
 from trainer.board.models import Link
 from trainer.board.text import as_text
+from trainer.hands.models import Hand
 from trainer.solves.models import Solve
 from trainer.solves.worker import work_until_idle
 
@@ -90,7 +94,8 @@ def test_the_api_shares_grades_goes_on_and_plays(api, trial_user, free_user):
 
     after = owner.post("/api/v1/board/next/", QUEENS | {"set": POOR, "draw": "As Ah Ad"}).json()
     assert (after["hand"], after["board"]) == ("As Ah Ad", POOR)
-    for route, more in (("links", {}), ("board/next", {"set": POOR})):
+    assert owner.post("/api/v1/board/play/", after).json()["question"] == after
+    for route, more in (("links", {}), ("board/play", {}), ("board/next", {"set": POOR})):
         assert api(free_user).post(f"/api/v1/{route}/", QUEENS | more).status_code == 402
 
 
@@ -100,3 +105,20 @@ def test_a_visitor_to_a_shared_library_is_asked_to_sign_in(pages, high_roller):
     assert page.redirect_chain == [(f"/accounts/login/?next={shared.get_absolute_url()}", 302)]
     assert "Sign in to open this shared library" in page.text
     assert pages().get(private.get_absolute_url()).status_code == 404
+
+
+@pytest.mark.parametrize("text", [HAND, HAND.replace(f" / {MY_DISCARDS}", "")], ids=["whole", "discards unknown"])
+def test_a_hand_is_set_street_by_street_with_no_names_until_it_is_deleted(api, pages, trial_user, text):
+    owner = api(trial_user)
+    hand = enter(owner, text)["id"]
+    url = owner.post(f"/api/v1/hands/{hand}/share/").json()["url"]
+    queued = Solve.objects.count()
+    for number, choice in enumerate(Hand.objects.get().choices, 1):
+        question = pages().get(url, {"step": number})
+        assert question.context["question"] == choice.seen.to_json()
+        answer = pages().get(url, {"step": number, "set": str(choice.board)})
+        assert answer.context["verdict"] == answer.context["played"] == closer_look(choice)
+        assert not re.search(f"Anna|{trial_user.username}", question.text + answer.text)
+    assert (number, Solve.objects.count()) == (5, queued)
+    owner.delete(f"/api/v1/hands/{hand}/")
+    assert pages().get(url).status_code == 404

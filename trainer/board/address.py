@@ -47,7 +47,7 @@ class Address:
 
     def position(self) -> Position:
         """Raises InputError unless it is legal."""
-        return parse_position({name: value for name, value in self.asked.items() if value})
+        return parse_position({name: value for name, value in self.asked.items() if value or value == 0})
 
     def position_fields(self) -> list[tuple[str, str]]:
         asked = {name: self.asked.get(name) for name in POSITION_FIELDS}

@@ -1,23 +1,26 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import mixins, serializers, status, viewsets
 from rest_framework.decorators import action
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
 from solver.game.fields import read_object, read_text
 from solver.game.position import POSITION_FIELDS, Position
 from solver.request import parse_position
-from solver.study.grading import Grade
+from solver.study.grading import Grade, Verdict
 from trainer.accounts.links import absolute_url
 from trainer.accounts.request import signed_in
 from trainer.analysis.serializers import CandidateField, RequestField, SolveRequestSerializer
 from trainer.board import services, sharing, text
 from trainer.board.figures import figures_for
 from trainer.board.models import Link
+from trainer.tables.serializers import TableStateSerializer
 
 _OPENING = {"hand": "Qs Qh 9d 5c 3h"}
 _SET = "Qs Qh / 5c 3h / 9d"
@@ -44,7 +47,7 @@ class SharedSerializer(serializers.Serializer):
 
     @extend_schema_field(serializers.ListField(child=RequestField()))
     def get_positions(self, link: Link) -> list[dict[str, Any]]:
-        return [step.request for step in link.steps.all()]
+        return [step.position.to_json() for step in link.steps.all()]
 
     def get_text(self, link: Link) -> str:
         return text.as_text(link.first_position)
@@ -70,6 +73,10 @@ class SharedVerdictSerializer(serializers.Serializer):
     loss = serializers.FloatField()
     yours = CandidateField()
     best = CandidateField()
+    text = serializers.SerializerMethodField(help_text="The reason.")
+
+    def get_text(self, verdict: Verdict) -> str:
+        return str(self.context["diagnosis"].text)
 
 
 def _position(request: Request, *also: str) -> tuple[Position, dict[str, Any]]:
@@ -93,6 +100,17 @@ class BoardViewSet(viewsets.ViewSet):
         return Response(
             services.next_street(user=signed_in(request), position=position, board=board, draw=draw).to_json()
         )
+
+    @extend_schema(
+        request=BoardPositionSerializer,
+        responses={201: TableStateSerializer},
+        examples=[OpenApiExample("Queens", _OPENING, request_only=True)],
+    )
+    @action(detail=False, methods=["post"])
+    def play(self, request: Request) -> Response:
+        """Open a Trainer table whose first hand has reached this position."""
+        table = services.play_out(user=signed_in(request), position=_position(request)[0])
+        return Response(TableStateSerializer(table.latest_hand()).data, status.HTTP_201_CREATED)
 
 
 @extend_schema(tags=["board"])
@@ -124,6 +142,15 @@ class LinkViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
 
 
 @extend_schema(tags=["board"])
+class HandLinkView(APIView):
+    @extend_schema(request=None, responses={201: LinkSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Share a hand: each of your decisions in turn, with no names. Deleting the hand revokes the link."""
+        link = sharing.share_hand(hand=get_object_or_404(signed_in(request).hands, pk=id))
+        return Response(LinkSerializer(link, context={"request": request}).data, status.HTTP_201_CREATED)
+
+
+@extend_schema(tags=["board"])
 class SharedViewSet(viewsets.ViewSet):
     """What a link opens to anyone who has it."""
 
@@ -147,5 +174,5 @@ class SharedViewSet(viewsets.ViewSet):
         link, sent = sharing.find(token), SharedSetSerializer(data=request.data)
         sent.is_valid(raise_exception=True)
         step = sharing.step_of(link, sent.validated_data["step"])
-        board = step.position.parse_placement(sent.validated_data["set"], "set")
-        return Response(SharedVerdictSerializer(sharing.verdict(request, step, board)).data)
+        verdict, diagnosis = sharing.answer(request, step, sent.validated_data["set"])
+        return Response(SharedVerdictSerializer(verdict, context={"diagnosis": diagnosis}).data)

@@ -8,4 +8,5 @@ class BoardConfig(AppConfig):
 
     def ready(self) -> None:
         slots.register("position-actions", "board/_open_position.html")
+        slots.register("hand-actions", "board/_share_hand.html")
         slots.register("opening-actions", "board/_open_opening.html")

@@ -2,23 +2,25 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Final, NamedTuple
+from typing import Final
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from solver.game.board import Board
-from solver.game.position import Position
+from solver.game.cards import format_cards
 from solver.study.grading import Verdict
+from solver.study.review import closer_request
+from solver.study.why import Diagnosis
 from trainer.accounts.locks import lock_player
 from trainer.accounts.models import User
-from trainer.analysis.models import Analysis
+from trainer.analysis import store
 from trainer.board.figures import Figures
 from trainer.board.models import Link, Step
 from trainer.board.text import as_text
 from trainer.core.errors import Refusal
-from trainer.core.ratelimit import SHARED_VIEWS
+from trainer.core.ratelimit import INSTANT_SOLVES, SHARED_VIEWS
+from trainer.hands.models import Hand
 from trainer.solves import refining
 
 MOST_LINKS: Final = 1_000
@@ -26,12 +28,6 @@ MOST_LINKS: Final = 1_000
 
 class Gone(Refusal):
     status = 404
-
-
-class Shared(NamedTuple):
-    position: Position
-    analysis: Analysis
-    played: Board | None = None
 
 
 def links_of(user: User) -> QuerySet[Link]:
@@ -46,22 +42,39 @@ def find(token: str) -> Link:
 
 
 def share_position(*, user: User, figures: Figures) -> Link:
-    return _share(user, as_text(figures.position), [Shared(figures.position, figures.kept())])
+    step = Step(number=1, request=figures.position.to_json(), analysis=figures.kept())
+    return _share(user, as_text(figures.position), [step])
+
+
+def share_hand(*, hand: Hand) -> Link:
+    """The player's decisions in turn."""
+    decisions = list(hand.decisions.all())
+    INSTANT_SOLVES.check(hand.owner, len(decisions))
+    steps = [
+        Step(
+            number=number,
+            request=decision.choice.position.to_json(),
+            stand_ins=format_cards(decision.choice.stand_ins),
+            played=str(decision.choice.board),
+            analysis=decision.analysis or store.analysis_of(closer_request(decision.choice)),
+        )
+        for number, decision in enumerate(decisions, 1)
+    ]
+    return _share(hand.owner, f"hand {hand.pk}", steps, hand)
 
 
 @transaction.atomic
-def _share(user: User, subject: str, steps: Sequence[Shared], **fields: object) -> Link:
+def _share(user: User, subject: str, steps: Sequence[Step], hand: Hand | None = None) -> Link:
     """Sharing the same thing again gives the same link, with the newest figures."""
     lock_player(user.pk)
     digest = hashlib.sha256(subject.encode()).hexdigest()
-    link, is_new = Link.objects.get_or_create(owner=user, subject=digest, defaults=fields)
+    link, is_new = Link.objects.get_or_create(owner=user, subject=digest, defaults={"hand": hand})
     if is_new and Link.objects.filter(owner=user).count() > MOST_LINKS:
         raise Refusal("too_many_links", f"You have {MOST_LINKS:,} links, which is the most. Revoke some first.")
     link.steps.all().delete()
-    Step.objects.bulk_create(
-        Step(link=link, number=number, request=position.to_json(), analysis=analysis, played=str(played or ""))
-        for number, (position, analysis, played) in enumerate(steps, 1)
-    )
+    for step in steps:
+        step.link = link
+    Step.objects.bulk_create(steps)
     return link
 
 
@@ -76,6 +89,12 @@ def step_of(link: Link, number: object) -> Step:
     return step
 
 
-def verdict(request: HttpRequest, step: Step, board: Board) -> Verdict:
+def answer(request: HttpRequest, step: Step, typed: str) -> tuple[Verdict, Diagnosis]:
     SHARED_VIEWS.check(request)
-    return refining.verdict(step.analysis, step.position, board)
+    choice = step.choice(typed)
+    verdict = choice.verdict(refining.figures(step.analysis))
+    return verdict, choice.diagnosis(verdict)
+
+
+def as_played(step: Step) -> Verdict | None:
+    return step.choice(step.played).verdict(refining.figures(step.analysis)) if step.played else None

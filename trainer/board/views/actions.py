@@ -58,6 +58,12 @@ def next_street(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @require_POST
+def play_out(request: HttpRequest) -> HttpResponse:
+    return redirect(services.play_out(user=signed_in(request), position=Address.read(request.GET).position()))
+
+
+@login_required
+@require_POST
 def save(request: HttpRequest) -> HttpResponse:
     address, figures = _figures(request)
     services.save_as_drill(user=signed_in(request), figures=figures)

@@ -11,13 +11,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from solver import InputError
+from solver.game.cards import format_cards
 from trainer.accounts.links import absolute_url
 from trainer.accounts.request import signed_in
 from trainer.board import picture, sharing, text
 from trainer.board.models import Link
 from trainer.core.paging import page_of
 from trainer.core.ratelimit import SHARED_VIEWS
-from trainer.solves import refining
 
 PAGE_SIZE: Final = 20
 
@@ -50,6 +50,12 @@ def link(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_required
 @require_POST
+def share_hand(request: HttpRequest, pk: int) -> HttpResponse:
+    return redirect("board:link", sharing.share_hand(hand=get_object_or_404(signed_in(request).hands, pk=pk)).pk)
+
+
+@login_required
+@require_POST
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     sharing.revoke(link=_own(request, pk))
     messages.success(request, "The link is revoked.")
@@ -73,17 +79,17 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
         "position": position,
         "question": position.to_json(),
         "rules": [text.game_of(position), *text.rules_of(position)],
+        "placed": format_cards(position.hand) if position.board.cards else "",
         "turn": text.turn_of(position),
         "step_text": text.as_text(position),
         "next_step": step.number + 1 if step.number < count else None,
     }
     if typed := request.GET.get("set"):
         try:
-            verdict = sharing.verdict(request, step, position.parse_placement(typed, "set"))
+            verdict, diagnosis = sharing.answer(request, step, typed)
         except InputError as error:
             return render(request, "board/shared.html", context | {"problem": error.message}, status=400)
-        played = step.played_board
-        context |= {"verdict": verdict, "played": played and refining.verdict(step.analysis, position, played)}
+        context |= {"verdict": verdict, "diagnosis": diagnosis, "played": sharing.as_played(step)}
     return render(request, "board/shared.html", context)
 
 

@@ -122,6 +122,7 @@ def _about(request: HttpRequest, figures: Figures) -> dict[str, Any]:
         "further": further,
         "price": further and services.price(user=signed_in(request), request=further),
         "has_next_street": onward.has_next_street(position),
+        "can_play_out": onward.can_be_staged(position),
         "seen_cards": format_cards(position.seen),
         "as_text": text.as_text(position),
     }

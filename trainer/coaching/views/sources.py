@@ -83,5 +83,5 @@ def _in_words(added: sources.Added) -> str:
     if added.repeats:
         words.append(f"Left out {counted(added.repeats, 'repeat')}: a set holds a position once, in any suits.")
     if added.skipped_lines:
-        words.append(f"Took the first {counted(added.skipped_lines[-1], 'line')} for a title.")
+        words.append(f"Left out {counted(len(added.skipped_lines), 'line')} at the top, with no hand to read.")
     return " ".join(words)

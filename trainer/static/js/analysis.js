@@ -66,7 +66,16 @@ followFormat(form, fields.opponents, (facts) => {
   drawFelt();
 });
 
-form.addEventListener("input", () => {
+/** A seat that is added gets the last stack listed. */
+function fitStacks() {
+  const stacks = fields.table_stakes.value.split(/[\s,;]+/).filter(Boolean);
+  if (!stacks.length) return;
+  const seats = Number(fields.opponents.value) + 1;
+  fields.table_stakes.value = Array.from({ length: seats }, (_, seat) => stacks[seat] ?? stacks.at(-1)).join(" ");
+}
+
+form.addEventListener("input", ({ target }) => {
+  if (target === fields.opponents) fitStacks();
   drawnFrom = "";
   drawFelt();
   edited(null);
