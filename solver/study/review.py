@@ -29,11 +29,12 @@ from solver.game.showdown import settle
 from solver.game.suits import relabel_board
 from solver.request import SolveRequest
 from solver.result import PARTS, Result, rounded
-from solver.study.grading import Verdict, grade, refined, refinement
+from solver.study.grading import LIMITS, Grade, Verdict, grade, refined, refinement
 from solver.study.why import Diagnosis, Fault, diagnose
 from solver.study.why.diagnosis import moved_cards
 
 LAST_STREET_ROLLOUTS: Final = 64
+SUSPECT_LOSS: Final = LIMITS[Grade.GOOD]  # even inside the error of a glance, which is then no miss yet
 PART_NAMES: Final = dict(zip(PARTS, ("Rows", "Royalties", "Fantasyland", "Stack"), strict=True))
 
 
@@ -141,7 +142,7 @@ def closer_request(choice: Choice) -> SolveRequest:
 
 def is_suspect(verdict: Verdict) -> bool:
     """Whether a glance calls for a closer look."""
-    return verdict.is_miss and verdict.is_provisional
+    return verdict.loss >= SUSPECT_LOSS and verdict.is_provisional
 
 
 def judged(choice: Choice, effort: str = "instant", threads: int = 1) -> Verdict:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.core.exceptions import RequestDataTooBig
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig, TooManyFilesSent
 from django.http import Http404
 from rest_framework import exceptions
 from rest_framework.response import Response
@@ -21,6 +22,9 @@ def as_refusal(error: Exception) -> Refusal | None:
         return Refusal(error.code, error.message, error.field)
     if isinstance(error, RequestDataTooBig):
         return TooLarge("too_large", "That request is too large. The limit is 2 MB, apart from uploaded files.")
+    if isinstance(error, TooManyFilesSent):
+        most = settings.DATA_UPLOAD_MAX_NUMBER_FILES
+        return TooLarge("too_large", f"That is too many files. Send up to {most} at a time.")
     return error if isinstance(error, Refusal) else as_outage(error) or as_lost_race(error)
 
 
