@@ -5,6 +5,8 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
+from trainer.ui import outcomes
+
 APPS = (
     "accounts",
     "plans",
@@ -36,5 +38,6 @@ urlpatterns = [
     path("api/v1/docs/", reference, name="api-docs"),
     *(path("api/v1/", include(f"trainer.{app}.api_urls")) for app in APPS),
     *(path("", include(f"trainer.{app}.urls")) for app in APPS if app != "solves"),  # its pages are the board's
+    path("outcomes/", outcomes.view, name="outcomes"),
     path("accounts/", include("allauth.urls")),
 ]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from html import unescape
 
 import pytest
 from django.template import Context, Template
@@ -9,7 +10,7 @@ from django.template import Context, Template
 import solver
 from solver.game.notation import parse_board
 from solver.game.rules import parse_rules
-from solver.study.grading import grade
+from solver.study.grading import Verdict, grade
 from solver.study.naming import name_rows
 from trainer.ui.feedback import reason
 
@@ -108,3 +109,20 @@ def test_more_points_from_a_rarer_fantasyland_are_accounted_for(diamonds):
 def test_rows_are_named_with_their_jokers_and_the_kickers_that_decide(board, other, names):
     rules = parse_rules("jokers")
     assert name_rows(rules, parse_board(board, rules.format), [parse_board(other, rules.format)]) == names
+
+
+def test_the_fold_rolls_out_the_two_sets_that_it_was_drawn_for(diamonds, client, db):
+    [url] = re.findall(r'data-load="([^"]+)"', draw(*diamonds))
+    html = client.get(unescape(url)).content.decode()
+    yours, best = re.findall(r"The bottom makes.*?Flush</th>\D+(\d+)%\D+(\d+)%", html, re.DOTALL)[0]
+    assert int(best) > int(yours) + 10
+    assert all(line in html for line in ("The top</th>", "A scoop", "15 cards"))
+    assert client.get(url[:-3]).status_code == 400
+
+
+def test_sets_that_came_with_their_outcomes_need_no_more_rollouts(diamonds):
+    position, estimated = diamonds
+    boards = (estimated.yours.board, estimated.best.board)
+    result = solver.analyse(solver.SolveRequest(position, only=boards, rollouts=50, outcomes=True))
+    html = draw(position, Verdict(*result.candidates[::-1]))
+    assert "data-outcomes" in html and "data-load" not in html

@@ -14,7 +14,7 @@ from solver.study.grading import Verdict
 from solver.study.naming import name_rows
 from solver.study.why import Diagnosis, diagnose, settled
 from solver.study.why.diagnosis import moved_cards
-from trainer.ui import numbers
+from trainer.ui import numbers, outcomes
 from trainer.ui.cards import draw_board, draw_cards
 from trainer.ui.parts import parts_of, rates_of
 
@@ -76,6 +76,7 @@ def compare(
         "gap": second.loss - first.loss,  # sets that were measured apart need not differ in EV by as much
         "rates": [{"label": label, **line(key)} for key, label in rates],
         "fantasy_note": not alone and _fantasy_disagrees(first, second),
+        "outcomes": outcomes.fold(position, sides),
         # For the slot, which other apps fill.
         "position": position,
         "set": first.board,

@@ -80,7 +80,8 @@ KNOWN = [
     ("row_race", "Your opponent has a pair of fives in the middle", "ultimate", "6s 5h 4h",
      "Ks Qs 7c / As Qd 6d 3s / Jh Jc 2s 2c", "Ks Qs 7c / As Qd 6d 5h 3s / Jh Jc 4h 2s 2c",
      ["Ac Qh 2d / 7h 5s 5c 4c 3d / Ts 9s 8h 7s 6c"]),
-    ("joker", "The joker belongs on top", "jokers", "X1 Qc 8c 6c 5d", "", "5d / X1 / Qc 8c 6c", ["//", "//"]),
+    ("joker", "The joker belongs on the bottom", "jokers", "X1 X2 Ts", "/ 8s 6s 6c / Jd Td",
+     "X1 X2 / 8s 6s 6c / Jd Td", ["6d / 4s 2d / Qs 9c"]),
     ("high_card", "A♠ belongs on top", "taiwanese", "As Qs Qd Js Jh 5c 2c", "", "5c / Qs Qd / As Js Jh 2c", ["//"]),
 ]
 # fmt: on

@@ -34,6 +34,18 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// A fold fetches its content when it is opened. After a failure, opening it again tries again.
+document.addEventListener("toggle", (event) => event.target.open && load(event.target.querySelector(":scope > [data-load]")), true);
+
+async function load(place) {
+  if (!place) return;
+  const reply = await fetch(place.dataset.load).catch(() => null);
+  const page = reply && new DOMParser().parseFromString(await reply.text(), "text/html");
+  if (reply?.ok) return place.replaceWith(...page.body.childNodes);
+  const problem = page?.querySelector("[data-refusal]")?.textContent ?? "This could not be loaded.";
+  place.textContent = `${problem.trim()} Close it and open it to try again.`;
+}
+
 async function copy(button) {
   try {
     await navigator.clipboard.writeText(button.dataset.copy);
