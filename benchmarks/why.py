@@ -129,8 +129,8 @@ def main() -> None:
     sections = {
         "coverage": (coverage, 1000),
         "read": (read, 60),
-        "errors": (errors, 300),
-        "confirmed": (confirmed, 200),
+        "errors": (errors, 150),
+        "confirmed": (confirmed, 100),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("section", nargs="?", choices=sections, default="coverage")

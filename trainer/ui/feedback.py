@@ -7,7 +7,6 @@ from typing import Any, Final, NamedTuple
 from django.template import Context
 
 from solver import Candidate
-from solver.game.board import Board
 from solver.game.cards import format_cards
 from solver.game.position import Position
 from solver.study.grading import Verdict
@@ -60,17 +59,14 @@ def compare(
         return {"values": list(zip(marks, values, strict=True)), "gap": values[0] - values[1] if known else None}
 
     rates = rates_of(second, bool(position.in_fantasy)) or rates_of(first, bool(position.in_fantasy))
-    boards = [*(seat.board for seat in position.opponents), first.board, second.board]
     return {
         "reason": text,
         "remedy": diagnosis.remedy,
         "fault": diagnosis.fault,
         "alone": alone,
-        "sides": [
-            {"label": label, "figures": each, **draw_set(each, position, marked=moved, others=boards)}
-            for label, each in sides
-        ],
-        "causes": _opposing_causes(position, diagnosis, [first.board, second.board]),
+        "sides": [{"label": label, "figures": each, **draw_set(each, position, marked=moved)} for label, each in sides],
+        "finished": _finished(position, sides),
+        "causes": _opposing_causes(position, diagnosis),
         "dead_discards": diagnosis.dead & position.dead and _crossed_out(diagnosis.dead & position.dead),
         "parts": [{"part": part, **line(part.key)} for part in parts_of(first, second)],
         "gap": second.loss - first.loss,  # sets that were measured apart need not differ in EV by as much
@@ -129,11 +125,10 @@ def draw_set(
     position: Position,
     size: str = "md",
     marked: int | None = None,
-    others: list[Board] | None = None,
 ) -> dict[str, Any]:
     """Unless others are `marked`, the cards of a later street's hand are."""
     ringed = format_cards(position.hand * bool(position.board.cards) if marked is None else marked)
-    rivals = others or [seat.board for seat in position.opponents]
+    rivals = [seat.board for seat in position.opponents]
     return {
         "board": draw_board(str(figures.board), position.rules.format.key, ringed, size),
         "discard": figures.discard and draw_cards(format_cards(figures.discard), "sm", ringed * (marked is not None)),
@@ -141,17 +136,28 @@ def draw_set(
     }
 
 
-def _opposing_causes(position: Position, diagnosis: Diagnosis, sets: list[Board]) -> list[dict[str, Any]]:
+def _opposing_causes(position: Position, diagnosis: Diagnosis) -> list[dict[str, Any]]:
     """The boards that hold dead outs, or whose row is the cause."""
     return [
         {
-            "label": f"Opponent {seat + 1}" if len(position.opponents) > 1 else "Opponent",
+            "label": _opponent(position, seat),
             "board": draw_board(str(board), position.rules.format.key, dead=format_cards(diagnosis.dead)),
-            "hands": name_rows(position.rules, board, sets),
         }
         for seat, (board, _) in enumerate(position.opponents)
         if seat == diagnosis.opponent or board.cards & diagnosis.dead
     ]
+
+
+def _opponent(position: Position, seat: int) -> str:
+    return f"Opponent {seat + 1}" if len(position.opponents) > 1 else "Opponent"
+
+
+def _finished(position: Position, sides: list[tuple[str, Candidate]]) -> list[tuple[str, list[str]]]:
+    """The rows of each finished board in words, the opponents' included."""
+    boards = [(label, figures.board) for label, figures in sides]
+    boards += [(_opponent(position, seat), board) for seat, (board, _) in enumerate(position.opponents)]
+    named = ((label, name_rows(position.rules, board, [each for _, each in boards])) for label, board in boards)
+    return [(label, hands) for label, hands in named if hands]
 
 
 def _crossed_out(cards: int) -> str:

@@ -64,7 +64,7 @@ def _needs(case: Case) -> Iterator[_Need]:
                 yield _Need(row, cards, suit & unheld, f"a {words.suit_name(cards)} flush", by_suit=True)
             if cards.bit_count() > 2 and rows.is_connected(cards):
                 wanted = rows.straight_cards(cards, unheld)
-                yield _Need(row, cards, wanted, f"a straight, with {words.rank_names(wanted, 'or')}")
+                yield _Need(row, cards, wanted, f"a straight that needs {words.rank_names(wanted, 'or')}")
         # A rank is no reason where the better set can pair it just as well.
         shared = (row,) if row == TOP else (MIDDLE, BOTTOM)
         waiting = sum(case.better[each] for each in shared if case.room(case.better, each))

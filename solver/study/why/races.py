@@ -28,6 +28,14 @@ def row_races(case: Case) -> Iterator[Suspect]:
         lead = f"{_opponent(case, seat)} has {names[0]} {words.WHERE[row]}"
         then = f"{words.cards(named)} there {words.verb(named, 'beat' if better > other else 'tie')} it with {names[1]}"
         yours = f", where you have {names[2]}" if case.yours[row] else ""
+        is_high = row != MIDDLE or not case.game.low_middle
+        if (
+            is_high
+            and better > other
+            and len({words.made(board[row]) for board in (theirs, case.better, case.yours)}) == 1
+        ):
+            lead = f"it comes down to kickers {words.WHERE[row]}, where {_opponent(case, seat)} has {names[0]}"
+            then, yours = f"{words.cards(named)} would beat that", f", and your {words.cards(case.yours[row])} does not"
         yield Suspect(Fault.ROW_RACE, row, named, words.sentences(lead, then + yours), trial, seat=seat)
 
 
