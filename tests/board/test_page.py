@@ -19,6 +19,7 @@ from trainer.rooms.services import create_room
 from trainer.solves.models import Solve
 from trainer.solves.worker import work_until_idle
 from trainer.tables.models import Table
+from trainer.ui.results import result
 
 QUEENS = {"hand": "Qs Qh 9d 5c 3h"}
 STREET = {"hand": "Kh 9c 4d", "board": "Qs / Kc 7c / Ah 8h", "opponents": ["Ad / 3s 3c / Jd Js"]}
@@ -201,3 +202,26 @@ def test_a_drills_feedback_opens_its_position_with_the_same_grade(player, api, t
     page = player.get(unescape(link))
     assert (page.context["verdict"].loss, page.context["verdict"].grade) == (graded["loss"], graded["grade"])
     assert "Open on the board" not in page.text
+
+
+def test_each_set_of_a_solve_opens_on_the_board_with_its_figures(player):
+    url = player.post("/solve/", {**LATE, "opponents": 1, "opponent_1": LATE["opponents"][0], "effort": "quick"}).url
+    work_until_idle()
+    links = re.findall(r'href="([^"]+)">Go on from it', player.get(url).text)
+    verdict = player.get(unescape(links[1])).context["verdict"]
+    assert verdict.yours.ev == Solve.objects.get().figures.distinct[1].ev
+
+
+def test_a_losing_set_folds_under_a_better_one_that_it_nearly_is():
+    position = parse_position({"hand": "Qs Qh 9d 5c 3h"})
+    boards = ["/ 5c 3h / Qs Qh 9d", "/ 9d 5c 3h / Qs Qh", "3h / 9d 5c / Qs Qh", "Qs Qh / 5c 3h / 9d"]
+    ranked = [
+        solver.Candidate(board=position.parse_placement(board), method="estimate", ev=-loss, loss=loss)
+        for loss, board in enumerate(boards)
+    ]
+    shown = result(replace(solver.estimate(position), candidates=tuple(ranked)))["shown"]
+    assert [(each["rank"], [near["rank"] for near in each["similar"]]) for each in shown] == [
+        (1, []),
+        (2, [3]),
+        (4, []),
+    ]

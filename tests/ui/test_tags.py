@@ -21,10 +21,10 @@ def test_a_result_hides_twins_and_folds_estimates_away():
     distinct = reply.distinct
     html = draw("{% result reply %}", reply=reply)
     assert html.count('class="mini-board') == len(distinct) < 232
-    unfolded = html.split("<details")[0]
+    unfolded = html.split('<details class="more">')[0]
     methods = re.findall('data-method="([a-z]+)"', unfolded)
-    assert methods == [each.method for each in distinct[: len(methods)]]
-    assert methods[-1] == "rollouts"
+    assert sorted(methods) == sorted(each.method for each in distinct[: len(methods)])
+    assert distinct[len(methods) - 1].method == "rollouts"
     assert points(distinct[0].ev) in unfolded
     assert html.count("Tied with the best") == sum(bool(each.tied) for each in distinct[1:])
     assert "by estimate only" in html

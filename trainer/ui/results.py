@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
 from solver import Candidate, Result
+from solver.game.cards import cards_of, rank_of
 from solver.game.formats import DEFAULT_FORMAT, FORMATS
 from solver.game.position import Position
 from solver.game.rules import parse_rules
 from solver.study.naming import name_rows
+from solver.study.why.diagnosis import moved_cards
 from trainer.ui import numbers
 from trainer.ui.feedback import draw_set
 from trainer.ui.parts import ALL_PARTS, rates_of, values_of
@@ -81,26 +83,48 @@ def candidate(figures: Candidate, shown: Position, **extras: Any) -> Context:
     }
 
 
-def result(reply: Result, pick: str = "") -> Context:
+def result(reply: Result, pick: str = "", link: str = "") -> Context:
+    """`pick` names a box to tick on each set. `link` is an address that takes any of them as `set`."""
     distinct, held = reply.distinct, reply.position
     # An estimate that outranks a measured set keeps its place among them.
     ranks = [rank for rank, each in enumerate(distinct[:MOST_UNFOLDED], 1) if not each.is_estimate]
     unfolded = max(ranks, default=MOST_UNFOLDED_ESTIMATES)
     drawn = [(rank, each) for rank, each in enumerate(distinct, 1) if rank <= unfolded or not each.is_estimate]
     scale = _reach([values_of(each) for _, each in drawn])
-    candidates = [candidate(each, held, rank=rank, scale=scale, pick=pick) for rank, each in drawn]
+    candidates = [candidate(each, held, rank=rank, scale=scale, pick=pick, link=link) for rank, each in drawn]
     return {
         "reply": reply,
-        "shown": candidates[:unfolded],
+        "shown": _without_near_duplicates(candidates[:unfolded], held),
         "folded": candidates[unfolded:],
         "estimates": [_estimate(each, held) for each in distinct[unfolded:] if each.is_estimate],
         "pick": pick,
+        "link": link,
         "twins": len(reply.candidates) - len(distinct),
         "sampled": any(each.method == "rollouts" for each in distinct),
         "fantasy_values": [
             f"{numbers.amount(price, 1)} for {cards} cards" for cards, price in held.rules.fantasy_values
         ],
     }
+
+
+def _without_near_duplicates(candidates: Sequence[Context], shown: Position) -> list[Context]:
+    """A losing set that is nearly a better one goes in that one's `similar`. None goes under the best or a tie."""
+    kept: list[Context] = []
+    for each in candidates:
+        losing = (other for other in kept[1:] if not (other["figures"].tied or each["figures"].tied))
+        if near := next((other for other in losing if _is_near(each["figures"], other["figures"], shown)), None):
+            near["similar"].append(each)
+        else:
+            kept.append(each | {"similar": []})
+    return kept
+
+
+def _is_near(one: Candidate, other: Candidate, shown: Position) -> bool:
+    """The same ranks in each row, or the least change that a whole hand allows; and judged the same way."""
+    ranks = [[sorted(map(rank_of, cards_of(row))) for row in each.board] for each in (one, other)]
+    least = {"street": 0, "opening": 1}.get(shown.kind, 2)
+    alike = ranks[0] == ranks[1] or moved_cards(one.board, other.board).bit_count() <= least
+    return alike and one.method == other.method
 
 
 def _estimate(figures: Candidate, shown: Position) -> Context:
