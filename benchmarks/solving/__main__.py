@@ -1,15 +1,21 @@
 import argparse
+import inspect
 import platform
 from pathlib import Path
 
 import solver
-from benchmarks.solving import fantasyland, honesty, racing, speed, strength
+from benchmarks.solving import fantasyland, headroom, honesty, racing, speed, strength
 
 SECTIONS = {
     "strength": strength.formats,
     "speed": speed.estimators,
     "process": speed.process,
     "fantasyland": fantasyland.search,
+    "sessions": fantasyland.sessions,
+    "prices": fantasyland.prices,
+    "headroom": headroom.headroom,
+    "estimates": headroom.estimates,
+    "precision": racing.precision,
     "coverage": honesty.coverage,
     "enumeration": honesty.enumeration,
     "efforts": racing.efforts,
@@ -19,12 +25,13 @@ SECTIONS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(
-        description="Prints the solver's figures. All of them take about 25 minutes of one core."
+        description="Prints the solver's figures. All of them take some hours of one core."
     )
     parser.add_argument(
         "sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; the default is all"
     )
     parser.add_argument("--baseline", type=Path, help="the measure.py of a baseline player, to run its match and speed")
+    parser.add_argument("--size", type=int, help="fewer hands, positions or seeds, for the sections that take a number")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"no such section: {', '.join(unknown)}")
@@ -32,7 +39,8 @@ def main() -> None:
     print(f"{solver.engine_name('pineapple')} on {platform.machine()}, {solver.usable_cores()} cores")
     for name in options.sections or SECTIONS:
         print(f"\n## {name}", flush=True)
-        SECTIONS[name]()
+        sized = options.size and "size" in inspect.signature(SECTIONS[name]).parameters
+        SECTIONS[name](**({"size": options.size} if sized else {}))
     if options.baseline:
         print("\n## baseline", flush=True)
         strength.against_baseline(options.baseline)

@@ -20,14 +20,21 @@ POSITIONS = {
         "opponents": ["Ad / 3s 3c / Jd Js"],
         "effort": "quick",
     },
+    "jokers, three-handed, standard": {
+        "format": "jokers",
+        "hand": "4h 2c 2d",
+        "board": "/ 8s 8d 6h 6c / Js Ts 7s",
+        "dead": "4d",
+        "opponents": ["/ 7d 5h 3d / Kc Qh Jh Td", "Ah Ad / 8c 6s 6d 5d / Qs Qc 2h"],
+    },
 }
 
 
-def coverage() -> None:
+def coverage(size: int = SEEDS) -> None:
     """Over every candidate that was rolled out, however the race treated it, and over the best alone."""
-    print(f"position | ci95 holds | for the best alone | loss_ci95 holds ({SEEDS} seeds)")
+    print(f"position | ci95 holds | for the best alone | loss_ci95 holds ({size} seeds)")
     for name, request in POSITIONS.items():
-        runs = [solver.solve(request | {"seed": seed})["candidates"] for seed in range(1, SEEDS + 1)]
+        runs = [solver.solve(request | {"seed": seed})["candidates"] for seed in range(1, size + 1)]
         runs = [[candidate for candidate in run if candidate["rollouts"]] for run in runs]
         long_run = request | {"only": [candidate["board"] for candidate in runs[0]], "rollouts": 60_000, "seed": 0}
         truth = {one["board"]: one["ev"] for one in solver.solve(long_run, threads=solver.usable_cores())["candidates"]}

@@ -11,6 +11,12 @@ from solver.game.formats import FORMATS
 from tests.solver.deals import shuffled, text_of
 
 OPENINGS = 100
+HARDER_TABLES = [
+    ("ultimate", ["//", "//"]),
+    ("ultimate", ["fantasy:15"]),
+    ("jokers", ["//", "//"]),
+    ("jokers", ["fantasy:16"]),
+]
 
 
 def _opening(key: str, seed: int) -> dict:
@@ -27,6 +33,17 @@ def efforts() -> None:
             widths.append(solver.solve(_opening(key, seed) | {"effort": effort})["candidates"][0]["ci95"])
             seconds.append(time.process_time() - started)
         print(f"{key} | {effort} | {np.mean(seconds):.2f} | {max(seconds):.2f} | {np.mean(widths):.3f}", flush=True)
+
+
+def precision(size: int = 10) -> None:
+    print("format | opponents | mean seconds of one core | most | mean ci95 of the best, for each opponent")
+    for key, opponents in HARDER_TABLES:
+        seconds, widths = [], []
+        for seed in range(size):
+            started = time.process_time()
+            widths.append(solver.analyse(_opening(key, seed) | {"opponents": opponents}).best.ci95 / len(opponents))
+            seconds.append(time.process_time() - started)
+        print(f"{key} | {opponents} | {np.mean(seconds):.1f} | {max(seconds):.1f} | {np.mean(widths):.3f}", flush=True)
 
 
 def _deep_race(opening: dict) -> list[dict]:

@@ -13,9 +13,10 @@ from typing import Any, Final
 from solver.game.errors import IllegalInputError, MalformedInputError
 from solver.game.fields import plain_number, read_choice, read_flag, read_number, read_object, read_whole
 from solver.game.formats import DEFAULT_FORMAT, ENTRY_HANDS, FANTASY_CARDS, FORMATS, Format, variant
+from solver.game.pricing import MOST_FANTASY_VALUE as MOST_FANTASY_VALUE
+from solver.game.pricing import fantasy_prices
 
 FANTASY_VALUES_FILE: Final = Path(__file__).with_name("fantasy_values.json")
-MOST_FANTASY_VALUE: Final = 500
 MOST_STACK: Final = 1_000_000
 MOST_ROYALTY: Final = 100
 MOST_SCOOP: Final = 100
@@ -176,11 +177,11 @@ def parse_rules(format_key: object = DEFAULT_FORMAT, house: object = None) -> Ru
 
 @lru_cache(maxsize=256)
 def _priced(rules: Rules) -> Rules:
-    """A count that the format never deals takes its price from the nearest that it does."""
-    usual = dict(rules.fantasy_values)
-    nearest = {cards: min(usual, key=lambda known: abs(known - cards)) for cards in rules.format.fantasy_counts}
-    values = ((cards, round(max(usual[known] + 5.5 * (cards - known), 0), 1)) for cards, known in nearest.items())
-    return replace(rules, fantasy_values=tuple((cards, plain_number(points)) for cards, points in values))
+    usual = default_rules(rules.format.key)
+    if rules == usual:
+        return usual
+    prices = fantasy_prices(rules, usual)
+    return replace(rules, fantasy_values=tuple((cards, plain_number(points)) for cards, points in prices.items()))
 
 
 def _refusal(message: str) -> IllegalInputError:
