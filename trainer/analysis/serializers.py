@@ -31,6 +31,22 @@ class SolveRequestSerializer(serializers.Serializer):
     rollouts = serializers.IntegerField(required=False, allow_null=True, min_value=1, max_value=MOST_ROLLOUTS)
     top = serializers.IntegerField(required=False, allow_null=True, min_value=1)
     seed = serializers.IntegerField(required=False)
+    look_ahead = serializers.BooleanField(required=False, help_text="`false` makes `instant` the bare network.")
+    outcomes = serializers.BooleanField(required=False, help_text="Adds `outcomes` to each rolled-out candidate.")
+
+
+def _shares(help_text: str) -> serializers.DictField:
+    return serializers.DictField(child=serializers.FloatField(), help_text=help_text)
+
+
+class OutcomesSerializer(serializers.Serializer):
+    top = _shares("The share of all hands that end legal with each kind of hand in this row.")
+    middle = _shares("As `top`.")
+    bottom = _shares("As `top`.")
+    fantasy = _shares("The share that earns each number of cards.")
+    win_rates = _shares("By row, against an average opponent.")
+    scoop_rate = serializers.FloatField()
+    scooped_rate = serializers.FloatField()
 
 
 class SolvedCandidateSerializer(serializers.Serializer):
@@ -39,12 +55,14 @@ class SolvedCandidateSerializer(serializers.Serializer):
     method = serializers.ChoiceField(get_args(Method))
     tied = serializers.BooleanField(allow_null=True)
     same_as = serializers.CharField(allow_null=True, help_text="An earlier board that differs only by suits.")
+    outcomes = OutcomesSerializer(required=False)
 
     def get_fields(self) -> dict[str, Any]:
         hints = get_type_hints(Candidate)
         return super().get_fields() | {
             name: (serializers.IntegerField if hints[name] is int else serializers.FloatField)(
-                allow_null=type(None) in get_args(hints[name]), required=name not in TAIWANESE_FIGURES
+                allow_null=type(None) in get_args(hints[name]),
+                required=name not in (*TAIWANESE_FIGURES, "estimate_error"),
             )
             for name in FIGURES
         }
