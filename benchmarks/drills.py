@@ -124,8 +124,8 @@ def run(size: int, repeats: int) -> None:
 
     print(f"{user.answers.count():,} answers and {user.reviews.count():,} reviews on {connection.display_name}")
     print(f"{'Milliseconds':<42}{'median':>8}{'slowest':>9}{'CPU':>8}")
-    measure("Grade an opening", grading("best"), repeats)
-    measure("Grade an opening never rolled out", grading("worst"), repeats)
+    measure("Grade an opening", grading("best", library="pineapple"), repeats)
+    measure("Grade an opening never rolled out", grading("worst", library="pineapple"), repeats)
     measure("Grade a later street", grading("worst", kind="street"), repeats)
     measure("Grade a Fantasyland hand", grading("worst", kind="fantasyland"), repeats)
     measure("A Trainer set, with two bots' answers", placing, repeats)

@@ -13,6 +13,7 @@ from trainer.drills import daily, mix, progress, sessions, whole_hand
 from trainer.drills.filters import Filters
 from trainer.rooms.services import create_room, edit_room
 from trainer.solves.models import Solve
+from trainer.solves.worker import work_until_idle
 
 DRILLS = "/api/v1/drills/"
 CLUB = {"name": "Friday", "format": "ultimate", "house": {"scoop": 2}, "players": 3, "stacks": [30, 50, 70]}
@@ -55,6 +56,12 @@ def test_a_rooms_plan_is_that_of_its_format(free_user, api):
 
 def test_free_sees_the_locks_before_it_asks(free_user, pro_user, pages):
     assert [pages(user).get("/").text.count("Not in the Free plan") for user in (free_user, pro_user)] == [3, 0]
+
+
+def test_any_set_of_a_dealt_street_is_graded_on_rollouts_at_once(pro_user):
+    session = sessions.start_custom(user=pro_user, filters=Filters(street=3, seat="button"), size=1)
+    work_until_idle()
+    assert answer_current(session, "worst").yours["method"] == "rollouts"
 
 
 def test_fantasyland_against_open_boards_is_exact_and_queues_nothing(pro_user):

@@ -263,7 +263,9 @@ def settle(answer: Answer, *, last_try: bool = False) -> Answer:
             answer.provisional = False
             answer.save(update_fields=["provisional"])
         else:
-            asked = refining.refine(spot.analysis, question.position, board, owner=answer.user, effort=spot.effort)
+            asked = refining.refine(
+                spot.analysis, question.position, board, owner=answer.user, effort=spot.effort, breadth=spot.breadth
+            )
             if asked and asked.analysis and not asked.board:  # it ended just as the spot was being made
                 spots.take_solve(asked)
     return answer

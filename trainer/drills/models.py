@@ -22,6 +22,7 @@ FEWEST_DAILY_HANDS = 5
 MOST_HANDS = 100
 SHORTEST_CLOCK = 5
 LONGEST_CLOCK = 600
+RACED_SETS = 27  # every way to place two cards of three
 AWAITS_DIAGNOSIS = Q(fault="", grade__in=[grade.value for grade in MISSES])
 
 
@@ -63,6 +64,11 @@ class Spot(models.Model):
     def effort(self) -> str:
         """Of the free solve that replaces its estimates."""
         return "quick" if self.withheld else "standard"
+
+    @property
+    def breadth(self) -> int:
+        """How many sets that solve races: so many that a player's own is nearly always among them."""
+        return 0 if self.withheld or self.kind not in ("opening", "street") else RACED_SETS
 
 
 class DrillSession(models.Model):

@@ -108,7 +108,7 @@ def _saved(position: Position, analysis: Analysis, *, user: User, **fields: Any)
     """Saving a position twice stores it once, and solves it once."""
     spot = _unsaved(position, analysis, **fields)
     best = analysis.shown_as(position).best.board
-    whole = refining.refine(analysis, position, best, owner=user, effort=spot.effort)
+    whole = refining.refine(analysis, position, best, owner=user, effort=spot.effort, breadth=spot.breadth)
     if whole and whole.analysis:
         spot = _unsaved(position, whole.analysis, **fields)
     alike = Spot.objects.filter(
