@@ -9,7 +9,7 @@ from django.conf import settings
 from PIL import Image, ImageDraw, ImageFont
 
 from solver.game.board import Board
-from solver.game.cards import card_name, cards_of
+from solver.game.cards import card_name, cards_of, is_joker
 from solver.game.position import Position
 from trainer.board import text
 
@@ -18,9 +18,10 @@ _SCALE = 2  # drawn large and then shrunk, as Pillow does not smooth the edges o
 _MARGIN = 48
 _TALL = 1.32  # a card's height, in widths
 _PITCH = 1.1
-_FELT, _SLOT, _BACK, _FACE, _WHITE, _MUTED, _GOLD = "#0f4a3c #0c3b30 #2c7c67 #ffffff #f1f7f3 #b9d5c9 #f0c05a".split()  # noqa: SIM905
+_FELT, _SLOT, _BACK, _FACE = "#0f4a3c", "#0c3b30", "#2c7c67", "#ffffff"
+_WHITE, _MUTED, _GOLD = "#f1f7f3", "#b9d5c9", "#f0c05a"
 _INK = {"s": "#1b2228", "h": "#bd1f2c", "d": "#1559c0", "c": "#0f6f37", "X": "#7433ad"}
-_STEM = [(0, 0), (-0.36, 1), (0.36, 1)]
+_STEM: list[tuple[float, float]] = [(0, 0), (-0.36, 1), (0.36, 1)]
 # Each pip within a square from -1 to 1: its discs as (x, y, radius), and its polygons.
 _PIPS: dict[str, tuple[list[tuple[float, float, float]], list[list[tuple[float, float]]]]] = {
     "h": ([(-0.48, -0.4, 0.5), (0.48, -0.4, 0.5)], [[(-0.86, -0.07), (0, -0.4), (0.86, -0.07), (0, 0.95)]]),
@@ -78,8 +79,8 @@ class _Canvas:
             box = [edge * _SCALE for edge in (left, y, left + width, y + width * _TALL)]
             self.pen.rounded_rectangle(box, width * 0.15 * _SCALE, _FACE if at < len(cards) else empty)
             if at < len(cards):
-                rank, suit = card_name(cards[at])
-                suit = "X" if rank == "X" else suit
+                name = card_name(cards[at])
+                rank, suit = name[0], "X" if is_joker(cards[at]) else name[1]
                 self.write(left + width / 2, y + width * 0.38, rank.replace("T", "10"), width * 0.6, _INK[suit], "mm")
                 self._pip(suit, (left + width / 2) * _SCALE, (y + width * 0.96) * _SCALE, width * 0.24 * _SCALE)
 

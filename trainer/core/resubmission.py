@@ -52,7 +52,7 @@ class ResubmissionMiddleware:
         calls, key = IdempotentCall.objects, _key(request)
         calls.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
         while True:
-            call, is_new = calls.get_or_create(user=request.user, key=key)
+            call, is_new = calls.get_or_create(user_id=request.user.pk, key=key)
             if is_new:
                 request.META["setwise.sending"] = call.pk
                 return None
