@@ -13,7 +13,7 @@ from tests.servers import require_program
 
 PATIENCE_MS = 30_000
 # Refusals and dropped connections are things that tests bring about on purpose.
-EXPECTED_NOISE = ("Failed to load resource", "Response Status Error Code 4")
+EXPECTED_NOISE = ("Failed to load resource", "Response Status Error Code 4", "htmx:afterRequest", "htmx:sendError")
 
 
 @pytest.hookimpl(tryfirst=True)

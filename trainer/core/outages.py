@@ -82,14 +82,15 @@ def waiting_at_most(seconds: float) -> Iterator[None]:
     if connection.vendor != "sqlite":
         yield
         return
-    with connection.cursor() as cursor:
-        [usual] = cursor.execute("PRAGMA busy_timeout").fetchone()
-        cursor.execute(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
+    connection.ensure_connection()
+    driver = connection.connection  # These only set an option, so they are kept out of Django's log of queries.
+    [usual] = driver.execute("PRAGMA busy_timeout").fetchone()
+    driver.execute(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
     try:
         yield
     finally:
-        with suppress(Error), connection.cursor() as cursor:
-            cursor.execute(f"PRAGMA busy_timeout = {usual}")
+        with suppress(sqlite3.ProgrammingError):  # closed meanwhile
+            driver.execute(f"PRAGMA busy_timeout = {usual}")
 
 
 @contextmanager

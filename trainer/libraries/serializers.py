@@ -8,7 +8,7 @@ from rest_framework import serializers
 from solver.game.formats import DEFAULT_FORMAT, FORMATS
 from solver.game.rules import parse_rules
 from solver.study.themes import THEME_CHOICES
-from trainer.analysis.serializers import CandidateField, ResultField, SolvedCandidateSerializer
+from trainer.analysis.serializers import CandidateField, ResultField, SolvedCandidateSerializer, SolveResultSerializer
 from trainer.libraries.deals import SEATS
 from trainer.libraries.files import ROLLED_OUT_EFFORTS
 from trainer.libraries.generation import progress_of
@@ -167,10 +167,19 @@ class CompareQuerySerializer(OpponentSerializer):
     second = serializers.CharField(required=False, allow_blank=True, help_text="Another. Default: the best.")
 
 
+class ShownResultSerializer(SolveResultSerializer):
+    imported = serializers.BooleanField()
+
+
+@extend_schema_field(ShownResultSerializer)
+class ShownResultField(ResultField):
+    pass
+
+
 class ShownOpeningSerializer(serializers.Serializer):
     origin = serializers.CharField(help_text="`library`, `solve` (one of your own) or `estimate` (not solved yet).")
     imported = serializers.BooleanField(source="is_imported")
-    result = ResultField()
+    result = ShownResultField()
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
         shown = super().to_representation(instance)
