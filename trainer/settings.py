@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "trainer.drills",
     "trainer.hands",
     "trainer.tables",
+    "trainer.learn",
     "trainer.coaching",
     "trainer.board",
     "trainer.ops",

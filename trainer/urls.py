@@ -17,6 +17,7 @@ APPS = (
     "drills",
     "hands",
     "tables",
+    "learn",
     "coaching",
     "board",
     "ops",

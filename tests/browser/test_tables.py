@@ -39,6 +39,8 @@ def test_a_three_handed_hand_through_fantasyland(phone, sign_in, trial_user, mon
     expect(phone.locator(".seats li").first.locator(".dealer")).to_be_visible()
     set_board(phone, " / ".join(" ".join(row) for row in (cards[:3], cards[3:8], cards[8:13])), by="tap")
     phone.locator("[data-submit]").tap()
+    expect(phone.get_by_role("alert")).to_contain_text("certain to foul")
+    settled(phone).get_by_role("button", name="Set anyway").tap()
     expect(you).to_contain_text("Leaves Fantasyland")
 
     phone.get_by_role("link", name="Review").tap()

@@ -9,6 +9,7 @@ from tests.libraries.helpers import make_library
 from tests.solver.histories import BLUNDER
 from tests.solver.histories import HAND as PLAYED
 from tests.tables.helpers import best_set, play_out, sit_down
+from trainer.learn.models import RuleCheck
 from trainer.solves.worker import work_until_idle
 
 HAND = "As Ah Kd 7c 2s"
@@ -105,6 +106,9 @@ def build_world(api, make_user):
         **dict.fromkeys(["sessions", "hand-sessions"], hand["session"]),
         "rooms": post(client, "rooms/", {"name": MARKUP})["id"],
         "libraries": library.slug,
+        "playbooks": "pineapple",
+        "lessons": "rows",
+        "rule-checks": RuleCheck.objects.create(owner=owner, request={}, hands=9, solves=1, rollouts=1).pk,
         "openings": HAND.replace(" ", ""),
         "sample": api().get("/api/v1/sample/").json()["token"],
         "tokens": post(client, "tokens/", {"name": MARKUP})["id"],

@@ -79,6 +79,10 @@ class Library(models.Model):
         return self.source == self.Source.IMPORTED
 
     @property
+    def has_playbook(self) -> bool:
+        return self.is_starter and not self.rules.format.is_taiwanese
+
+    @property
     def is_starter(self) -> bool:
         return self.source == self.Source.STARTER
 

@@ -66,6 +66,7 @@ def write_playbook(
 
 
 def check_playbook(playbook: Playbook, rules: Rules, hands: Hands, best: Whole) -> Check:
+    """Against the network's own choice. That is made before any rollout, so their luck favours neither set."""
     ruled = playbook.follow(hands)[1]
     sets = (
         (Position(rules, mask), hands.board(number, ruled[number]), hands.board(number, best[number]))
@@ -80,7 +81,7 @@ def learn_playbook(rules: Rules, hands: Hands, deals: Whole, losses: Points, rng
     places = chapters_of(hands)
     members = {each: np.flatnonzero(places == place) for place, each in enumerate(CHAPTERS.values())}
     wholes = {
-        chapter: Trial.of(hands[which], losses[which], deals[which].astype(np.float32))
+        chapter: Trial.of(hands[which], losses[which], deals[which].astype(np.float32), chapter.subject)
         for chapter, which in members.items()
         if len(which)
     }
@@ -108,7 +109,7 @@ def _sample(whole: Trial, rng: np.random.Generator) -> Trial:
 def _drafts(sample: Trial, known: Sequence[Play], rng: np.random.Generator) -> list[_Draft]:
     """A class's best lists of rules, from the shortest."""
     facts = telling(HAND_CONDITIONS.values(), sample.hands)
-    tried = {play: sample.losses_of(play) for play in known}
+    tried = {play: sample.losses_of(play) for play in known if sample.admits(step.group for step in play.steps)}
 
     def seek(which: Whole, starts: int) -> None:
         glance, plays = sample[which[:_GLANCE]], list(tried)

@@ -23,6 +23,11 @@ class Chapter:
     theme: str = ""  # or those of this theme
 
     @property
+    def subject(self) -> str:
+        """The group that each of its rules opens with, if any."""
+        return "pair" if self.part == _PAIRS else "one-X" if self.holding == "X" else ""
+
+    @property
     def names(self) -> dict[str, str]:
         """What its rules call a group, where the class says more."""
         named = f"the {self.title.lower()}"

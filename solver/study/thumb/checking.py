@@ -1,7 +1,4 @@
-"""Checking rules by rollouts: the set that they give, beside the network's own choice, on the same cards.
-
-The network chooses before any rollout is seen, so the luck of the rollouts favours neither set.
-"""
+"""Checking rules by rollouts: the set that they give beside a rival set, on the same cards."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -23,20 +20,20 @@ class Check:
     cost: float
     ci95: float
     hands: int
-    rolled_out: int  # the others get the same set both ways, and so cost nothing
+    rolled_out: int  # the others have no rival, and cost nothing
     rollouts: int  # of each set
 
 
 def plan_check(
     hands: Iterable[tuple[Position, Board, Board]], *, most: int, rollouts: int
 ) -> tuple[list[SolveRequest], int]:
-    """From (position, the rules' set, the network's set): up to `most` solves, and how many hands they speak for."""
+    """From (position, the rules' set, its rival or itself): up to `most` solves, and how many hands they speak for."""
     requests: list[SolveRequest] = []
     seen = 0
-    for position, ruled, best in hands:
+    for position, ruled, rival in hands:
         seen += 1
-        if position.representative(ruled) != position.representative(best):
-            requests.append(SolveRequest(position, only=(ruled, best), rollouts=rollouts, seed=seen))
+        if position.representative(ruled) != position.representative(rival):
+            requests.append(SolveRequest(position, only=(ruled, rival), rollouts=rollouts, seed=seen))
         if len(requests) == most:
             break
     return requests, seen

@@ -12,6 +12,7 @@ from solver.game.board import ROW_NAMES, Board
 from solver.game.cards import format_cards
 from solver.game.position import Position
 from solver.result import ESTIMATE_DECIMALS, rounded
+from solver.search.efforts import EFFORTS
 from solver.study.thumb.classes import OpeningClass, in_words, letters
 from solver.study.thumb.conditions import (
     HAND_CONDITIONS,
@@ -23,7 +24,8 @@ from solver.study.thumb.conditions import (
     table_conditions,
     telling,
 )
-from solver.study.thumb.dealt import Hands, Whole
+from solver.study.thumb.dealt import Flags, Hands, Points, Whole
+from solver.study.thumb.groups import NUMBERS
 from solver.study.thumb.induction import growing_lists
 from solver.study.thumb.keys import KeyCards, Rows
 from solver.study.thumb.sampling import Sample, sample_class, shown_on
@@ -32,7 +34,8 @@ MOST_RULES: Final = 4
 SAMPLE: Final = 3_000
 LISTED_HANDS: Final = 200
 _EXCEPTIONS: Final = 5
-_TYPICAL: Final = 2
+_LONGEST_PROVISO: Final = 110  # characters; past it, the rules say it better than a summary can
+_CONTESTED: Final = EFFORTS["quick"].margin
 _SPLIT_UP: Final = "split"
 CHART_PLACES: Final = (*ROW_NAMES, _SPLIT_UP)
 
@@ -53,6 +56,7 @@ class Example:
     board: Board  # the best set that follows it
     best: Board
     loss: float
+    rival: Board  # the best set that breaks the rule, if it is close enough for rollouts to prefer; else `board`
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -84,8 +88,11 @@ class Exploration:
     @property
     def summary(self) -> str:
         *exceptions, usual = self.rules
-        unless = ", or ".join(joined(rule.conditions) for rule in exceptions if rule.rows != usual.rows)
-        return f"Put {KeyCards(self.of).words(usual.rows)}{f', unless {unless}' if unless else ''}."
+        cases = [joined(rule.conditions) for rule in exceptions if rule.rows != usual.rows]
+        proviso = f", unless {', or '.join(cases)}" if cases else ""
+        if len(proviso) > _LONGEST_PROVISO:
+            proviso = f", with {NUMBERS[len(cases)]} exception{'s' * (len(cases) > 1)}"
+        return f"Put {KeyCards(self.of).words(usual.rows)}{proviso}."
 
     @property
     def exceptions(self) -> list[Example]:
@@ -93,9 +100,6 @@ class Exploration:
         return list({each.position.canonical()[0]: each for each in costliest[: 10 * _EXCEPTIONS]}.values())[
             :_EXCEPTIONS
         ]
-
-    def typical(self, rule: int) -> list[Example]:
-        return list(islice((each for each in self.hands if each.rule == rule and not each.loss), _TYPICAL))
 
     def rule_for(self, position: Position) -> int:
         """Counted from 1."""
@@ -160,8 +164,12 @@ def learn_rules(of: OpeningClass, size: int = SAMPLE) -> Exploration:
         cost = _points(losses[hands, option].mean()) if len(hands) else 0.0
         return Rule(conditions, options[option], text, rounded(len(hands) / len(each)), cost)
 
-    examples = zip(decided_by.tolist(), sample.hands[tested].boards(splits[each, chosen]).tolist(), strict=True)
-    bests = sample.hands[tested].boards(best[tested]).tolist()
+    ruled, subsets = splits[each, chosen], cards.subsets(sample.hands[tested])
+    rivals = ruled.copy()
+    for option in set(chosen.tolist()):
+        own = each[chosen == option]
+        rivals[own] = _rivals(values[own], cards.following(subsets[own], options[option]), ruled[own])
+    sets = zip(*(sample.hands[tested].boards(split).tolist() for split in (ruled, best[tested], rivals)), strict=True)
     return Exploration(
         of,
         share=rounded(sample.share, 8),
@@ -171,13 +179,21 @@ def learn_rules(of: OpeningClass, size: int = SAMPLE) -> Exploration:
         commonest=rule((), int((losses[taught] == 0).sum(axis=0).argmax()), each, alone=True),
         chart=_chart(cards, [options[option] for option in losses[tested].argmin(axis=1)]),
         hands=tuple(
-            Example(sample.position(number), place + 1, Board(*board), Board(*bests[number]), _points(lost[number]))
-            for number, (place, board) in enumerate(examples)
+            Example(
+                sample.position(at), int(decided_by[at]) + 1, Board(*own), Board(*top), _points(lost[at]), Board(*rival)
+            )
+            for at, (own, top, rival) in enumerate(sets)
         ),
         learnt_from=len(sample) - len(each),
         engine=engine_name(of.rules.format.key),
         notes=tuple(_notes(sample)),
     )
+
+
+def _rivals(values: Points, follows: Flags, ruled: Whole) -> Whole:
+    breaking = np.where(follows, -np.inf, values)
+    is_close = breaking.max(axis=1) > values[np.arange(len(values)), ruled] - _CONTESTED
+    return np.where(is_close, breaking.argmax(axis=1), ruled)
 
 
 def _points(value: Any) -> float:

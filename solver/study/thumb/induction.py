@@ -40,8 +40,9 @@ def growing_lists(losses: Points, facts: Mapping[Condition, Flags]) -> Iterator[
         rules = [
             rule._replace(option=int(losses[decided_by == number].mean(axis=0).argmin()))
             for number, rule in enumerate(rules)
-            if (decided_by == number).any() or not rule.conditions
+            if (decided_by == number).any()
         ]
+        rules[-1] = rules[-1]._replace(conditions=())  # in case the new rule left the old last one no hands
         yield rules
 
 

@@ -27,7 +27,8 @@ PLAYBOOKS_FOLDER: Final = Path(__file__).with_name("playbooks")
 PLAYBOOK_FORMATS: Final = tuple(key for key, game in FORMATS.items() if not game.is_taiwanese)
 HOW_TO_READ: Final = (
     "Use the first class that fits your hand, and its first rule that applies. Take the steps in order, each from the "
-    "cards that are left, and skip one that finds none. Given a choice, take the most cards, then the highest."
+    "cards that are left, and skip one that does not find all it names. Given a choice, take the most cards that fit, "
+    "then the highest."
 )
 
 
@@ -127,7 +128,7 @@ class Playbook:
             "check": self.check and asdict(self.check),
             "classes": [
                 {
-                    "class": entry.chapter.key,
+                    "key": entry.chapter.key,
                     "title": entry.chapter.title,
                     "share": entry.share,
                     "cost": entry.cost,
@@ -143,7 +144,7 @@ class Playbook:
             steps = tuple(Step(group, ROW_NAMES.index(row)) for group, row in map(str.split, rule["steps"]))
             return PlaybookRule(
                 rule["number"],
-                CHAPTERS[entry["class"]],
+                CHAPTERS[entry["key"]],
                 tuple(HAND_CONDITIONS[key] for key in rule["when"]),
                 Play(steps, ROW_NAMES.index(rule["rest"])),
                 len(entry["rules"]) == 1,
@@ -154,7 +155,7 @@ class Playbook:
 
         entries = tuple(
             Entry(
-                CHAPTERS[entry["class"]],
+                CHAPTERS[entry["key"]],
                 entry["share"],
                 entry["cost"],
                 tuple(read_rule(rule, entry) for rule in entry["rules"]),

@@ -1,6 +1,6 @@
 """A *play* sets all five cards in a few steps, and the search for the play that loses least on some hands."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Final, NamedTuple
@@ -16,6 +16,7 @@ _ROWS: Final = len(ROW_SIZES)
 _KEYS: Final = list(GROUPS)
 # Points a hand that a step must save, to be worth remembering. The slope settles ties.
 _PRICES: Final = 0.01 + 2e-5 * np.arange(len(GROUPS))
+_STRONG_DRAWS: Final = ("suited-5", "suited-4", "run-5", "run-4")
 _LOW: Final = np.array([group.low for group in GROUPS.values()], np.int64)
 # [low, cards left, room]: in the bits of `Group.choices`, the subsets that could be placed.
 _FITS = (PREFERENCE[:, None, None] & ~np.arange(SUBSETS)[:, None, None] == 0) & (
@@ -69,17 +70,23 @@ class Trial:
     choices: Whole  # [hand, group]
     losses: Points  # [hand, split]
     weights: Points
+    subject: str = ""  # the group that a play must open with, so that a rule for queens says where the queens go
 
     @classmethod
-    def of(cls, hands: Hands, losses: Points, weights: Points) -> "Trial":
-        return cls(hands, np.column_stack([group.choices(hands) for group in GROUPS.values()]), losses, weights)
+    def of(cls, hands: Hands, losses: Points, weights: Points, subject: str) -> "Trial":
+        choices = np.column_stack([group.choices(hands) for group in GROUPS.values()])
+        return cls(hands, choices, losses, weights, subject)
 
     def __getitem__(self, which: Any) -> "Trial":
-        return Trial(self.hands[which], self.choices[which], self.losses[which], self.weights[which])
+        return Trial(self.hands[which], self.choices[which], self.losses[which], self.weights[which], self.subject)
 
     def losses_of(self, play: Play) -> Points:
         splits = play.splits_by(lambda key: self.choices[:, _KEYS.index(key)], len(self.hands))
         return self.losses[np.arange(len(splits)), splits]
+
+    def admits(self, groups: Iterable[str]) -> bool:
+        """Only a strong draw may come before the subject."""
+        return not self.subject or next((key for key in groups if key not in _STRONG_DRAWS), "") == self.subject
 
     def price(self, play: Play) -> float:
         """Its mean loss, and the trouble of remembering it."""
@@ -88,12 +95,15 @@ class Trial:
     def improve(self, play: Play) -> Play:
         """Changes one step at a time, for as long as that pays."""
         shares = self.weights / self.weights.sum()
-        price = self.price(play)
+        price = self.price(play) if self.admits(step.group for step in play.steps) else np.inf
         while True:
             best = play
             for before, after, rest in _gaps(play):
                 costs = self._costs(before, after, rest, shares) + _trouble((*before, *after))
                 costs[:-1] += _PRICES.repeat(_ROWS)  # the last is no step at all
+                early, late = [step.group for step in before], [step.group for step in after]
+                admitted = np.repeat([self.admits([*early, key, *late]) for key in _KEYS], _ROWS)
+                costs[~np.append(admitted, self.admits([*early, *late]))] = np.inf
                 if costs.min() < price - 1e-5:
                     price, (group, row) = float(costs.min()), divmod(int(costs.argmin()), _ROWS)
                     added = (Step(_KEYS[group], row),) if group < len(_KEYS) else ()

@@ -101,5 +101,5 @@ def _playbook_lines(book: "Playbook") -> list[str]:
 
 
 def register(app: typer.Typer) -> None:
-    for command in (explore,):
+    for command in (explore, playbook):
         app.command(rich_help_panel="Solving")(command)

@@ -2,8 +2,10 @@
 
 import { ROWS, boardNode, cardButton, cardNode, cardWords, cardsNode, element, repeated, showsCards } from "./cards.js";
 import { enableDrag } from "./drag.js";
+import { FoulCheck } from "./fouls.js";
 import { say } from "./notices.js";
 import { DISCARD, Placement } from "./placement.js";
+import { referenceButton } from "./reference.js";
 import { settle } from "./taps.js";
 
 const ROW_LABELS = ["Top", "Middle", "Bottom"];
@@ -22,11 +24,16 @@ export class Board {
   #stage = "locked"; // or "open" or "next"
   #nextLabel = "";
   #bySuit = true;
+  #question = {};
+  #fouls = null;
+  #warnedOf = ""; // the set that the player has been told must foul
 
+  /** Unless it is `graded`, it asks before it submits a set that is certain to foul. */
   constructor(root, options = {}) {
     this.#root = root;
-    this.#options = { submitLabel: "Check", onSubmit() {}, onNext() {}, ...options };
+    this.#options = { submitLabel: "Check", graded: false, onSubmit() {}, onNext() {}, ...options };
     this.#parts = build(root);
+    this.#parts.submit.before(referenceButton(() => this.#question));
     root.addEventListener("click", (event) => this.#click(event));
     document.addEventListener("keydown", (event) => this.#key(event));
     enableDrag(root, MOVABLE, {
@@ -46,6 +53,8 @@ export class Board {
 
   /** Shows a question. `names` labels its opponents, `ringed` marks cards of theirs, and `placed` is a board to start from. */
   load(question, { showOpponents = true, names = [], ringed = [], placed = "" } = {}) {
+    this.#question = question;
+    this.#fouls = this.#options.graded ? null : new FoulCheck(question);
     this.#placement = new Placement(question);
     this.#placement.restore(placed);
     this.#buttons = new Map(this.#placement.hand.map((card) => [card, cardButton(card)]));
@@ -91,8 +100,19 @@ export class Board {
       this.#options.onNext();
     } else {
       this.lock();
-      this.#options.onSubmit(this.value);
+      if (this.#fouls && this.#warnedOf !== this.value) this.#submitUnlessFouled(this.#fouls, this.value);
+      else this.#options.onSubmit(this.value);
     }
+  }
+
+  async #submitUnlessFouled(fouls, set) {
+    const warning = await fouls.warning(set);
+    if (fouls !== this.#fouls) return; // the page has loaded another hand meanwhile
+    if (!warning) return this.#options.onSubmit(set);
+    this.#warnedOf = set;
+    this.unlock();
+    this.showError(warning);
+    settle();
   }
 
   #send(place) {
@@ -225,7 +245,13 @@ export class Board {
     sort.disabled = !open;
     sort.hidden = count <= 5;
     discardKey.hidden = placement.spare === 0;
-    submit.textContent = this.#stage === "next" ? this.#nextLabel : this.#options.submitLabel;
+    if (this.#warnedOf && this.#warnedOf !== this.value) {
+      this.#warnedOf = "";
+      this.showError("");
+    }
+    if (open && this.complete) this.#fouls?.warning(this.value);
+    const label = this.#options.submitLabel + (this.#warnedOf ? " anyway" : "");
+    submit.textContent = this.#stage === "next" ? this.#nextLabel : label;
     submit.disabled = this.#stage === "locked" || (open && !this.complete);
     this.#root.dataset.state = open ? (this.complete ? "ready" : "placing") : this.#stage;
     if (focused?.isConnected && !focused.disabled) focused.focus({ preventScroll: true });

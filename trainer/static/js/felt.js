@@ -4,6 +4,7 @@
 import { ROWS, cardButton, cardWords, element, repeated, rowSizes, splitCards, splitRows } from "./cards.js";
 import { Deck } from "./deck.js";
 import { say } from "./notices.js";
+import { referenceButton } from "./reference.js";
 
 /** A card that nobody saw. It is drawn face down, and can be put any number of times. */
 export const UNKNOWN = "??";
@@ -33,12 +34,14 @@ export class Felt {
   /**
    * `guide(felt)` is asked after every change, and may give `{ open, prompt }`: the only places that take a card now.
    * `onChange({ kind, card, was })` hears of a "put", "swap", "move", "remove" or "undo".
+   * `game()` may give the `{ format, house }` that the Rules button shows.
    */
   constructor(root, options = {}) {
     this.#root = root;
     this.#options = { guide: () => ({}), onChange() {}, removable: true, ...options };
     this.#parts = build(root, this.#deck);
     this.tools = this.#parts.tools;
+    this.tools.append(referenceButton(() => this.#options.game?.() ?? this.#table, "small"));
     this.#parts.table.addEventListener("click", (event) => this.#click(event));
     this.#parts.undo.addEventListener("click", () => this.undo());
     this.#parts.remove.addEventListener("click", () => this.#remove());
@@ -50,7 +53,7 @@ export class Felt {
    * A tray is `{ key, label, size, slots, cards }`. `moves` puts back what `felt.moves` gave.
    */
   load({ format, jokers = format === "jokers", seats = [], trays = [], moves = [] }) {
-    this.#table = { sizes: rowSizes(format), jokers, seats, trays };
+    this.#table = { format, sizes: rowSizes(format), jokers, seats, trays };
     this.#layOut();
     const inRow = (seat) => (cards, row) => cards.map((card) => ({ card, place: rowOf(seat, row) }));
     this.#moves = [

@@ -7,7 +7,7 @@ const PROBLEMS = '.errorlist, .notice.error, [role="alert"]';
 
 /** Fills a notice with text or with an ApiError and its link. Nothing hides it. */
 export function say(notice, problem) {
-  const link = problem?.link ? [" ", element("a", { href: problem.link.href }, problem.link.text)] : [];
+  const link = problem?.link?.href ? [" ", element("a", { href: problem.link.href }, problem.link.text)] : [];
   notice.replaceChildren(problem?.message ?? problem ?? "", ...link);
   notice.hidden = !problem;
   if (problem) notice.scrollIntoView({ block: "nearest" });

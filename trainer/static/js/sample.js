@@ -8,6 +8,7 @@ const { token, question } = JSON.parse(document.getElementById("sample").textCon
 const url = `/api/v1/sample/${encodeURIComponent(token)}/?html=1`;
 const feedback = new Feedback();
 const board = new Board(document.querySelector("[data-board]"), {
+  graded: true,
   submitLabel: "Check my set",
   onSubmit: check,
   onNext: () => location.assign(document.querySelector("[data-signup]").dataset.signup),

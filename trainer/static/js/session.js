@@ -21,7 +21,7 @@ let shownAt;
 let ticker;
 
 const feedback = new Feedback((graded) => update(graded.session));
-const board = new Board(part("board"), { onSubmit: check, onNext: next });
+const board = new Board(part("board"), { graded: true, onSubmit: check, onNext: next });
 
 function next() {
   history.replaceState(null, "", location.pathname);

@@ -108,11 +108,14 @@ def _section(view_name: str) -> str:
     """The navigation link under which a page lies."""
     if view_name in ("drills:progress", "drills:history", "drills:answer"):
         return "drills:progress"
+    if view_name in ("learn:course", "learn:lesson", "learn:reference"):
+        return "drills:practice"
     if view_name in ("drills:home", "plans:pricing", "plans:account"):
         return view_name
     return {
         "drills": "drills:practice",
-        "libraries": "libraries:list",
+        "libraries": "learn:playbook",
+        "learn": "learn:playbook",
         "solves": "solves:new",
         "hands": "hands:index",
         "tables": "hands:index",

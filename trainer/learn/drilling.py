@@ -1,0 +1,78 @@
+"""Drills of a class of openings, whose feedback names the rule."""
+
+import random
+import secrets
+from dataclasses import replace
+from itertools import chain, zip_longest
+from typing import Any, Final, NamedTuple
+
+from solver import parse_request
+from solver.game.position import Position
+from solver.study.grading import LIMITS, Grade
+from solver.study.thumb.classes import OpeningClass
+from solver.study.thumb.playbook import shipped_playbook
+from solver.study.thumb.sampling import sample_class
+from trainer.accounts.models import User
+from trainer.core import ratelimit
+from trainer.drills import sessions, spots
+from trainer.drills.models import DrillSession
+from trainer.learn import exploring
+
+HANDS: Final = 10
+_DEALT: Final = 200  # enough to meet each rule
+
+
+class Ruled(NamedTuple):
+    position: Position
+    rule: int
+    note: str
+
+
+def explored_hands(user: User, of: OpeningClass) -> list[Ruled]:
+    reply = exploring.explore(who=user, of=of)
+    game = {"format": of.rules.format.key, "house": of.rules.house()}
+
+    def ruled(hand: dict[str, Any]) -> Ruled:
+        position = parse_request(game | {"hand": hand["hand"], "opponents": hand["opponents"]}).position
+        note = f"Rule {hand['rule']}: {reply['rules'][hand['rule'] - 1]['text']}"
+        if hand["loss"] >= LIMITS[Grade.GOOD]:
+            note += " By the solver’s estimate, this hand is an exception to it."
+        return Ruled(position, hand["rule"], note)
+
+    return list(map(ruled, reply["hands"]))
+
+
+def playbook_hands(of: OpeningClass) -> list[Ruled]:
+    playbook = shipped_playbook(of.rules.format.key)
+
+    def ruled(position: Position) -> Ruled:
+        rule, board = playbook.set_for(position.hand)
+        return Ruled(position, rule.number, f"Playbook rule {rule.number}: {rule.text}\nThat gives {board}.")
+
+    return list(map(ruled, sample_class(replace(of, seed=secrets.randbits(62)), _DEALT).positions()))
+
+
+def spread(hands: list[Ruled], count: int) -> list[Ruled]:
+    """Different hands, at random but from each rule in turn, so that the exceptions come up too."""
+    by_rule: dict[int, list[Ruled]] = {}
+    for hand in {hand.position.key(): hand for hand in random.sample(hands, len(hands))}.values():
+        by_rule.setdefault(hand.rule, []).append(hand)
+    chosen = list(filter(None, chain.from_iterable(zip_longest(*by_rule.values()))))[:count]
+    return random.sample(chosen, len(chosen))
+
+
+def start(*, user: User, of: OpeningClass, by_playbook: bool, return_url: str = "") -> DrillSession:
+    """An unfinished drill of the same class is resumed."""
+    exploring.require_plan(user, of.rules)
+    tag = f"{'playbook' if by_playbook else 'rules'}:{exploring.key_of(of)[:24]}"
+    if unfinished := DrillSession.objects.filter(user=user, tag=tag, finished_at=None).first():
+        return unfinished
+    ratelimit.NEW_DRILLS.check(user)
+    hands = playbook_hands(of) if by_playbook else explored_hands(user, of)
+    chosen = spread(hands, HANDS)
+    made = spots.from_player([(hand.position, None) for hand in chosen], user=user)
+    items = [
+        sessions.Item(spot, hand.note, suits=spot.position.suits_onto(hand.position))
+        for spot, hand in zip(made, chosen, strict=True)
+    ]
+    return sessions.start_list(user=user, title=of.title, items=items, tag=tag, return_url=return_url)
