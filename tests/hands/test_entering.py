@@ -51,6 +51,9 @@ def test_the_room_gives_the_rules_and_the_stacks(player):
     room = player.post("/api/v1/rooms/", {"name": "Club", "format": "ultimate", "stacks": [3, 50]}).json()
     review = enter(player, HAND, room=room["id"])
     assert (review["format"], review["points"], review["paid"]) == ("ultimate", POINTS, -3)
+    route = f"/api/v1/hands/{review['id']}/"
+    assert player.patch(route, {"text": NO_FORMAT.replace("3h4", "3s4")}).json()["paid"] == -3
+    assert player.patch(route, {"format": "ultimate"}).json()["paid"] == POINTS
 
 
 def test_text_that_names_no_format_takes_the_forms_room(browser):

@@ -200,3 +200,13 @@ def test_pages_take_no_more_queries_for_more_hands(player, browser, django_asser
     for url, most in (("/hands/", 12), (f"/hands/sessions/{report['id']}/", 45)):
         with django_assert_max_num_queries(most):
             assert browser.get(url).status_code == 200
+
+
+def test_a_month_of_small_files_goes_in_at_once_and_more_are_refused(browser):
+    def send(count):
+        return browser.post(
+            "/hands/import/", {"files": [SimpleUploadedFile("a.txt", HAND.encode()) for _ in range(count)]}
+        )
+
+    assert send(130).status_code == 302
+    assert "Send up to 500 at a time" in send(501).text

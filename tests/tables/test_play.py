@@ -90,7 +90,7 @@ def test_the_stack_limits_what_changes_hands(api, pro_user, monkeypatch):
     assert sorted(state["score"]) == [-1, 1]
 
 
-def test_a_verdict_is_an_estimate_of_what_the_set_lost(api, pro_user, monkeypatch):
+def test_a_verdict_is_an_estimate_of_what_the_set_lost(api, pages, pro_user, monkeypatch):
     seed_decks(monkeypatch)
     client = api(pro_user)
     state = sit_down(client)
@@ -101,6 +101,7 @@ def test_a_verdict_is_an_estimate_of_what_the_set_lost(api, pro_user, monkeypatc
     assert verdict["grade"] == "blunder"
     assert verdict["loss"] == pytest.approx(verdict["best"]["ev"] - verdict["yours"]["ev"], abs=1e-3)
     assert verdict["fault"] == "foul" and "must foul" in verdict["sentence"]
+    assert 'data-fault="foul"' in pages(pro_user).get(f"/trainer/{Table.objects.get().pk}/verdict/").text
 
 
 def test_a_better_kicker_is_never_called_a_mistake():

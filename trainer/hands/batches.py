@@ -103,7 +103,7 @@ def _move(batch: Batch) -> Save:
     game, drafts, faults = Game.from_json(batch.work["game"]), {}, []
     for hand in Hand.objects.filter(pk__in=batch.work["hands"]):
         try:
-            played = game.apply(hand.anonymous)
+            played = game.move(hand.anonymous)
         except InputError as error:
             faults.append((hand.number, f"It keeps its rules. {error.message}", KEPT_RULES))
             continue
@@ -122,7 +122,7 @@ def _move(batch: Batch) -> Save:
 
 
 def _look(batch: Batch) -> Save:
-    suspects = Decision.objects.misses().filter(hand__in=batch.work["hands"], depth=Decision.Depth.GLANCE)
+    suspects = Decision.objects.suspects().filter(hand__in=batch.work["hands"])
     looked = [
         each.take(each.choice, closer_look(each.choice), Decision.Depth.LOOK)
         for each in suspects.prefetch_related("hand")

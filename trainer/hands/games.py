@@ -30,6 +30,10 @@ class Game:
     def unless_named(self) -> "Game":
         return replace(self, is_chosen=False)
 
+    def move(self, hand: PlayedHand) -> PlayedHand:
+        """Out of the room that it was in, whose stacks it leaves behind."""
+        return self.apply(replace(hand, record=replace(hand.record, stack=None, stacks=None)))
+
     def apply(self, hand: PlayedHand) -> PlayedHand:
         """Raises InputError if its cards could not have been played in this game."""
         record = hand.record

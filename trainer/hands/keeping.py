@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from solver.game.histories import PlayedHand, write_hand
 from solver.study.grading import Verdict
-from solver.study.review import Choice, choices, closer_look, glance, review_from
+from solver.study.review import SUSPECT_LOSS, Choice, choices, closer_look, glance, review_from
 from trainer.hands.models import Decision, Hand
 from trainer.plans.access import Access
 
@@ -19,7 +19,7 @@ class Draft:
 
     @property
     def has_suspects(self) -> bool:
-        return any(each.is_miss and each.depth == Decision.Depth.GLANCE for each in self.decisions)
+        return any(each.loss >= SUSPECT_LOSS and each.depth == Decision.Depth.GLANCE for each in self.decisions)
 
 
 def require_plan(access: Access, played: PlayedHand) -> None:

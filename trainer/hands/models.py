@@ -18,7 +18,7 @@ from solver.game.record import HandRecord
 from solver.game.rules import parse_rules
 from solver.result import PARTS
 from solver.study.grading import MISSES, Verdict
-from solver.study.review import Choice, HandReview, choices, lost_by_part, review_from, title_of
+from solver.study.review import SUSPECT_LOSS, Choice, HandReview, choices, lost_by_part, review_from, title_of
 from solver.study.why import Diagnosis
 from trainer.analysis.models import GRADE_CHOICES, Analysis
 from trainer.hands.limits import LONGEST_NAME
@@ -141,6 +141,10 @@ class Hand(models.Model):
 class DecisionQuerySet(models.QuerySet["Decision"]):
     def misses(self) -> "DecisionQuerySet":
         return self.filter(grade__in=MISSES)
+
+    def suspects(self) -> "DecisionQuerySet":
+        """Those that wait for a closer look."""
+        return self.filter(depth="glance", loss__gte=SUSPECT_LOSS)
 
 
 class Decision(models.Model):

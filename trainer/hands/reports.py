@@ -21,7 +21,7 @@ from trainer.hands.limits import MOST_SAVED_AT_ONCE
 from trainer.hands.models import Batch, Decision, DecisionQuerySet, Hand, Session
 from trainer.rooms.selectors import room_with_rules
 
-COSTLIEST: Final = 8
+COSTLIEST: Final = 6
 EXAMPLES: Final = 3
 
 

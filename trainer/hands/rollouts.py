@@ -122,8 +122,10 @@ def _settle(hand: Hand, decision: Decision) -> None:
     assert decision.analysis is not None
     choice = hand.choices[decision.street]
     verdict = refining.verdict(decision.analysis, choice.position, choice.board)
-    if verdict.is_provisional:
-        refining.refine(decision.analysis, choice.position, choice.board, owner=hand.owner, queue=Queue.INTERACTIVE)
+    further = verdict.is_provisional and refining.refine(
+        decision.analysis, choice.position, choice.board, owner=hand.owner, queue=Queue.INTERACTIVE
+    )
+    if further and further.analysis is None:  # a set is rolled further once, even if that leaves it tied
         decision.save(update_fields=["analysis"])
     else:
         decision.take(choice, choice.without_stand_ins(verdict), Decision.Depth.ROLLED_OUT).save()

@@ -60,10 +60,12 @@ def correct(*, hand: Hand, text: str | None = None, game: Game | None = None) ->
     require_real(hand.session)
     old, rules = hand.anonymous, parse_rules(hand.format, hand.record.rules.house())
     game = game if game and game.is_chosen else Game(rules, is_chosen=False)
-    played = _read_one(hand.text if text is None else text, game)
-    if not (played.record.stack or played.record.stacks) and len(played.record.fantasy) == len(old.record.fantasy):
+    same_cards = game.move(old) if game.is_chosen and text is None else old
+    played = same_cards if text is None else _read_one(text, game)
+    names_stakes = game.is_chosen or played.record.stack or played.record.stacks
+    if not names_stakes and len(played.record.fantasy) == len(old.record.fantasy):
         played = replace(played, record=replace(played.record, stack=old.record.stack, stacks=old.record.stacks))
-    if keeping.as_seen(played).record == replace(old.record, rules=rules) and played.seat == old.seat:
+    if keeping.as_seen(played).record in (old.record, replace(old.record, rules=rules)) and played.seat == old.seat:
         return hand
     new = _graded(hand.owner, played)
     with transaction.atomic():

@@ -71,6 +71,15 @@ def play(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @login_required
+@require_safe
+@never_cache
+def verdict(request: HttpRequest, pk: int) -> HttpResponse:
+    """On the player's last set of the latest hand, if they have made one."""
+    decision = _table(request, pk).latest_hand().last_decision()
+    return render(request, "tables/_verdict.html", {"decision": decision}) if decision else HttpResponse()
+
+
+@login_required
 @require_POST
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     services.delete_table(table=_table(request, pk))

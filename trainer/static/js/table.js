@@ -2,7 +2,7 @@
 
 import { api } from "./api.js";
 import { Board } from "./board.js";
-import { DECK, JOKERS, boardNode, cardNode, cardsNode, element, sameBoard, showsCards, splitRows } from "./cards.js";
+import { DECK, JOKERS, cardNode, element, sameBoard, showsCards, splitRows } from "./cards.js";
 
 const RETRIES = 2;
 const PLAYED_ELSEWHERE = "That turn had been played in another tab, so this set was not used. The table is now up to date.";
@@ -93,20 +93,14 @@ function drawVerdict() {
     element(panel.hidden ? "span" : "a", panel.hidden ? {} : { href: "#verdict" }, verdict.title + cost),
     element("span", { class: "chip plain" }, verdict.estimate ? "Estimate" : METHODS[verdict.yours.method]),
   );
-  const ringed = showsCards(verdict.question.board) ? verdict.question.hand.split(" ") : [];
-  const figure = (label, set) =>
-    element(
-      "figure",
-      {},
-      element("figcaption", {}, label),
-      boardNode(set.board, state.format, { ringed }),
-      set.discard ? element("span", { class: "discard" }, "Discard", cardsNode(set.discard, "sm")) : "",
-    );
-  panel.replaceChildren(
-    element("h2", {}, "Your last set"),
-    element("p", { class: "small" }, verdict.sentence),
-    element("div", { class: "compare-sets" }, figure("Your set", verdict.yours), figure("Best set", verdict.best)),
-  );
+  panel.replaceChildren(element("h2", {}, "Your last set"), element("p", {}, verdict.sentence));
+  if (!panel.hidden) drawFeedback(state.turn);
+}
+
+/** Play does not wait for it, and without it the reason alone stays. */
+async function drawFeedback(turn) {
+  const feedback = await api(root.dataset.feedback, undefined, { as: "text" }).catch(() => "");
+  if (feedback && turn === state.turn) part("verdict").innerHTML = feedback;
 }
 
 function openingWords() {
