@@ -72,7 +72,7 @@ def test_odd_text_in_every_field_gives_no_500(world, pages):
     client, names, faults = pages(world.owner), {"page"}, []
     for route in page_routes():
         page = client.get(world.path(route))
-        if page.status_code == 200 and not page.streaming:
+        if page.status_code == 200 and page["Content-Type"].startswith("text/html"):
             names |= set(re.findall(r'<(?:input|select|textarea|button)[^>]* name="([\w-]+)"', page.text))
             names |= set(re.findall(r"[?;](\w+)=", page.text))
     assert {"hand", "theme", "code", "due_on"} <= names

@@ -24,9 +24,13 @@ def format_name(key: str) -> str:
     return FORMATS[key].name if key in FORMATS else key
 
 
-def rules_chips(format: str | None, house: Mapping[str, Any] | None = None, stack: float | None = None) -> Context:
+def rules_chips(
+    format: str | None, house: Mapping[str, Any] | None = None, stack: float | Sequence[float] | None = None
+) -> Context:
+    """`stack` is the effective one, or one for each player."""
+    stacks = stack if isinstance(stack, Sequence) else [stack] if stack else []
     rules = parse_rules(format or DEFAULT_FORMAT, house or None)
-    return {"name": rules.format.name, "house": rules.describe(), "stack": f"{stack:,g}" if stack else ""}
+    return {"name": rules.format.name, "house": rules.describe(), "stack": " · ".join(f"{each:,g}" for each in stacks)}
 
 
 def position(shown: Position, names: Sequence[str] = (), rules: bool = True) -> Context:
@@ -39,7 +43,7 @@ def position(shown: Position, names: Sequence[str] = (), rules: bool = True) -> 
         "rules": rules,
         "format": request.get("format"),
         "house": request.get("house"),
-        "stack": request.get("stack"),
+        "stack": request.get("stack") or request.get("stacks"),
         "has_board": bool(shown.board.cards),
         "unseen": set(opponents) == {"//"},
         "opponents": [
