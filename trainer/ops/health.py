@@ -6,7 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import Error, connection
-from django.db.models import Count, Min
+from django.db.models import Count, Min, Q
 from django.utils import timezone
 
 from trainer.core import outages
@@ -63,13 +63,14 @@ def _why_writes_fail() -> str | None:
 def staff_report() -> dict[str, Any]:
     workers = Worker.objects.alive().order_by("name")[:MOST_WORKERS_LISTED]
     recent = Solve.objects.filter(created_at__gte=timezone.now() - timedelta(days=1))
-    counts = dict(recent.values_list("status").annotate(Count("pk")))
+    # Grouping by status would have SQLite walk every solve, in the index on that.
+    counts = recent.aggregate(**{status: Count("pk", filter=Q(status=status)) for status in Solve.Status.values})
     return summary() | {
         "database_kind": connection.display_name,
         "broker_kind": "Redis" if settings.REDIS_URL else "Embedded",
         "backup": daily_backups.report(),
         "worker_list": [_worker(worker) for worker in workers],
-        "solves_last_day": {status: counts.get(status, 0) for status in Solve.Status.values},
+        "solves_last_day": counts,
     }
 
 
