@@ -176,12 +176,16 @@ def _neighbours(case: Case) -> list[Board] | None:
 
 
 def _smallest_fix(case: Case, values: dict[Board, float], gap: float) -> Board:
-    """After the opening, only a part of the best set's own change will do, as any other is another idea."""
+    """A part of the best set's own change or, before any card is down, two of its cards put somewhere else again."""
     yours, better = case.yours, case.better
-    enough = values[yours] + MOST_OF_THE_LOSS * gap
-    fixes = [board for board, value in values.items() if value >= enough] if gap > 0 else [better]
-    if case.position.kind == "street":
-        fixes = [fix for fix in fixes if not moved_cards(yours, fix) & moved_cards(fix, better)]
+    enough, may_move = values[yours] + MOST_OF_THE_LOSS * gap, moved_cards(yours, better)
+
+    def is_plain(fix: Board) -> bool:
+        moved = moved_cards(yours, fix)
+        is_detour = case.position.kind != "street" and moved.bit_count() <= 2 and not moved & ~may_move
+        return is_detour or not moved & moved_cards(fix, better)
+
+    fixes = [board for board, value in values.items() if value >= enough and is_plain(board)] if gap > 0 else [better]
     return min(fixes, key=lambda fix: (moved_cards(yours, fix).bit_count(), fix != better, -values[fix], fix))
 
 
@@ -196,8 +200,12 @@ def _mended_first(case: Case, nearby: Case) -> Iterator[tuple[Lineup, Case, list
         mended = {(suspect.fault, suspect.row): suspect for kind in lineup.kinds for suspect in kind(nearby)}
         shared = [each for each in suspects if (each.fault, each.row) in mended or _is_mended(each, case, nearby)]
         yield lineup, case, shared
-        yield lineup, nearby, list(mended.values())
-        rest.append((lineup, case, [each._replace(mended=False) for each in suspects if each not in shared]))
+        unmended = (lineup, case, [each._replace(mended=False) for each in suspects if each not in shared])
+        if case.position.kind == "street":  # two cards leave no room for side cards
+            yield unmended
+        else:
+            yield lineup, nearby, list(mended.values())
+            rest.append(unmended)
     yield from rest
 
 

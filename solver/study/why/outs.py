@@ -69,7 +69,8 @@ def _needs(case: Case) -> Iterator[_Need]:
         shared = (row,) if row == TOP else (MIDDLE, BOTTOM)
         waiting = sum(case.better[each] for each in shared if case.room(case.better, each))
         ranks = [rank for rank in rows.ranks_in(cards) if not waiting & rows.of_rank(rank)]
-        for chosen in [[rank] for rank in ranks] + ([ranks] if len(ranks) > 1 else []):
+        is_aimed = case.only_yours(row) or case.room(case.yours, row) == 1
+        for chosen in [[rank] for rank in ranks] + ([ranks] if len(ranks) > 1 else []) if is_aimed else []:
             mates = sum(map(rows.of_rank, chosen))
             if len(chosen) > 1 or row != TOP or chosen[0] == rows.rank(cards):
                 aim = f"another {words.listed((words.rank_name(rows.of_rank(rank)) for rank in chosen), 'or')}"

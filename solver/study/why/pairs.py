@@ -48,7 +48,7 @@ def _split(case: Case, group: int, row: int, trial: Trial | None) -> Suspect:
     holding = _holding(case, row)
     if holding == words.made(case.better[row]) and (cost := case.cost()):
         holding += f"; without that, {cost}"
-    made = rows.category(case.better[row]) >= FULL_HOUSE
+    made = rows.category(case.better[row]) >= FULL_HOUSE > rows.category(case.yours[row])
     return Suspect(Fault.SPLIT_PAIR, row, group, words.sentences(lead, f"{subject} {holding}"), trial, made=made)
 
 
@@ -56,7 +56,10 @@ def _holding(case: Case, row: int) -> str:
     """What the better set's row is, and what that is good for."""
     cards = case.better[row]
     made = rows.strength(cards)
-    if not case.game.is_taiwanese and (pays := royalty(case.position.rules, row, made)):
+    pays, own = (
+        royalty(case.position.rules, row, rows.strength(each)) if each else 0 for each in (cards, case.yours[row])
+    )
+    if pays > own:
         return f"{words.made(cards)}, which pays {pays}"
     upper = case.better[row - 1 - (case.game.low_middle and row == BOTTOM)] if row != TOP else 0
     if upper and rows.category(upper) >= PAIR and rows.strength(case.yours[row]) < rows.weakest(upper) <= made:

@@ -7,7 +7,7 @@ from solver.game.board import MIDDLE, ROW_NAMES, TOP, Board
 from solver.game.cards import ACE, JOKERS, NATURALS, QUEEN, SEVEN, TEN
 from solver.game.errors import counted
 from solver.game.royalties import entry_cards, royalty
-from solver.game.strength import describe_low
+from solver.game.strength import describe_low, rank_at
 from solver.study.why import rows, words
 from solver.study.why.case import Case, Suspect
 from solver.study.why.faults import Fault
@@ -81,6 +81,8 @@ def _chase(case: Case, upper: int, lower: int) -> str:
     name, beaten = ROW_NAMES[lower], f"{words.hand(target)} {words.WHERE[upper]}"
     if not cards:
         return f"your empty {name} must beat {beaten}"
+    if case.room(case.yours, lower) > 2:  # with so many to come, single outs are the least of its chances
+        return f"your {name}, with only {words.made(cards)}, must beat {beaten}"
     if passing := rows.outs(cards, case.live, target - 1):
         return f"your {name} has {words.outs(passing)} to beat {beaten}"
     return f"your {name} needs at least two more cards to beat {beaten}"
@@ -237,7 +239,7 @@ def crowded_tops(case: Case) -> Iterator[Suspect]:
 
 def passed_entry(case: Case) -> str:
     top, own = case.better.top, case.entry(case.yours.top)
-    named = top if top & JOKERS else sum(rows.groups(top))
+    named = top & (JOKERS | rows.of_rank(rank_at(rows.strength(top))))
     earns = f"{words.doing(named, TOP, 'earn')} {case.entry(top)} cards"
     if own:
         return words.sentences("you settle for a smaller Fantasyland", f"{earns}, where your top earns {own}")
