@@ -15,7 +15,7 @@ from solver.study.why import rows, words
 from solver.study.why.faults import Fault
 from solver.study.why.trials import Trial
 
-# Gaps between two sets that an estimate needs to be believed. `python -m benchmarks.why errors` checks them.
+# The least gaps between two sets that an estimate needs to be believed. `python -m benchmarks.why errors` checks them.
 ESTIMATED_RATE_ERROR: Final = 0.06
 ESTIMATED_PART_ERROR: Final = 0.3
 _SMALLEST_RATE: Final = 0.02
@@ -123,7 +123,9 @@ class Case:
             return 0.0
         yours, best = self.verdict.yours, self.verdict.best
         loss = (getattr(best, name) or 0) - (getattr(yours, name) or 0)
-        error = ESTIMATED_PART_ERROR if yours.is_estimate or best.is_estimate else yours.loss_ci95 or 0
+        error = yours.loss_ci95 or 0
+        if yours.is_estimate or best.is_estimate:
+            error = max(yours.estimate_error or 0, ESTIMATED_PART_ERROR)
         return loss if abs(loss) > error else 0.0
 
     def rates(self, name: str) -> str:

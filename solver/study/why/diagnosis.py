@@ -264,5 +264,5 @@ def _parts_lost(case: Case) -> str:
     losses = sorted(((case.part_loss(name), name) for name in names), reverse=True)
     lost = words.listed(f"{words.points(loss)} {PART_WORDS[name]}" for loss, name in losses[:2] if loss > 0)
     assert case.verdict
-    lead = f"you give up {lost}" if lost else f"you give up {words.points(case.verdict.loss)}, a little in each part"
+    lead = f"you give up {lost}" if lost else f"you give up {words.points(case.verdict.loss)} in all"
     return words.sentences(lead, "no single cause accounts for it")
