@@ -14,6 +14,7 @@ SECTIONS = {
     "sessions": fantasyland.sessions,
     "prices": fantasyland.prices,
     "headroom": headroom.headroom,
+    "look-ahead": headroom.look_ahead,
     "estimates": headroom.estimates,
     "precision": racing.precision,
     "coverage": honesty.coverage,

@@ -7,6 +7,7 @@ from collections import defaultdict
 import numpy as np
 
 import solver
+from solver.game.board import Board
 from solver.game.record import HandRecord, play_out, shuffled_deck
 from solver.game.rules import default_rules
 from solver.request import SolveRequest
@@ -68,6 +69,34 @@ def headroom(size: int = 800, tables: tuple[str, ...] = tuple(TABLES)) -> None:
     print(f"table | points a hand for each opponent, over {size} hands | by street | median ms of instant")
     for name in tables:
         _table(name, size)
+
+
+def _won_back(position, rng: random.Random) -> tuple[Board, float]:
+    """The bare network's set, and what rollouts say that looking ahead gains on it."""
+    bare, ahead = (solver.estimate(position, top=1, look_ahead=wanted).best for wanted in (False, True))
+    if position.representative(bare.board) == position.representative(ahead.board):
+        return bare.board, 0.0
+    both = SolveRequest(position, only=(bare.board, ahead.board), rollouts=ROLLOUTS, seed=rng.getrandbits(31) + 2)
+    judged = solver.analyse(both)
+    return bare.board, judged.candidate_for(ahead.board).ev - judged.candidate_for(bare.board).ev
+
+
+def look_ahead(size: int = 800, tables: tuple[str, ...] = tuple(TABLES)) -> None:
+    """Far cheaper than `headroom`, as only the sets that change are rolled out."""
+    print(f"table | points a hand that looking ahead gains on the bare network, for each opponent, over {size} hands")
+    for name in tables:
+        key, fantasy, stack = TABLES[name]
+        rules, rng, totals = default_rules(key), random.Random(1), np.zeros((size, 1))
+        for total in totals:
+
+            def choose(seat, position, total=total, rng=rng):
+                board, gain = _won_back(position, rng)
+                total += gain / len(position.opponents)
+                return board
+
+            play_out(HandRecord(rules, fantasy, stack=stack), shuffled_deck(rules, rng), choose)
+        totals /= fantasy.count(0)
+        print(f"{name} | {totals.mean():.3f} ± {1.96 * totals.std(ddof=1) / size**0.5:.3f}", flush=True)
 
 
 def estimates(size: int = 1000) -> None:

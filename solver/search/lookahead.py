@@ -26,6 +26,7 @@ FINALISTS: Final = 4
 _FIRST_ROUND_SHARE: Final = 0.45
 _FEWEST_SAMPLES: Final = 3
 _USUAL_MISTAKE: Final = 0.35  # of the network, times the game's scale; a noisier correction than this is shrunk
+_USUAL_NEXT_STREET_MISTAKE: Final = 0.18  # the part of it that one more street brings to light
 _TURNS_ROLLED_OUT: Final = 2
 
 
@@ -49,8 +50,9 @@ def worth_a_look(position: Position, values: Sequence[float]) -> int:
 def corrections(judge: StreetJudge, boards: Sequence[Board], opinions: Floats, seed: int) -> Floats:
     """What to add to the network's `opinions` (boards, parts and rates). A last row is for the boards not given."""
     position = judge.position
-    sample = judge.samples if _turns_left(position) <= _TURNS_ROLLED_OUT else judge.next_street
-    doubt = _USUAL_MISTAKE * point_scale(position)
+    to_the_end = _turns_left(position) <= _TURNS_ROLLED_OUT
+    sample = judge.samples if to_the_end else judge.next_street
+    doubt = (_USUAL_MISTAKE if to_the_end else _USUAL_NEXT_STREET_MISTAKE) * point_scale(position)
 
     def errors_of(field: list[int], share: float, first: int) -> Floats:
         count = max(_samples_afforded(position, len(field), share), _FEWEST_SAMPLES)
@@ -58,7 +60,7 @@ def corrections(judge: StreetJudge, boards: Sequence[Board], opinions: Floats, s
 
     def apart(errors: Floats, field: list[int]) -> Floats:
         """Shared cards move all placements alike, so gaps are known far better than the level."""
-        return _shrunk(errors - errors[:, field].mean(axis=1, keepdims=True), doubt)
+        return _shrunk(errors - errors[:, field].mean(axis=1, keepdims=True), doubt, blunders=to_the_end)
 
     field = list(range(len(boards)))
     errors = errors_of(field, _FIRST_ROUND_SHARE if len(boards) > FINALISTS else 1, 0)
