@@ -93,6 +93,7 @@ def run(students: int, sizes: list[int], repeats: int) -> None:
             "The grid by API, 50 students": f"/api/v1{grid}grid/",
             "Wrong sets": f"{grid}wrong-sets/",
             "The class": classroom.get_absolute_url(),
+            "Insight": f"{classroom.get_absolute_url()}insight/",
             "The grid as CSV": f"{grid}grid.csv",
         }
         for name, path in paths.items():

@@ -1,10 +1,15 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import check_page, set_board, waiting_cards
+from solver.study.why import Fault
+from tests.browser.helpers import check_page, set_board, settled, waiting_cards
 from tests.coaching.helpers import HANDS, NOTES, make_set
 from tests.drills.helpers import board_for
 from tests.libraries.helpers import make_library
+from trainer.coaching import classes
+from trainer.coaching.models import Assignment
 from trainer.drills.models import DrillSession
 from trainer.solves.worker import work_until_idle
 
@@ -77,7 +82,7 @@ def test_from_a_new_class_to_a_finished_assignment_and_the_grid(coach, page, pho
     miss = DrillSession.objects.get().questions.get(number=2).answer
     row = page.get_by_role("row", name="Ann Lee")
     expect(row).to_contain_text("Not passed")
-    expect(row.get_by_role("cell")).to_have_text([f"{miss.loss / 2:.2f}", "0.00", f"{miss.loss:.2f}"])
+    expect(row.get_by_role("cell")).to_contain_text([f"{miss.loss / 2:.2f}", "0.00", f"{miss.loss:.2f}"])
     check_page(page)
     with page.expect_download() as download:
         page.get_by_role("link", name="Export CSV").click()
@@ -92,7 +97,8 @@ def test_from_a_new_class_to_a_finished_assignment_and_the_grid(coach, page, pho
     expect(phone.get_by_text("That top row can only foul.")).to_be_in_viewport()
 
     follow(page, "Pairs and draws")
-    press(page, "Make a follow-up set")
+    follow(page, "Follow up")
+    press(page, "Or make a set of the same hands that were missed")
     expect(page.get_by_role("heading", name="Follow-up: Pairs and draws")).to_be_visible()
     expect(page.get_by_role("textbox", name="Note for position")).to_have_value(NOTES[1])
 
@@ -110,3 +116,74 @@ def test_a_coach_adds_a_library_hand_and_reorders_a_set_on_a_phone(coach, phone,
     second.get_by_text("The figures").tap()
     expect(second).to_contain_text("Foul")
     check_page(phone)
+
+
+LESSON = """As Ah 9d 6c 3s # Aces go on top. More at https://example.com/aces
+Ks Kh Qd 8c 3s # So do kings.
+Jd 9d 7d 4d 2s # Four diamonds stay together."""
+# Each student's set for the position that they miss, and its fault.
+MISSES = {"ann": (1, "/ Ks Qd 3s / Kh 8c", Fault.SPLIT_PAIR), "bob": (2, "/ 7d 4d 2s / Jd 9d", Fault.FLUSH_DRAW)}
+
+
+def do_the_lesson(phone, user):
+    phone.goto("/")
+    phone.get_by_role("region", name="From your coach").get_by_role("button", name="Start").tap()
+    expect(phone.get_by_role("heading", name="Example 1 of 1")).to_be_visible()
+    expect(phone.get_by_role("link", name="https://example.com/aces")).to_be_visible()
+    check_page(phone)
+    press(phone, "Start the quiz")
+    missed, board, _ = MISSES[user.username]
+    for number in (1, 2, 3):  # the miss comes back
+        waiting_cards(phone)
+        set_board(phone, board if number == missed else board_for(user.drill_sessions.get(), "best"), by="tap")
+        phone.locator("[data-submit]").tap()
+        expect(phone.locator(".board")).to_have_attribute("data-state", "next")
+        work_until_idle()
+        settled(phone)
+        phone.locator("[data-submit]").tap()
+    expect(phone.get_by_role("heading", name="Not passed")).to_be_visible()
+    check_page(phone)
+
+
+def test_a_lesson_shows_each_students_fault_and_gives_each_their_own_follow_up(coach, page, phone, sign_in, make_user):
+    classroom = classes.open_class(coach=coach, name="Tuesday group")
+    students = [make_user("free", username=name) for name in MISSES]
+    for user in students:
+        classes.join(user=user, classroom=classroom)
+
+    sign_in(page, coach).goto("/study-sets/")
+    page.get_by_label("Name of a new set").fill("Big pairs")
+    press(page, "Make set")
+    follow(page, "A list")
+    page.get_by_label("Paste a list").fill(LESSON)
+    press(page, "Add these hands")
+    work_until_idle()
+    page.get_by_label("A worked example").first.check()
+    press(page, "Preview")
+    expect(page.get_by_text("Aces go on top.")).to_be_visible()
+    follow(page, "Preview: Big pairs")
+    press(page, "Assign")
+    page.get_by_label("Pass mark").fill("0.1")
+    press(page, "Assign")
+    expect(page.get_by_role("heading", name="Big pairs")).to_be_visible()
+
+    for user in students:
+        do_the_lesson(sign_in(phone, user), user)
+
+    page.goto(classroom.get_absolute_url())
+    follow(page, "Insight")
+    for name, (_, _, fault) in MISSES.items():
+        expect(page.locator("[data-need-help] li", has_text=name)).to_contain_text(fault.habit)
+    check_page(page)
+    follow(page, "Follow up each student")
+    check_page(page)
+    page.get_by_role("button", name="Give the follow-ups").click(timeout=60_000)
+    expect(page.get_by_text("Gave 2 follow-ups")).to_be_visible()
+
+    for user in students:
+        sign_in(phone, user).goto("/")
+        expect(phone.get_by_role("region", name="From your coach").get_by_role("listitem")).to_have_text(
+            [re.compile(f"Follow-up: {MISSES[user.username][2].habit}")]
+        )
+    first, second = ({entry.spot.key for entry in each.entries.all()} for each in Assignment.objects.exclude(fault=""))
+    assert first and second and not first & second

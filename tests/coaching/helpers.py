@@ -50,6 +50,14 @@ def play(user, assignment, *ways, retry=False):
     return given
 
 
+def play_set(user, assignment, *boards):
+    """The same with given sets, for positions whose notes keep them in the coach's suits."""
+    drill = start(user, assignment)
+    given = [answers.submit(user=user, drill=drill.pk, board=board).answer for board in boards]
+    sessions.finish(session=drill)
+    return given
+
+
 def cost(answer, loss, provisional=False):
     """Gives an answer a known cost, so that a test's figures do not rest on the engine's."""
     grade = MISSES[0] if loss >= 0.25 else "good"

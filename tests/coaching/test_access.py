@@ -27,7 +27,9 @@ def allowed(route, method):
         return set(PEOPLE) - {"visitor"}
     if route.startswith(("enrolments/", "homework/")):  # each reaches their own, by the class's or assignment's id
         return {"student", "classmate"}
-    return {"coach", "student"} if route.endswith("/comments/") and method == "get" else {"coach"}
+    if route.endswith("/reply/"):
+        return {"student"}
+    return {"coach", "student"} if route.endswith("/comments/") else {"coach"}
 
 
 def fill(route, names):
@@ -76,6 +78,9 @@ def bodies(api, coach, study_set):
         ("post", "assignments"): {"study_set": study_set.pk, "due_on": in_days(1), "pass_mark": 1},
         ("post", "invitations"): {"agree": True},
         ("post", "from-opening"): {"hand": HANDS[0]},
+        ("post", "from-class"): {"opening_class": {"holding": "KK"}, "count": 1},
+        ("post", "from-deal"): {"street": 4, "count": 1},
+        ("post", "follow-ups"): {"due_on": in_days(1)},
         ("post", "from-list"): {"hands": HANDS[0]},
         ("post", "from-solves"): {"solves": [solve]},
         ("post", "from-trainer"): {"table": table, "hand": 1, "streets": [4]},

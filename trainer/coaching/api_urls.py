@@ -1,6 +1,6 @@
 from django.urls import path
 
-from trainer.coaching.api import assignments, classes, sent_hands, study_sets
+from trainer.coaching.api import assignments, classes, insight, sent_hands, study_sets
 
 urlpatterns = [
     path("classes/", classes.Classes.as_view()),
@@ -9,6 +9,8 @@ urlpatterns = [
     path("classes/<int:pk>/students/", classes.Students.as_view()),
     path("classes/<int:pk>/students/<int:student>/", classes.OneStudent.as_view()),
     path("classes/<int:pk>/assignments/", assignments.Assignments.as_view()),
+    path("classes/<int:pk>/insight/", insight.OverTime.as_view()),
+    path("classes/<int:pk>/follow-ups/", insight.FollowUps.as_view()),
     path("invitations/<str:token>/", classes.Invitation.as_view()),
     path("enrolments/", classes.Enrolments.as_view()),
     path("enrolments/<int:pk>/", classes.Enrolment.as_view()),
@@ -16,6 +18,8 @@ urlpatterns = [
     path("study-sets/<int:pk>/", study_sets.OneStudySet.as_view()),
     path("study-sets/<int:pk>/from-library/", study_sets.FromLibrary.as_view()),
     path("study-sets/<int:pk>/from-opening/", study_sets.FromOpening.as_view()),
+    path("study-sets/<int:pk>/from-class/", study_sets.FromClass.as_view()),
+    path("study-sets/<int:pk>/from-deal/", study_sets.FromDeal.as_view()),
     path("study-sets/<int:pk>/from-list/", study_sets.FromList.as_view()),
     path("study-sets/<int:pk>/from-solves/", study_sets.FromSolves.as_view()),
     path("study-sets/<int:pk>/from-trainer/", study_sets.FromTrainer.as_view()),
@@ -24,6 +28,7 @@ urlpatterns = [
     path("assignments/<int:pk>/grid/", assignments.Grid.as_view()),
     path("assignments/<int:pk>/grid.csv", assignments.GridCsv.as_view()),
     path("assignments/<int:pk>/positions/", assignments.Positions.as_view()),
+    path("assignments/<int:pk>/notes/", assignments.Notes.as_view()),
     path("assignments/<int:pk>/answers/", assignments.AssignedAnswers.as_view()),
     path("assignments/<int:pk>/follow-up/", study_sets.FollowUp.as_view()),
     path("homework/", assignments.HomeworkList.as_view()),

@@ -7,10 +7,11 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from trainer.coaching import homework, mail, study_sets
+from trainer.coaching import homework, mail, selectors, study_sets
 from trainer.coaching.checks import clean_name, clean_note, just_made, lock, require_coach, require_room
 from trainer.coaching.limits import HIGHEST_PASS_MARK, MOST_ASSIGNMENTS, MOST_DAYS_AHEAD
-from trainer.coaching.models import AssignedEntry, Assignment, Classroom, Homework, Student, StudySet
+from trainer.coaching.models import AssignedEntry, Assignment, Classroom, Example, Homework, SetEntry, Student, StudySet
+from trainer.coaching.standings import standings_of
 from trainer.core import ratelimit
 from trainer.core.errors import Refusal
 
@@ -34,21 +35,28 @@ def assign(
     lock(classroom)
     study_sets.renew(study_set=study_set)
     entries = list(study_set.entries.all())
-    if not entries:
-        raise Refusal("empty_set", "This set has no positions yet. Add some first.", "study_set")
-    assignment = Assignment(classroom=classroom, study_set=study_set, size=len(entries), whole_class=students is None)
-    _set_terms(assignment, title=title.strip() or study_set.name, message=message, due_on=due_on, pass_mark=pass_mark)
+    size = sum(not entry.is_example for entry in entries)
+    if not size:
+        lacking = "only worked examples, and no quiz. Add positions" if entries else "no positions yet. Add some"
+        raise Refusal("empty_set", f"This set has {lacking} first.", "study_set")
+    assignment = Assignment(classroom=classroom, study_set=study_set, size=size, whole_class=students is None)
+    set_terms(assignment, title=title.strip() or study_set.name, message=message, due_on=due_on, pass_mark=pass_mark)
     chosen = _chosen(classroom, students)
     if repeated := _repeated(assignment, chosen):
         return repeated
-    require_room(classroom.assignments.all(), MOST_ASSIGNMENTS, "assignments in a class")
-    assignment.save()
-    AssignedEntry.objects.bulk_create(
-        AssignedEntry(assignment=assignment, number=number, **entry.copied())
-        for number, entry in enumerate(entries, start=1)
-    )
-    _give(assignment, chosen)
+    hand_out(assignment, entries, chosen)
     return assignment
+
+
+def hand_out(assignment: Assignment, entries: Sequence[SetEntry], students: Sequence[Student]) -> None:
+    """Saves a new assignment, with copies of the entries. The caller holds the class's lock."""
+    require_room(assignment.classroom.assignments.all(), MOST_ASSIGNMENTS, "assignments in a class")
+    assignment.save()
+    quiz = enumerate((entry.copied() for entry in entries if not entry.is_example), start=1)
+    AssignedEntry.objects.bulk_create(AssignedEntry(assignment=assignment, number=at, **copy) for at, copy in quiz)
+    examples = enumerate((entry.copied() for entry in entries if entry.is_example), start=1)
+    Example.objects.bulk_create(Example(assignment=assignment, number=at, **copy) for at, copy in examples)
+    _give(assignment, students)
 
 
 @transaction.atomic
@@ -59,7 +67,7 @@ def change(*, assignment: Assignment, **changes: Any) -> None:
     if "students" in changes:
         _give_to_only(assignment, changes.pop("students"))
     was_overdue = assignment.is_overdue
-    _set_terms(assignment, **changes)
+    set_terms(assignment, **changes)
     assignment.save(update_fields=[*_TERMS, "due_at"])
     if assignment.whole_class and was_overdue and not assignment.is_overdue:
         _give(assignment, _chosen(assignment.classroom, None))
@@ -72,7 +80,7 @@ def delete(*, assignment: Assignment) -> None:
     assignment.delete()
 
 
-def _set_terms(
+def set_terms(
     assignment: Assignment,
     *,
     title: str | None = None,
@@ -89,11 +97,21 @@ def _set_terms(
             raise Refusal("invalid_pass_mark", f"The pass mark is from 0 to {HIGHEST_PASS_MARK} points.", "pass_mark")
         assignment.pass_mark = round(pass_mark, 2)
     if due_on is not None and due_on != assignment.due_on:
-        zone = assignment.classroom.coach.zone
-        today = timezone.localdate(timezone=zone)
-        if not today <= due_on <= today + timedelta(days=MOST_DAYS_AHEAD):
-            raise Refusal("invalid_due_date", "Choose a day from today to a year ahead.", "due_on")
-        assignment.due_on, assignment.due_at = due_on, datetime.combine(due_on, time.max, zone)
+        require_due_date(assignment.classroom, due_on)
+        assignment.due_on = due_on
+        assignment.due_at = datetime.combine(due_on, time.max, assignment.classroom.coach.zone)
+
+
+def require_due_date(classroom: Classroom, due_on: date) -> None:
+    today = timezone.localdate(timezone=classroom.coach.zone)
+    if not today <= due_on <= today + timedelta(days=MOST_DAYS_AHEAD):
+        raise Refusal("invalid_due_date", "Choose a day from today to a year ahead.", "due_on")
+
+
+def work_hidden_by(assignment: Assignment, kept: Sequence[int]) -> list[Student]:
+    """The students who have answered some of it, and would lose it if only these kept it."""
+    dropped = standings_of(selectors.given(assignment).exclude(student__in=kept))
+    return [standing.homework.student for standing in dropped if standing.answered]
 
 
 def _chosen(classroom: Classroom, ids: Sequence[int] | None) -> list[Student]:

@@ -3,26 +3,27 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
 from trainer.accounts.locks import lock_player
 from trainer.accounts.models import User
-from trainer.coaching import homework
+from trainer.coaching import faults, homework
 from trainer.coaching.checks import clean_name, just_made, lock, require_coach, require_room
 from trainer.coaching.limits import MOST_CLASSES, MOST_NAME_CHARACTERS, MOST_STUDENTS
-from trainer.coaching.models import Assignment, Classroom, Homework, Student, new_invitation
+from trainer.coaching.models import Assignment, Classroom, Homework, LeftHomework, Student, new_invitation
 from trainer.coaching.standings import standings_of
 from trainer.core import ratelimit
 from trainer.core.errors import Conflict, Refusal
 from trainer.drills import progress
 from trainer.drills.models import Answer
+from trainer.rooms.models import Room
 
 # What a student agrees to. The invitation's page and its API route both show these words.
 COACH_SEES = (
     "Your username, and the name that you give",
-    "Your sets for this class’s assignments, with their grades and times, retries included",
+    "Your sets for this class’s assignments, with their grades, faults and times, retries included",
     "Whether you finished each assignment in time",
     "Any hand that you choose to send them, without its players’ names",
 )
@@ -31,6 +32,7 @@ COACH_NEVER_SEES = (
     "Your own drills, solves, other hands or other classes",
 )
 SHARING_ADDS = "Points lost per decision, accuracy, leaks and the days you practised, over all your drills."
+_KEPT_ON_LEAVING = ("given_at", "result_seen", "tested_before", "missed_before")
 
 
 class NoInvitation(Refusal):
@@ -51,6 +53,18 @@ def open_class(*, coach: User, name: str) -> Classroom:
 def rename(*, classroom: Classroom, name: str) -> None:
     classroom.name = clean_name(name)
     classroom.save(update_fields=["name"])
+
+
+def set_room(*, classroom: Classroom, room: Room | None) -> None:
+    """Its students may then choose that room as their own, for as long as they are in the class."""
+    if room and room.owner_id != classroom.coach_id:
+        raise Refusal("unknown_room", "A class can only play in a room of your own.", "room")
+    classroom.room = room
+    classroom.save(update_fields=["room"])
+
+
+def rooms_shared_with(user: User) -> QuerySet[Any]:
+    return Classroom.objects.filter(students__user=user).values("room")
 
 
 @transaction.atomic
@@ -96,10 +110,13 @@ def join(*, user: User, classroom: Classroom, name: str = "", shares_progress: b
     student = classroom.students.create(user=user, name=_name_of(user, name), shares_progress=shares_progress)
     still_open = Q(whole_class=True, due_at__gt=timezone.now())
     begun_before_leaving = Exists(Answer.objects.filter(tag=OuterRef("tag"), user=user))
+    left = LeftHomework.objects.filter(assignment__classroom=classroom, user=user)
+    kept = dict(left.values_list("assignment", "kept"))
     Homework.objects.bulk_create(
-        Homework(assignment=assignment, student=student)
-        for assignment in classroom.assignments.filter(still_open | begun_before_leaving)
+        Homework(assignment=assignment, student=student, **kept.get(assignment.pk, {}))
+        for assignment in classroom.assignments.filter(still_open | begun_before_leaving | Q(pk__in=kept))
     )
+    left.delete()
     return student, True
 
 
@@ -116,6 +133,10 @@ def leave(*, student: Student) -> None:
     """The coach sees nothing more of them. Their answers stay in their own history."""
     lock(student.classroom)
     homework.close_drills(assignments=student.classroom.assignments.all(), users=[student.user_id])
+    LeftHomework.objects.bulk_create(
+        LeftHomework(assignment_id=kept.pop("assignment"), user_id=student.user_id, kept=kept)
+        for kept in map(dict, student.homework.values("assignment", *_KEPT_ON_LEAVING))
+    )
     student.delete()
 
 
@@ -124,6 +145,7 @@ def report_on(student: Student) -> dict[str, Any]:
     return {
         "student": student,
         "homework": standings_of(student.homework.select_related("assignment").order_by("-assignment_id")),
+        "faults": faults.totals(faults.first_tries(student.classroom).filter(user=student.user_id)),
         "progress": progress.report(student.user) if student.shares_progress else None,
     }
 

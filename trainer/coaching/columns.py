@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Max, Q, QuerySet, Sum
 
 from solver.game.suits import relabel_text
 from solver.study.grading import MISSES
+from solver.study.why import Fault
 from trainer.coaching import selectors
 from trainer.coaching.models import AssignedEntry, Assignment, Student
 from trainer.drills.models import Answer
@@ -22,6 +23,8 @@ class ChosenSet:
     students: int
     cost: float
     provisional: int
+    fault: Fault | None = None
+    side_cards: bool = False  # a miss that had the idea
 
     @property
     def loss(self) -> float:
@@ -46,6 +49,14 @@ class Column:
     def wrong_sets(self) -> list[ChosenSet]:
         return [each for each in self.sets if each.grade in MISSES]
 
+    @property
+    def side_card_misses(self) -> int:
+        return sum(each.students for each in self.sets if each.side_cards)
+
+    @property
+    def idea_misses(self) -> int:
+        return self.misses - self.side_card_misses
+
 
 def columns_of(assignment: Assignment, entries: Iterable[AssignedEntry]) -> list[Column]:
     totals = _totals(_first_tries(assignment), "item").annotate(misses=Count("id", filter=Q(grade__in=MISSES)))
@@ -61,9 +72,13 @@ def with_sets(assignment: Assignment, columns: Sequence[Column]) -> list[Column]
     """Gives each column the sets that were chosen, the commonest first."""
     by_number = {column.entry.number: column for column in columns}
     totals = _totals(_first_tries(assignment).filter(item__in=by_number), "item", "board", "grade")
-    for number, board, *figures in totals.order_by("-students", "-cost", "board"):
-        column = by_number[number]
-        column.sets.append(ChosenSet(relabel_text(board, column.entry.suits), *figures))
+    totals = totals.annotate(cause=Max("fault")).order_by("-students", "-cost", "board")
+    for number, board, grade, students, cost, waiting, fault in totals:
+        entry = by_number[number].entry
+        cause = {"fault": Fault(fault) if fault else None, "side_cards": grade in MISSES and entry.has_idea(board)}
+        by_number[number].sets.append(
+            ChosenSet(relabel_text(board, entry.suits), grade, students, cost, waiting, **cause)
+        )
     return list(columns)
 
 

@@ -1,30 +1,19 @@
-from functools import cached_property
+from collections.abc import Iterable
+from datetime import timedelta
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
+from django.utils import timezone
 
-from solver.game.rules import parse_rules
-from solver.study.themes import THEME_CHOICES
 from trainer.accounts.models import User
-from trainer.coaching import selectors, sources
+from trainer.coaching import assignments, selectors
 from trainer.coaching.checks import clean_note
 from trainer.coaching.classes import SHARING_ADDS
-from trainer.coaching.limits import HIGHEST_PASS_MARK, MOST_NAME_CHARACTERS, MOST_NOTE_CHARACTERS, MOST_POSITIONS
-from trainer.coaching.models import Classroom, SetEntry, StudySet
+from trainer.coaching.limits import HIGHEST_PASS_MARK, MOST_NAME_CHARACTERS, MOST_NOTE_CHARACTERS
+from trainer.coaching.models import Assignment, Classroom, Entry, StudySet
 from trainer.core.errors import Refusal
-from trainer.core.forms import keep_upload
-from trainer.drills.serializers import LARGEST_ID
-from trainer.libraries.forms import BrowseForm, TableFilterForm
-from trainer.libraries.handlist import read_hand_file, require_list_size
-from trainer.libraries.selectors import CLOSENESS_CHOICES, usable_libraries
-from trainer.plans.access import access_for
-from trainer.rooms.models import Room
-from trainer.rooms.selectors import current_room
-from trainer.solves.forms import cards_field
-from trainer.ui.forms import RulesForm
 
-_ANY = [("", "Any")]
+USUAL_TIME = timedelta(days=7)
 
 
 class NoteField(forms.CharField):
@@ -39,19 +28,20 @@ class NoteField(forms.CharField):
             raise forms.ValidationError(refusal.message) from None
 
 
-class IdsField(forms.Field):
-    """Ticked boxes that the template draws itself."""
-
-    widget = forms.MultipleHiddenInput
-    default_error_messages = {"required": "Tick at least one.", "invalid": "That is not one of the choices."}
-
-    def to_python(self, value: Any) -> list[int]:
-        one = forms.IntegerField(min_value=1, max_value=LARGEST_ID, error_messages=self.error_messages)
-        return [one.clean(each) for each in value or []]
-
-
 class NameForm(forms.Form):
     name = forms.CharField(max_length=MOST_NAME_CHARACTERS)
+
+
+class ClassSettingsForm(NameForm):
+    def __init__(self, *args: Any, classroom: Classroom, **kwargs: Any) -> None:
+        super().__init__(*args, initial={"name": classroom.name, "room": classroom.room_id}, **kwargs)
+        self.fields["room"] = forms.ModelChoiceField(
+            classroom.coach.rooms.all(),
+            label="The class’s room",
+            required=False,
+            empty_label="None",
+            help_text="New positions for your study sets start from its rules, and students can practise in it.",
+        )
 
 
 class EnrolmentForm(forms.Form):
@@ -64,27 +54,57 @@ class EnrolmentForm(forms.Form):
     shares_progress = forms.BooleanField(label="Also share my progress report", required=False, help_text=SHARING_ADDS)
 
 
-class SetForm(NameForm):
-    """A set's name and every note, so that moving or removing a position loses nothing that was typed."""
-
-    def __init__(self, *args: Any, entries: QuerySet[SetEntry], **kwargs: Any) -> None:
+class NotesForm(forms.Form):
+    def __init__(self, *args: Any, entries: Iterable[Entry], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.entries = list(entries)
+        self.entries: list[Any] = list(entries)
         for entry in self.entries:
-            label = f"Note for position {entry.number}"
-            self.fields[f"note_{entry.pk}"] = NoteField(label, "Your note, shown after they answer", initial=entry.note)
+            label = f"Note for {entry}"
+            self.fields[f"note_{entry.pk}"] = NoteField(label, "Your note, shown with the answer", initial=entry.note)
 
-    def rows(self) -> list[tuple[SetEntry, forms.BoundField]]:
+    def rows(self) -> list[tuple[Any, ...]]:
         return [(entry, self[f"note_{entry.pk}"]) for entry in self.entries]
 
-    def notes(self) -> dict[int, str]:
-        """A position that another tab has added since is not in the post, and keeps its note."""
-        return {entry.pk: self.cleaned_data[note.name] for entry, note in self.rows() if note.name in self.data}
+    def sent(self) -> list[Any]:
+        """A position that another tab has added since is not in the post, and stays as it is."""
+        return [entry for entry in self.entries if self.add_prefix(f"note_{entry.pk}") in self.data]
+
+    def notes(self, by: str = "pk") -> dict[int, str]:
+        return {getattr(entry, by): self.cleaned_data[f"note_{entry.pk}"] for entry in self.sent()}
+
+
+class SetForm(NameForm, NotesForm):
+    """A set's name and every note, so that moving or removing a position loses nothing that was typed."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for entry in self.entries:
+            self.fields[f"example_{entry.pk}"] = forms.BooleanField(
+                label="A worked example, shown before the quiz", required=False, initial=entry.is_example
+            )
+
+    def rows(self) -> list[tuple[Any, ...]]:
+        return [(entry, note, self[f"example_{entry.pk}"]) for entry, note in super().rows()]
+
+    def examples(self) -> dict[int, bool]:
+        return {entry.pk: self.cleaned_data[f"example_{entry.pk}"] for entry in self.sent()}
+
+
+def _due_field() -> forms.DateField:
+    return forms.DateField(
+        label="Due",
+        initial=lambda: timezone.localdate() + USUAL_TIME,
+        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+    )
+
+
+class FollowUpForm(forms.Form):
+    due_on = _due_field()
 
 
 class TermsForm(forms.Form):
     title = forms.CharField(max_length=MOST_NAME_CHARACTERS)
-    due_on = forms.DateField(label="Due", widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
+    due_on = _due_field()
     pass_mark = forms.FloatField(
         min_value=0,
         max_value=HIGHEST_PASS_MARK,
@@ -108,6 +128,22 @@ class TermsForm(forms.Form):
         return given | {"students": None} if given.pop("audience") == "class" else given
 
 
+class ChangeTermsForm(TermsForm):
+    hide_work = forms.BooleanField(label="Take it from them all the same", required=False)
+
+    def __init__(self, *args: Any, assignment: Assignment, **kwargs: Any) -> None:
+        super().__init__(*args, classroom=assignment.classroom, **kwargs)
+        self.assignment = assignment
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        agreed, kept = given.pop("hide_work"), given.get("students")
+        narrows = given.get("audience") == "some" and kept and not agreed
+        if hidden := narrows and assignments.work_hidden_by(self.assignment, kept or []):
+            names = ", ".join(student.full_name for student in hidden)
+            self.add_error("hide_work", f"This hides the work of {names} until you tick them again.")
+
+
 class AssignForm(TermsForm):
     study_set = forms.ModelChoiceField(StudySet.objects.none(), empty_label=None)
 
@@ -124,6 +160,10 @@ class CommentForm(forms.Form):
     text = NoteField("Add a comment", required=True, help_text="Only this student sees it.")
 
 
+class ReplyForm(forms.Form):
+    text = NoteField("Your reply", required=True)
+
+
 class ChooseSetForm(forms.Form):
     study_set = forms.ModelChoiceField(StudySet.objects.none(), required=False, empty_label="A new set")
     name = forms.CharField(label="Name of the new set", required=False, max_length=MOST_NAME_CHARACTERS)
@@ -132,93 +172,3 @@ class ChooseSetForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.fields["study_set"].initial = coach.study_sets.first()
         self.fields["study_set"].queryset = coach.study_sets.all()  # type: ignore[attr-defined]
-
-
-class SourceForm(forms.Form):
-    def __init__(self, *args: Any, coach: User, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.coach = coach
-
-    @cached_property
-    def room(self) -> Room:
-        return current_room(self.coach)
-
-    def add_to(self, study_set: StudySet) -> sources.Added:
-        raise NotImplementedError
-
-
-class LibraryChoiceForm(SourceForm):
-    library = forms.ChoiceField()
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        libraries, rules = list(usable_libraries(self.coach).order_by("owner", "pk")), self.room.rules
-        nearest = min(libraries, key=lambda each: (each.rules != rules, each.slug != rules.format.key), default=None)
-        choices = [(each.slug, each.name) for each in libraries]
-        self.fields["library"] = forms.ChoiceField(choices=choices, initial=nearest and nearest.slug)
-
-
-class LibraryForm(LibraryChoiceForm, TableFilterForm):
-    theme = forms.ChoiceField(required=False, choices=_ANY + THEME_CHOICES)
-    closeness = forms.ChoiceField(label="Decision", required=False, choices=_ANY + CLOSENESS_CHOICES)
-    count = forms.IntegerField(label="How many", initial=10, min_value=1, max_value=MOST_POSITIONS)
-    missed = forms.BooleanField(label="Only hands that I have missed", required=False)
-    pattern = forms.CharField(required=False, widget=forms.HiddenInput)
-
-    def clean_pattern(self) -> str:
-        return BrowseForm.clean_pattern(self)  # type: ignore[arg-type]
-
-    def add_to(self, study_set: StudySet) -> sources.Added:
-        return sources.add_from_library(study_set=study_set, **self.cleaned_data)
-
-
-class OpeningForm(LibraryChoiceForm):
-    hand = cards_field("Cards", "As Ah Kd 7c 2s")
-    opponent = cards_field("The opponent’s board", "Ks / 7d 7h / Jc Tc", "board", "Only for a hand on the button.")
-    note = NoteField("Note", "Optional. Shown after they answer.")
-
-    def add_to(self, study_set: StudySet) -> sources.Added:
-        return sources.add_opening(study_set=study_set, **self.cleaned_data)
-
-
-class SolvesForm(SourceForm):
-    ticked = IdsField()
-
-    def add_to(self, study_set: StudySet) -> sources.Added:
-        return sources.add_solves(study_set=study_set, solves=self.cleaned_data["ticked"])
-
-
-class TrainerForm(SourceForm):
-    ticked = IdsField()
-
-    def add_to(self, study_set: StudySet) -> sources.Added:
-        return sources.add_decisions(study_set=study_set, decisions=self.cleaned_data["ticked"])
-
-
-class ListForm(SourceForm, RulesForm):
-    stack = None  # type: ignore[assignment]
-    hands = forms.CharField(
-        label="Paste a list",
-        required=False,
-        strip=False,
-        help_text="One opening to a line. On the button, add the other board after “vs”. A note goes after “#”.",
-        widget=forms.Textarea(
-            {
-                "rows": 7,
-                "spellcheck": "false",
-                "placeholder": "As Ah Kd 7c 2s # Where do the aces go?\nQs Qh 9d 5c 3h vs Ks / 7d 7h / Jc Tc",
-            }
-        ),
-    )
-    file = forms.FileField(label="Or upload one", required=False, help_text="Text, or CSV with Hand and Note columns.")
-
-    def __init__(self, *args: Any, coach: User, **kwargs: Any) -> None:
-        super().__init__(*args, coach=coach, allowed_formats=access_for(coach).formats, **kwargs)
-        self.initial = self.initial_rules(self.room.request_fields()) | dict(self.initial)
-
-    def add_to(self, study_set: StudySet) -> sources.Added:
-        hands, game = self.cleaned_data["hands"], self.rules()
-        if upload := self.cleaned_data["file"]:
-            require_list_size(upload.size)
-            hands = keep_upload(self, "hands", read_hand_file(upload.read()))
-        return sources.add_list(study_set=study_set, rules=parse_rules(game["format"], game["house"]), hands=hands)

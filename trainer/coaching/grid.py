@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.http import StreamingHttpResponse
 
 from solver.game.suits import relabel_text
+from solver.study.grading import MISSES
 from trainer.coaching import selectors
 from trainer.coaching.models import Assignment, Student
 from trainer.coaching.standings import Standing, standings_of
@@ -47,6 +48,15 @@ def rows_of(assignment: Assignment, standings: Iterable[Standing]) -> list[Row]:
     for each in map(Try._make, sorted(answers.values_list(*Try._fields))):
         rows[each.user].tries.setdefault(each.item, []).append(each)
     return list(rows.values())
+
+
+def side_card_misses(assignment: Assignment, rows: Iterable[Row]) -> set[tuple[int, str]]:
+    """The positions' numbers and the sets, among these rows' misses, that had the idea."""
+    tries = (each for row in rows for tries in row.tries.values() for each in tries)
+    missed = {(each.item, each.board) for each in tries if each.grade in MISSES}
+    entries = assignment.entries.filter(number__in={number for number, _ in missed}).select_related("spot__analysis")
+    by_number = {entry.number: entry for entry in entries}
+    return {(number, board) for number, board in missed if by_number[number].has_idea(board)}
 
 
 def csv_download(assignment: Assignment) -> StreamingHttpResponse:

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, IntegerField, OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from solver.study.grading import MISSES
 from trainer.accounts.models import User
 from trainer.coaching import selectors
-from trainer.coaching.models import AssignedEntry, Assignment, Comment, Homework
-from trainer.coaching.standings import Standing, standings_of
+from trainer.coaching.models import Assignment, Comment, Entry, Homework
+from trainer.coaching.standings import Standing, standing_of, standings_of
 from trainer.core import ratelimit
 from trainer.core.errors import Conflict
 from trainer.drills import sessions
@@ -29,12 +29,21 @@ class Attempts:
 
 
 def to_do(user: User) -> list[Standing]:
-    """Unfinished assignments: the soonest due first, then the late ones, latest first."""
-    answers = Answer.objects.filter(tag=OuterRef("assignment__tag"), user=user).order_by().values("tag")
-    answered = Subquery(answers.annotate(items=Count("item", distinct=True)).values("items"), IntegerField())
-    unfinished = selectors.homework_of(user).filter(assignment__size__gt=Coalesce(answered, 0))
+    """Results not yet seen; then what is unfinished, the soonest due first; then what is late, latest first."""
+    unseen = selectors.homework_of(user).filter(result_seen=False)
     now = timezone.now()
-    return sorted(standings_of(unfinished), key=lambda standing: (standing.late, abs(standing.assignment.due_at - now)))
+    return sorted(
+        standings_of(unseen),
+        key=lambda standing: (not standing.is_finished, standing.late, abs(standing.assignment.due_at - now)),
+    )
+
+
+def shown_standing(homework: Homework) -> Standing:
+    """For showing to its student. A final result then leaves their Today page."""
+    standing = standing_of(homework)
+    if standing.is_final and not homework.result_seen:
+        Homework.objects.filter(pk=homework.pk).update(result_seen=True)
+    return standing
 
 
 def start(*, homework: Homework, retry: bool = False) -> DrillSession:
@@ -52,15 +61,15 @@ def start(*, homework: Homework, retry: bool = False) -> DrillSession:
     return sessions.start_list(
         user=user,
         title=assignment.title,
-        items=[_item(entry) for entry in wanted],
+        items=[item_of(entry, entry.number) for entry in wanted],
         tag=assignment.tag,
         return_url=assignment.student_url,
     )
 
 
-def _item(entry: AssignedEntry) -> sessions.Item:
+def item_of(entry: Entry, number: int) -> sessions.Item:
     # A note may name suits, so it needs those that the coach saw. Without one they are shuffled.
-    return sessions.Item(entry.spot, entry.note, entry.number, entry.suits if entry.note else None)
+    return sessions.Item(entry.spot, entry.note, number, entry.suits if entry.note else None)
 
 
 def attempts_of(homework: Homework) -> list[Attempts]:

@@ -1,7 +1,9 @@
 import secrets
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -10,10 +12,13 @@ from django.utils import timezone
 from solver import Result
 from solver.game.position import Position
 from solver.game.suits import SUIT_MAPS, SuitMap, relabel_text
+from solver.study.ideas import Idea, idea_of
+from solver.study.why import Fault
 from trainer.accounts.models import User
 from trainer.coaching.limits import MOST_NAME_CHARACTERS
 from trainer.drills.models import Answer, Spot
 from trainer.hands.models import Hand
+from trainer.rooms.models import Room
 from trainer.solves import refining
 
 LEADING_SETS = 3
@@ -33,6 +38,9 @@ class Classroom(models.Model):
     name = models.CharField(max_length=MOST_NAME_CHARACTERS)
     invitation = models.CharField(
         max_length=24, null=True, blank=True, unique=True, default=new_invitation, help_text="Empty while revoked."
+    )
+    room = models.ForeignKey(
+        Room, models.SET_NULL, null=True, related_name="classes", help_text="Shared with students."
     )
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -130,6 +138,15 @@ class Entry(models.Model):
     def is_estimate(self) -> bool:
         return not self.spot.analysis.is_measured
 
+    @cached_property
+    def idea(self) -> Idea | None:
+        return idea_of(self.spot.analysis.shown_as(self.position))
+
+    def has_idea(self, board: str) -> bool:
+        """Whether a set in the spot's suits, as answers store it, put the key cards where a good set does."""
+        shown = self.position.parse_placement(relabel_text(board, self.suits))
+        return self.idea is not None and self.idea.is_kept_by(shown)
+
     @property
     def leaders(self) -> Result:
         """The best few sets. Only a solve that was paid for, or a library, lists more than the best."""
@@ -143,6 +160,7 @@ class Entry(models.Model):
 
 class SetEntry(Entry):
     study_set = models.ForeignKey(StudySet, models.CASCADE, related_name="entries")
+    is_example = models.BooleanField(default=False, help_text="Shown with its answer, before the quiz.")
 
     class Meta:
         ordering = ["number", "id"]
@@ -159,6 +177,7 @@ class Assignment(models.Model):
     due_at = models.DateTimeField(db_index=True, help_text="The end of that day in the coach's time zone.")
     pass_mark = models.FloatField(help_text="The most points lost per decision, on first tries.")
     whole_class = models.BooleanField(help_text="Those who join before it is due get it too.")
+    fault = models.CharField(max_length=20, blank=True, help_text="The one that a follow-up tests.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -179,12 +198,16 @@ class Assignment(models.Model):
         return reverse("coaching:homework", args=[self.pk])
 
     @property
+    def tested_fault(self) -> Fault | None:
+        return Fault(self.fault) if self.fault else None
+
+    @property
     def is_overdue(self) -> bool:
         return timezone.now() > self.due_at
 
 
 class AssignedEntry(Entry):
-    """A copy that never changes, whatever becomes of the set. Its number is the `item` of its answers."""
+    """A copy that outlasts the set. Only its note can change. Its number is the `item` of its answers."""
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="entries", db_index=False)
 
@@ -193,12 +216,29 @@ class AssignedEntry(Entry):
         constraints = [models.UniqueConstraint(fields=["assignment", "number"], name="assigned_entry_numbered_once")]
 
 
+class Example(Entry):
+    """A worked example of an assignment."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="examples")
+
+    class Meta:
+        ordering = ["number"]
+
+    def __str__(self) -> str:
+        return f"example {self.number}"
+
+
 class Homework(models.Model):
     """An assignment as given to one student."""
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="homework", db_index=False)
     student = models.ForeignKey(Student, models.CASCADE, related_name="homework")
     given_at = models.DateTimeField(default=timezone.now)
+    result_seen = models.BooleanField(default=False)
+    tested_before = models.PositiveIntegerField(
+        default=0, help_text="Of a follow-up: earlier hands that tested its fault."
+    )
+    missed_before = models.PositiveIntegerField(default=0, help_text="Those of them on which the student made it.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["assignment", "student"], name="given_once")]
@@ -210,13 +250,25 @@ class Homework(models.Model):
         return Answer.objects.filter(tag=self.assignment.tag, user=self.student.user_id)
 
 
+class LeftHomework(models.Model):
+    """What a student had when they left a class. It is theirs again if they come back; the coach never sees it."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="left_homework")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    kept = models.JSONField(encoder=DjangoJSONEncoder, help_text="The fields of the homework.")
+
+    def __str__(self) -> str:
+        return f"assignment {self.assignment_id} left by user {self.user_id}"
+
+
 class Comment(models.Model):
-    """From the coach of its assignment, to the player who gave the answer."""
+    """Between the coach of its assignment and the player who gave the answer."""
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="comments")
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="comments")
     text = models.TextField()
-    is_read = models.BooleanField(default=False)
+    is_reply = models.BooleanField(default=False, help_text="The student wrote it.")
+    is_read = models.BooleanField(default=False, help_text="By the other of the two.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -224,6 +276,11 @@ class Comment(models.Model):
 
     def __str__(self) -> str:
         return self.text[:40]
+
+    @property
+    def is_news(self) -> bool:
+        """To the student."""
+        return not (self.is_read or self.is_reply)
 
 
 class Notice(models.Model):

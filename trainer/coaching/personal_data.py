@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.db.models import Q
+
 from trainer.accounts.export import Exported, Withheld
 from trainer.coaching import models
 
@@ -20,7 +22,11 @@ TABLES = [
     Exported(models.SetEntry, by="study_set__owner", more=_position, related=["spot"]),
     Exported(models.Assignment, by="classroom__coach"),
     Exported(models.AssignedEntry, by="assignment__classroom__coach", more=_position, related=["spot"]),
-    Exported(models.Comment, by="assignment__classroom__coach", name="coaching.comment_written"),
+    Exported(models.Example, by="assignment__classroom__coach", more=_position, related=["spot"]),
+    Exported(
+        models.Comment, by="assignment__classroom__coach", name="coaching.comment_written", only=Q(is_reply=False)
+    ),
+    Exported(models.LeftHomework, by="user"),
     Exported(models.Comment, by="answer__user", name="coaching.comment_received"),
     Exported(models.Student, by="user", more=lambda student: {"class": student.classroom.name}, related=["classroom"]),
     Exported(models.Homework, by="student__user", more=_terms, related=["assignment"]),

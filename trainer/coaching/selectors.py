@@ -9,6 +9,8 @@ from django.shortcuts import get_object_or_404
 from trainer.accounts.models import User
 from trainer.coaching.models import AssignedEntry, Assignment, Classroom, Homework, SetEntry, Student, StudySet
 from trainer.drills.models import Answer
+from trainer.rooms.models import Room
+from trainer.rooms.selectors import current_room
 
 
 def coached_classes(user: User) -> QuerySet[Classroom]:
@@ -25,6 +27,12 @@ def enrolments(user: User) -> QuerySet[Student]:
 
 def enrolment(user: User, class_pk: int) -> Student:
     return get_object_or_404(enrolments(user), classroom__in=Classroom.objects.filter(pk=class_pk))
+
+
+def teaching_room(coach: User) -> Room:
+    """The room of their newest class that has one, or else their own."""
+    classroom = coach.classes.exclude(room=None).select_related("room").first()
+    return classroom.room if classroom and classroom.room else current_room(coach)
 
 
 def roster(classroom: Classroom) -> QuerySet[Student]:
@@ -48,6 +56,11 @@ def entries_of(holder: StudySet | Assignment) -> QuerySet[Any]:
     return holder.entries.select_related("spot__opening", "spot__analysis").prefetch_related(
         "spot__analysis__refinements__analysis"
     )
+
+
+def examples_of(holder: StudySet | Assignment) -> QuerySet[Any]:
+    examples = holder.entries.filter(is_example=True) if isinstance(holder, StudySet) else holder.examples.all()
+    return examples.select_related("spot__analysis")
 
 
 def bare_entries(assignment: Assignment) -> QuerySet[AssignedEntry]:
@@ -91,6 +104,11 @@ def answers_to(assignment: Assignment) -> QuerySet[Answer]:
 
 def in_full(answers: QuerySet[Answer]) -> QuerySet[Answer]:
     return answers.select_related("question", "user").prefetch_related("comments").order_by("id")
+
+
+def own_answer(user: User, pk: int) -> tuple[Homework, Answer]:
+    answer = get_object_or_404(user.answers, pk=pk)
+    return get_object_or_404(homework_of(user), assignment__tag=answer.tag), answer
 
 
 def coached_answer(user: User, pk: int) -> tuple[Homework, Answer]:

@@ -1,7 +1,10 @@
-"""Adding positions to a study set: from a library, a solve, a Trainer hand or a list. None spends a solve."""
+"""Adding positions to a study set: from a library, a class of hands, a deal, a solve, a played hand or a list.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+None spends a solve.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.db import transaction
@@ -12,6 +15,8 @@ from solver.game.position import Position
 from solver.game.rules import Rules
 from solver.game.suits import SUIT_MAPS
 from solver.request import parse_position
+from solver.study.dealing import Scene
+from solver.study.thumb.classes import OpeningClass
 from trainer.accounts.models import User
 from trainer.analysis.models import Analysis
 from trainer.coaching.checks import clean_note, lock, require_coach
@@ -19,12 +24,15 @@ from trainer.coaching.limits import MOST_NOTE_CHARACTERS, MOST_POSITIONS
 from trainer.coaching.models import SetEntry, StudySet
 from trainer.core import ratelimit
 from trainer.core.errors import Conflict, Refusal
-from trainer.drills import spots
+from trainer.drills import mix, spots, stock
+from trainer.drills.models import Spot
 from trainer.hands.models import Decision, Hand
+from trainer.learn import drilling
 from trainer.libraries import handlist, lookup
 from trainer.libraries import selectors as libraries
 from trainer.libraries.models import Library, Opening
 from trainer.plans.access import access_for
+from trainer.rooms.models import Room
 from trainer.solves.models import Solve
 from trainer.tables.models import Table
 
@@ -37,6 +45,7 @@ class Found:
     note: str = ""
     opening: Opening | None = None
     analysis: Analysis | None = None
+    spot: Spot | None = None
 
 
 @dataclass
@@ -44,6 +53,7 @@ class Added:
     entries: list[SetEntry]
     repeats: int  # already in the set, or listed twice, in any suits
     skipped_lines: list[int] = field(default_factory=list)
+    notes_joined: int = 0  # repeats whose note was added to the one in the set
 
 
 def finished_solves(user: User) -> QuerySet[Solve]:
@@ -72,23 +82,61 @@ def add_opening(*, study_set: StudySet, library: str, hand: str, opponent: str =
     return _add(study_set, [_look_up(position, [source], note)])
 
 
-def add_list(*, study_set: StudySet, rules: Rules, hands: str) -> Added:
-    """A list is added whole or not at all."""
+def add_class(*, study_set: StudySet, of: OpeningClass, count: int, rules: Mapping[int, str] | None = None) -> Added:
+    """Openings of a class, from each of its learnt rules in turn.
+
+    `rules` are the coach's words for those that students may see, by number. No other learnt rule becomes a note.
+    """
+    coach, held = _admit(study_set), _keys_in(study_set)
+    hands = [hand for hand in drilling.explored_hands(coach, of) if hand.position.key() not in held]
+    if not hands:
+        raise Refusal("no_hands", "The set already has every sampled hand of this class.")
+    approved = {number: text.strip() for number, text in (rules or {}).items()}
+
+    def note(hand: drilling.Ruled) -> str:
+        text = approved.get(hand.rule, "")
+        return f"{text}\n{drilling.EXCEPTION}" if text and hand.is_exception else text
+
+    return _add(study_set, [Found(hand.position, note(hand)) for hand in drilling.spread(hands, count)])
+
+
+def add_dealt(
+    *, study_set: StudySet, room: Room, count: int, players: int | None = None, street: int | None = None
+) -> Added:
+    """Positions that the policy's own play reaches in a room: on one street, or on any."""
+    coach, players = _admit(study_set), players or room.players
+    access_for(coach).require_solve(room.rules.plan_format)
+    stacks = room.stacks_for(players)
+    table = Scene(room.rules, players, tuple(stacks) if stacks else None)
+    if street is None:
+        scenes = mix.every_table({table: 1.0}, sets_fantasyland=False)
+    else:
+        scenes = mix.across_seats(replace(table, street=street))
+    drawn = stock.draw(user=coach, mix=scenes, count=count, skip=set(_keys_in(study_set)))
+    if not drawn:
+        raise Refusal("no_hands", "No position worth asking was dealt there. Try another street.")
+    return _add(study_set, [Found(spot.position, spot=spot) for spot in drawn])
+
+
+def add_list(*, study_set: StudySet, rules: Rules, hands: str, room: Room | None = None) -> Added:
+    """A list is added whole or not at all. A room's rules and stacks take the place of `rules`."""
+    rules = room.rules if room else rules
     coach = _admit(study_set)
     handlist.require_list_size(len(hands.encode()))
-    listed = handlist.read_hand_list(hands, rules, most=MOST_POSITIONS)
+    listed = handlist.read_hand_list(hands, rules, most=MOST_POSITIONS, any_street=True)
     for deal, note in zip(listed.deals, listed.notes, strict=True):
         if len(note) > MOST_NOTE_CHARACTERS:
             raise Refusal("too_long", f"The note on {deal.hand} is over {MOST_NOTE_CHARACTERS:,} characters.", "hands")
     usable = libraries.usable_libraries(coach).filter(format=rules.format.key)
     trusted = list(usable.exclude(source=Library.Source.IMPORTED))
-    game = {"format": rules.format.key, "house": rules.house()}
-    found = [
-        _look_up(parse_position(game | {"hand": deal.hand, "opponents": deal.opponents}), trusted, note)
-        for deal, note in zip(listed.deals, listed.notes, strict=True)
-    ]
+
+    def staked(position: Position) -> Position:
+        stakes = room.request_fields(len(position.opponents) + 1) if room else {}
+        return parse_position(position.to_json() | stakes)
+
+    found = [_look_up(staked(each), trusted, note) for each, note in zip(listed.positions, listed.notes, strict=True)]
     added = _add(study_set, found)
-    return Added(added.entries, added.repeats + listed.repeats, listed.skipped)
+    return replace(added, repeats=added.repeats + listed.repeats, skipped_lines=listed.skipped)
 
 
 def add_solves(*, study_set: StudySet, solves: Sequence[int], note: str = "") -> Added:
@@ -150,13 +198,14 @@ def _add(study_set: StudySet, found: Sequence[Found]) -> Added:
     coach, new = study_set.owner, _new_to(study_set, found)
     for each in new:
         each.note = clean_note(each.note)
-        if each.opening is None and each.analysis is None:
+        if not (each.opening or each.analysis or each.spot):
             position = each.position
             access_for(coach).require_solve(position.rules.plan_format, fantasyland=bool(position.in_fantasy))
     # The solver runs before the transaction, so that it holds no lock.
     shelved = iter(spots.from_openings([each.opening for each in new if each.opening]))
-    chosen = iter(spots.from_player([(each.position, each.analysis) for each in new if not each.opening], user=coach))
-    made = {each.position: next(shelved if each.opening else chosen) for each in new}
+    own = [(each.position, each.analysis) for each in new if not (each.opening or each.spot)]
+    chosen = iter(spots.from_player(own, user=coach))
+    made = {each.position: each.spot or next(shelved if each.opening else chosen) for each in new}
     with transaction.atomic():
         lock(study_set)
         new = _new_to(study_set, new)
@@ -170,4 +219,18 @@ def _add(study_set: StudySet, found: Sequence[Found]) -> Added:
             )
             for number, each in enumerate(new, start=study_set.entries.count() + 1)
         )
-    return Added(entries, len(found) - len(entries))
+        joined = _join_notes(study_set, [each for each in found if each not in new])
+    return Added(entries, len(found) - len(entries), notes_joined=joined)
+
+
+def _join_notes(study_set: StudySet, repeats: Sequence[Found]) -> int:
+    """A repeat's note goes under the one that the set has. A position with none takes the repeat's suits too."""
+    joined = 0
+    for each in filter(lambda each: each.note, repeats):
+        entry = study_set.entries.select_related("spot").filter(spot__key=each.position.key())[0]
+        if not entry.note:
+            entry.suit_map = SUIT_MAPS.index(entry.spot.position.suits_onto(each.position))
+        if (note := clean_note(handlist.joined_notes(entry.note, each.note))) != entry.note:
+            entry.note, joined = note, joined + 1
+            entry.save(update_fields=["note", "suit_map"])
+    return joined

@@ -37,6 +37,14 @@ class Standing:
         return self.answered >= self.assignment.size
 
     @property
+    def is_final(self) -> bool:
+        return self.is_finished and not self.provisional
+
+    @property
+    def left(self) -> int:
+        return self.assignment.size - self.answered
+
+    @property
     def finished_at(self) -> datetime | None:
         return self.last_answered_at if self.is_finished else None
 
@@ -69,9 +77,9 @@ class Tally:
 def standings_of(homework: Iterable[Homework]) -> list[Standing]:
     """In one query, given rows that have their assignment and student loaded."""
     rows = list(homework)
-    first_tries = Answer.objects.filter(
-        tag__in={row.assignment.tag for row in rows}, user__in={row.student.user_id for row in rows}, is_retry=False
-    )
+    tags, users = {row.assignment.tag for row in rows}, {row.student.user_id for row in rows}
+    # The index `answer_standing` holds all that this reads, so no answer's row is opened.
+    first_tries = Answer.objects.filter(tag__in=tags, user__in=users, is_retry=False, item__isnull=False)
     totals = first_tries.values_list("tag", "user").annotate(
         answered=Count("id"),
         mean=Avg("loss"),

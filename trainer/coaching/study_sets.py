@@ -1,8 +1,10 @@
 """Making and editing study sets. Where their positions come from is in sources.py."""
 
 from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from solver.game.suits import SUIT_MAPS
 from trainer.accounts.locks import lock_player
@@ -11,9 +13,11 @@ from trainer.coaching import selectors
 from trainer.coaching.checks import clean_name, clean_note, just_made, lock, require_coach, require_room
 from trainer.coaching.columns import columns_of, costliest_misses
 from trainer.coaching.limits import MOST_NAME_CHARACTERS, MOST_STUDY_SETS
-from trainer.coaching.models import Assignment, SetEntry, StudySet
+from trainer.coaching.models import Assignment, Entry, SetEntry, StudySet
 from trainer.core.errors import Conflict
 from trainer.drills import spots
+
+Noted = TypeVar("Noted", bound=Entry)
 
 
 @transaction.atomic
@@ -31,11 +35,33 @@ def rename(*, study_set: StudySet, name: str) -> None:
 
 def write_notes(*, study_set: StudySet, notes: Mapping[int, str]) -> None:
     """`notes` are by the entry's id."""
-    entries = study_set.entries.in_bulk(notes)
-    cleaned = {pk: clean_note(notes[pk]) for pk in entries}
-    if changed := [SetEntry(pk=pk, note=note) for pk, note in cleaned.items() if note != entries[pk].note]:
+    rewrite(study_set.entries.filter(pk__in=notes), notes, by="pk", coach=study_set.owner)
+
+
+def rewrite(entries: QuerySet[Noted], notes: Mapping[int, str], *, by: str, coach: User) -> list[Noted]:
+    """Gives each entry the note that its field `by` names, and returns those that changed."""
+    changed = []
+    for entry in entries:
+        if (note := clean_note(notes[getattr(entry, by)])) != entry.note:
+            entry.note = note
+            changed.append(entry)
+    if changed:
+        require_coach(coach)
+        entries.model._default_manager.bulk_update(changed, ["note"])
+    return changed
+
+
+@transaction.atomic
+def mark_examples(*, study_set: StudySet, marks: Mapping[int, bool]) -> None:
+    """`marks` are by the entry's id. Worked examples move to the front."""
+    lock(study_set)
+    entries = list(study_set.entries.all())
+    if changed := [entry for entry in entries if marks.get(entry.pk, entry.is_example) != entry.is_example]:
         require_coach(study_set.owner)
-        SetEntry.objects.bulk_update(changed, ["note"])
+        for entry in changed:
+            entry.is_example = not entry.is_example
+        SetEntry.objects.bulk_update(changed, ["is_example"])
+        _renumber(entries)
 
 
 @transaction.atomic
@@ -79,7 +105,7 @@ def _new(owner: User, name: str, follows: Assignment | None = None) -> StudySet:
 
 
 def _renumber(entries: Sequence[SetEntry]) -> None:
-    for number, entry in enumerate(entries, start=1):
+    for number, entry in enumerate(sorted(entries, key=lambda entry: not entry.is_example), start=1):
         entry.number = number
     SetEntry.objects.bulk_update(entries, ["number"])
 

@@ -1,11 +1,23 @@
 from django.urls import path
 
-from trainer.coaching.views import assignments, classes, results, sent_hands, sources, students, study_sets
+from trainer.coaching.views import (
+    assignments,
+    classes,
+    insight,
+    lessons,
+    results,
+    sent_hands,
+    sources,
+    students,
+    study_sets,
+)
 
 app_name = "coaching"
 urlpatterns = [
     path("classes/", classes.home, name="home"),
     path("classes/<int:pk>/", classes.detail, name="class"),
+    path("classes/<int:pk>/insight/", insight.over_time, name="insight"),
+    path("classes/<int:pk>/follow-ups/", insight.follow_class, name="follow-class"),
     path("classes/<int:pk>/settings/", classes.settings, name="settings"),
     path("classes/<int:pk>/delete/", classes.delete, name="delete-class"),
     path("classes/<int:pk>/replace-link/", classes.replace_link, name="replace-link"),
@@ -19,22 +31,27 @@ urlpatterns = [
     path("enrolments/<int:pk>/leave/", students.leave, name="leave"),
     path("homework/<int:pk>/", students.own_work, name="homework"),
     path("homework/<int:pk>/start/", students.start, name="start"),
+    path("homework/<int:pk>/examples/", lessons.examples, name="examples"),
     path("study-sets/", study_sets.index, name="sets"),
     path("study-sets/from/<str:source>/", sources.choose_set, name="choose-set"),
     path("study-sets/<int:pk>/", study_sets.detail, name="set"),
     path("study-sets/<int:pk>/from/<str:source>/", sources.add, name="add"),
     path("study-sets/<int:pk>/entries/<int:entry>/", study_sets.figures, name="figures"),
     path("study-sets/<int:pk>/assign/", study_sets.choose_class, name="choose-class"),
+    path("study-sets/<int:pk>/preview/", lessons.preview, name="preview"),
     path("study-sets/<int:pk>/delete/", study_sets.delete, name="delete-set"),
     path("assignments/<int:pk>/", results.detail, name="assignment"),
     path("assignments/<int:pk>/grid.csv", results.export, name="export"),
     path("assignments/<int:pk>/wrong-sets/", results.wrong_sets, name="wrong-sets"),
     path("assignments/<int:pk>/positions/<int:number>/", results.position, name="position"),
     path("assignments/<int:pk>/students/<int:student>/", results.work, name="work"),
+    path("assignments/<int:pk>/notes/", lessons.notes, name="notes"),
+    path("assignments/<int:pk>/follow-ups/", insight.follow_assignment, name="follow-assignment"),
     path("assignments/<int:pk>/settings/", assignments.edit, name="edit"),
     path("assignments/<int:pk>/delete/", assignments.delete, name="delete-assignment"),
     path("assignments/<int:pk>/follow-up/", assignments.follow_up, name="follow-up"),
     path("assigned-answers/<int:pk>/", results.answer, name="answer"),
+    path("assigned-answers/<int:pk>/reply/", students.reply, name="reply"),
     path("comments/<int:pk>/delete/", results.delete_comment, name="delete-comment"),
     path("hands/<int:pk>/send/", sent_hands.send, name="send-hand"),
     path("classes/<int:pk>/hands/", sent_hands.inbox, name="sent-hands"),

@@ -216,6 +216,12 @@ class Answer(models.Model):
         indexes = (
             models.Index(fields=["user", "-id", "grade"], name="answer_history"),  # with the grade, to count misses
             models.Index(fields=["tag", "user", "item"], name="answer_by_tag"),
+            # All that the standings of assigned work read.
+            models.Index(
+                fields=["tag", "user", "item", "is_retry", "loss", "provisional", "created_at"],
+                condition=Q(is_retry=False, item__isnull=False),
+                name="answer_standing",
+            ),
             models.Index(fields=["spot"], condition=Q(provisional=True), name="answer_provisional"),
             models.Index(fields=["-id"], condition=AWAITS_DIAGNOSIS, name="answer_undiagnosed"),
         )

@@ -19,6 +19,7 @@ from trainer.drills.models import DrillSession
 from trainer.learn import exploring
 
 HANDS: Final = 10
+EXCEPTION: Final = "By the solver’s estimate, this hand is an exception to it."
 _DEALT: Final = 200  # enough to meet each rule
 
 
@@ -26,6 +27,7 @@ class Ruled(NamedTuple):
     position: Position
     rule: int
     note: str
+    is_exception: bool = False
 
 
 def explored_hands(user: User, of: OpeningClass) -> list[Ruled]:
@@ -35,9 +37,8 @@ def explored_hands(user: User, of: OpeningClass) -> list[Ruled]:
     def ruled(hand: dict[str, Any]) -> Ruled:
         position = parse_request(game | {"hand": hand["hand"], "opponents": hand["opponents"]}).position
         note = f"Rule {hand['rule']}: {reply['rules'][hand['rule'] - 1]['text']}"
-        if hand["loss"] >= LIMITS[Grade.GOOD]:
-            note += " By the solver’s estimate, this hand is an exception to it."
-        return Ruled(position, hand["rule"], note)
+        is_exception = hand["loss"] >= LIMITS[Grade.GOOD]
+        return Ruled(position, hand["rule"], f"{note} {EXCEPTION}" if is_exception else note, is_exception)
 
     return list(map(ruled, reply["hands"]))
 

@@ -155,14 +155,14 @@ def _entries(lines: list[str], rules: Rules, skipped: list[int], any_street: boo
     first = next((at for at, (_, line) in enumerate(written) if _looks_like_a_hand(line)), len(written))
     # A title may read like a header, so the header is the last such line before the first hand.
     header_at = next((at for at in reversed(range(first)) if _read_header(written[at][1])), None)
-    header = None if header_at is None else _read_header(written[header_at][1])
     skipped += [index + 1 for index, _ in written[: first if header_at is None else header_at]]
-    if header and len(header.names) > 1:
-        header = header if any_street else header._replace(board=[], dead=[])
-        yield from _table_entries(lines, written[header_at or 0][0] + 1, header, rules)
-        return
-    for index, line in written[first if header_at is None else header_at + 1 :]:
-        if not _read_header(line):
+    for index, line in written[first if header_at is None else header_at :]:
+        header = _read_header(line)
+        if header and len(header.names) > 1:  # a sheet may follow some typed lines
+            header = header if any_street else header._replace(board=[], dead=[])
+            yield from _table_entries(lines, index + 1, header, rules)
+            return
+        if not header:
             hand, table = _split_line(_without_notes(line, rules), rules)
             yield _Entry(index + 1, hand, table, _split_comment(lines[index])[1])
 

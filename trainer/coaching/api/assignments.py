@@ -7,11 +7,11 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from trainer.coaching import assignments, columns, comments, grid, homework, selectors
+from trainer.coaching import assignments, columns, comments, grid, homework, lessons, selectors
 from trainer.coaching.api import replies, requests
 from trainer.coaching.api.base import CoachingAPIView
 from trainer.coaching.models import Assignment
-from trainer.coaching.standings import standing_of, standings_of, tallies_of
+from trainer.coaching.standings import standings_of, tallies_of
 from trainer.core.parsers import validated
 from trainer.drills.payloads import session_payload
 from trainer.drills.serializers import DrillSerializer
@@ -86,6 +86,18 @@ class Positions(CoachingAPIView):
         return self.reply_page(replies.ColumnSerializer, columns.with_sets(assignment, page))
 
 
+class Notes(CoachingAPIView):
+    @extend_schema(request=requests.NotesSerializer, responses={204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        """Correct notes. Students see the new words at once, also where they have answered."""
+        assignment, asked = (
+            selectors.coached_assignment(self.user, pk),
+            validated(requests.NotesSerializer, request.data),
+        )
+        lessons.correct_notes(assignment=assignment, **{name: requests.by_number(asked[name]) for name in asked})
+        return Response(status=204)
+
+
 class AssignedAnswers(CoachingAPIView):
     @extend_schema(
         parameters=[requests.AssignedAnswerFilterSerializer], responses=replies.AssignedAnswerSerializer(many=True)
@@ -114,9 +126,13 @@ class HomeworkList(CoachingAPIView):
 class OneHomework(CoachingAPIView):
     @extend_schema(responses=replies.HomeworkDetailSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        """Your work on the assignment with this id. Its comments then count as read."""
+        """Your work on the assignment with this id. Its comments and its result then count as seen."""
         mine = selectors.own_homework(self.user, pk)
-        whole = {"homework": standing_of(mine), "answers": selectors.in_full(mine.answers())}
+        whole = {
+            "homework": homework.shown_standing(mine),
+            "examples": selectors.examples_of(mine.assignment),
+            "answers": selectors.in_full(mine.answers()),
+        }
         comments.mark_read(homework=mine)
         return self.reply(replies.HomeworkDetailSerializer, whole)
 
@@ -142,10 +158,12 @@ class Comments(CoachingAPIView):
 
     @extend_schema(request=requests.NewCommentSerializer, responses={201: replies.CommentSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        """Comment on a student's answer to one of your assignments."""
-        given, answer = selectors.coached_answer(self.user, pk)
-        made = comments.write(
-            assignment=given.assignment, answer=answer, **validated(requests.NewCommentSerializer, self.request.data)
+        """Comment on a student's answer to one of your assignments, or reply to the comments on your own."""
+        is_own = self.user.answers.filter(pk=pk).exists()
+        find, write = (selectors.own_answer, comments.reply) if is_own else (selectors.coached_answer, comments.write)
+        given, answer = find(self.user, pk)
+        made = write(
+            assignment=given.assignment, answer=answer, **validated(requests.NewCommentSerializer, request.data)
         )
         return self.reply(replies.CommentSerializer, made, 201)
 

@@ -1,5 +1,6 @@
 """Routes for classes, their links and their students."""
 
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
@@ -10,6 +11,7 @@ from trainer.coaching import classes, selectors
 from trainer.coaching.api import replies, requests
 from trainer.coaching.api.base import CoachingAPIView
 from trainer.core.parsers import validated
+from trainer.rooms.selectors import find_room
 
 
 class ClassAPIView(CoachingAPIView):
@@ -39,12 +41,17 @@ class OneClass(ClassAPIView):
         """A class that you coach."""
         return self.reply_class(pk)
 
-    @extend_schema(request=requests.NameSerializer, responses=replies.ClassSerializer)
+    @extend_schema(request=requests.ClassChangeSerializer, responses=replies.ClassSerializer)
     def put(self, request: Request, pk: int) -> Response:
-        """Rename it."""
-        classes.rename(
-            classroom=selectors.coached_class(self.user, pk), **validated(requests.NameSerializer, self.request.data)
+        """Rename it, and set its room."""
+        classroom, asked = (
+            selectors.coached_class(self.user, pk),
+            validated(requests.ClassChangeSerializer, request.data),
         )
+        with transaction.atomic():
+            classes.rename(classroom=classroom, name=asked["name"])
+            if "room" in asked:
+                classes.set_room(classroom=classroom, room=asked["room"] and find_room(self.user, asked["room"]))
         return self.reply_class(pk)
 
     @extend_schema(responses={204: None})

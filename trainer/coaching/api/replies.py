@@ -19,6 +19,7 @@ class ClassSerializer(s.Serializer):
     id = s.IntegerField()
     name = s.CharField()
     students = s.IntegerField(source="size")
+    room = s.IntegerField(source="room_id", allow_null=True)
     invitation = s.CharField(allow_null=True, help_text="For `invitations/{token}/`; null while it is revoked.")
     link = s.SerializerMethodField(help_text="The page on which a student joins.")
     created_at = s.DateTimeField()
@@ -59,6 +60,7 @@ class EntrySerializer(s.Serializer):
     note = s.CharField(allow_blank=True)
     best_board = s.CharField()
     is_estimate = s.BooleanField(help_text="The position has not been rolled out yet.")
+    is_example = s.BooleanField(default=True, help_text="Shown with its answer, before the quiz.")
 
 
 class EntryFiguresSerializer(EntrySerializer):
@@ -81,6 +83,7 @@ class AddedPositionsSerializer(s.Serializer):
     positions = EntrySerializer(many=True, source="entries")
     repeats = s.IntegerField(help_text="Left out because the set has them, in any suits.")
     skipped_lines = s.ListField(child=s.IntegerField(), help_text="Lines of a list that were taken for titles.")
+    notes_joined = s.IntegerField(help_text="Repeats whose notes were added to those in the set.")
 
 
 class AssignmentTermsSerializer(s.Serializer):
@@ -92,6 +95,7 @@ class AssignmentTermsSerializer(s.Serializer):
     due_on = s.DateField()
     due_at = s.DateTimeField()
     pass_mark = s.FloatField()
+    fault = s.CharField(allow_blank=True, help_text="The one that a follow-up tests.")
 
 
 class TallySerializer(s.Serializer):
@@ -130,7 +134,18 @@ class OwnHomeworkSerializer(HomeworkSerializer):
         return self.context["unread"].get(standing.assignment.pk, 0)
 
 
+class FaultTotalSerializer(s.Serializer):
+    fault = s.CharField()
+    title = s.CharField(source="fault.habit")
+    misses = s.IntegerField()
+    loss = s.FloatField(help_text="Points lost to it in all.")
+    provisional = s.IntegerField()
+    students = s.IntegerField()
+    latest = s.IntegerField(help_text="The id of an answer that shows it.")
+
+
 class StudentReportSerializer(s.Serializer):
+    faults = FaultTotalSerializer(many=True, help_text="In this class's assigned work, costliest first.")
     student = StudentSerializer()
     homework = HomeworkSerializer(many=True)
     progress = ProgressSerializer(allow_null=True, help_text="Null unless the student shares it.")
@@ -140,6 +155,7 @@ class CommentSerializer(s.Serializer):
     id = s.IntegerField()
     answer = s.IntegerField(source="answer_id")
     text = s.CharField()
+    is_reply = s.BooleanField(help_text="The student wrote it.")
     created_at = s.DateTimeField()
 
 
@@ -151,6 +167,7 @@ class AssignedAnswerSerializer(s.Serializer):
     grade = s.ChoiceField(GRADE_CHOICES)
     loss = s.FloatField()
     provisional = s.BooleanField()
+    fault = s.CharField(allow_blank=True)
     position = DrillPositionSerializer(source="request", help_text="In the suits that the student was shown.")
     chosen = s.DictField(source="yours", help_text="A candidate, as in a solve's result.")
     best = s.DictField()
@@ -162,6 +179,7 @@ class AssignedAnswerSerializer(s.Serializer):
 
 class HomeworkDetailSerializer(s.Serializer):
     homework = HomeworkSerializer()
+    examples = EntryFiguresSerializer(many=True)
     answers = AssignedAnswerSerializer(many=True)
 
 
@@ -172,6 +190,8 @@ class ChosenSetSerializer(s.Serializer):
     loss = s.FloatField(help_text="Points lost each time.")
     cost = s.FloatField(help_text="Points lost in all.")
     provisional = s.BooleanField()
+    fault = s.CharField(allow_null=True)
+    side_cards = s.BooleanField(help_text="A miss that put the key cards where a good set does.")
 
 
 class ColumnSerializer(s.Serializer):
@@ -182,6 +202,8 @@ class ColumnSerializer(s.Serializer):
     is_estimate = s.BooleanField(source="entry.is_estimate")
     answered = s.IntegerField()
     misses = s.IntegerField()
+    idea = s.CharField(source="entry.idea.text", allow_null=True, help_text="Where the best set puts the key cards.")
+    side_card_misses = s.IntegerField()
     loss = s.FloatField(allow_null=True)
     sets = ChosenSetSerializer(many=True, help_text="Every set chosen at a first try, the commonest first.")
 

@@ -9,10 +9,12 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from solver.game.rules import parse_rules
+from solver.study.thumb.classes import parse_class
 from trainer.coaching import selectors, sources, study_sets
 from trainer.coaching.api import replies, requests
 from trainer.coaching.api.base import CoachingAPIView
 from trainer.core.parsers import validated
+from trainer.rooms.selectors import find_room
 
 
 class SetAPIView(CoachingAPIView):
@@ -65,7 +67,7 @@ class OneEntry(CoachingAPIView):
 
     @extend_schema(request=requests.EntryChangeSerializer, responses=replies.EntryFiguresSerializer)
     def patch(self, request: Request, pk: int, entry: int) -> Response:
-        """Change its note or its place. Assignments already given do not change."""
+        """Change its note or its place, or make it a worked example. Assignments already given do not change."""
         found, asked = (
             selectors.set_entry(self.user, pk, entry),
             validated(requests.EntryChangeSerializer, self.request.data, partial=True),
@@ -73,6 +75,9 @@ class OneEntry(CoachingAPIView):
         with transaction.atomic():
             if "note" in asked:
                 study_sets.write_notes(study_set=found.study_set, notes={found.pk: asked["note"]})
+            if "is_example" in asked:
+                study_sets.mark_examples(study_set=found.study_set, marks={found.pk: asked["is_example"]})
+                found.refresh_from_db()
             if "number" in asked:
                 study_sets.move(entry=found, number=asked["number"])
         return self.get(request, pk, entry)
@@ -90,7 +95,8 @@ def _adds(shape: type[Serializer]) -> Any:
 
 class SourceAPIView(CoachingAPIView):
     def given(self, pk: int, shape: type[Serializer]) -> dict[str, Any]:
-        return {"study_set": selectors.study_set(self.user, pk), **validated(shape, self.request.data)}
+        given = {"study_set": selectors.study_set(self.user, pk), **validated(shape, self.request.data)}
+        return given | {"room": find_room(self.user, given["room"])} if "room" in given else given
 
     def added(self, added: sources.Added) -> Response:
         return self.reply(replies.AddedPositionsSerializer, added, 201)
@@ -110,6 +116,24 @@ class FromOpening(SourceAPIView):
         return self.added(sources.add_opening(**self.given(pk, requests.FromOpeningSerializer)))
 
 
+class FromClass(SourceAPIView):
+    @_adds(requests.FromClassSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Add openings of a class, with the learnt rules that you approve as their notes."""
+        given = self.given(pk, requests.FromClassSerializer)
+        read = {"of": parse_class(given.pop("opening_class")), "rules": requests.by_number(given["rules"])}
+        return self.added(sources.add_class(**given | read))
+
+
+class FromDeal(SourceAPIView):
+    @_adds(requests.FromDealSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Add positions of any street and table size, reached by the policy's own play in a room."""
+        given = self.given(pk, requests.FromDealSerializer)
+        given.setdefault("room", selectors.teaching_room(self.user))
+        return self.added(sources.add_dealt(**given))
+
+
 class FromSolves(SourceAPIView):
     @_adds(requests.FromSolvesSerializer)
     def post(self, request: Request, pk: int) -> Response:
@@ -127,7 +151,7 @@ class FromTrainer(SourceAPIView):
 class FromList(SourceAPIView):
     @_adds(requests.FromListSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Add a list of openings. Bad lines are listed by number, and then nothing is added."""
+        """Add a list of positions. Bad lines are listed by number, and then nothing is added."""
         given = self.given(pk, requests.FromListSerializer)
         rules = parse_rules(given.pop("format"), given.pop("house", None))
         return self.added(sources.add_list(rules=rules, **given))

@@ -1,18 +1,24 @@
 """`{% load coaching %}`: the grid's rows, and what coaching adds to other apps' pages."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from django import template
+from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from solver.game.errors import counted
 from trainer.accounts.models import User
-from trainer.coaching import comments, homework
+from trainer.coaching import comments, homework, selectors
 from trainer.coaching.grid import Row, Try
+from trainer.coaching.insight import Average
 from trainer.coaching.models import Assignment
 from trainer.coaching.standings import Standing, Status
+from trainer.drills.models import DrillSession
 from trainer.plans.access import access_for
 from trainer.plans.models import Feature
 from trainer.ui.cards import cards_in, draw_board
@@ -31,6 +37,34 @@ def todays_homework(user: User) -> dict[str, Any]:
         return {}
     to_do = homework.to_do(user)
     return {"to_do": to_do[:MOST_ON_TODAY], "more": len(to_do[MOST_ON_TODAY:]), "read": comments.with_unread(user)}
+
+
+@register.simple_tag
+def todays_replies(user: User) -> QuerySet[Any]:
+    replies = comments.unread_replies(user).values("answer", "answer__user__username", "assignment__title")
+    return replies.order_by("answer").distinct()[:MOST_ON_TODAY]
+
+
+@register.simple_tag
+def standing_after(session: DrillSession) -> Standing | None:
+    """The result of the assignment that a drill was for, if any."""
+    mine = (
+        session.user and session.tag and selectors.homework_of(session.user).filter(assignment__tag=session.tag).first()
+    )
+    return homework.shown_standing(mine) if mine else None
+
+
+@register.filter
+def over_weeks(weeks: Sequence[Average]) -> list[tuple[str, float | None]]:
+    """A chart's points, with a gap for each week without work."""
+    losses = {week.of: week.loss for week in weeks}
+    mondays = (weeks[0].of + timedelta(weeks=at) for at in range((weeks[-1].of - weeks[0].of).days // 7 + 1))
+    return [(f"Week of {date_format(monday, 'j M')}", losses.get(monday)) for monday in mondays]
+
+
+@register.filter
+def street_bars(streets: Sequence[Average]) -> list[dict[str, Any]]:
+    return [{"label": each.of, "value": each.loss, "note": counted(each.decisions, "decision")} for each in streets]
 
 
 @register.filter
@@ -54,9 +88,9 @@ def lost(figures: Any) -> str:
 
 
 @register.simple_tag
-def chosen_board(board: str, request: dict[str, Any]) -> SafeString:
+def chosen_board(board: str, request: dict[str, Any], size: str = "sm") -> SafeString:
     """After the opening, the cards that were placed are ringed."""
-    return draw_board(board, request["format"], request["hand"] if cards_in(request["board"]) else "", "sm")
+    return draw_board(board, request["format"], request["hand"] if cards_in(request["board"]) else "", size)
 
 
 @register.simple_tag
@@ -68,7 +102,9 @@ def status_chips(standing: Standing) -> SafeString:
 
 
 @register.simple_tag
-def grid_rows(assignment: Assignment, rows: Sequence[Row], retries: bool) -> SafeString:
+def grid_rows(
+    assignment: Assignment, rows: Sequence[Row], retries: bool, side_cards: set[tuple[int, str]]
+) -> SafeString:
     """Built here, since a template is too slow for thousands of cells."""
     answers = reverse("coaching:answer", args=[0]).removesuffix("0/")
     students = reverse("coaching:work", args=[assignment.pk, 0]).removesuffix("0/")
@@ -81,15 +117,18 @@ def grid_rows(assignment: Assignment, rows: Sequence[Row], retries: bool) -> Saf
             return "<td></td>"
         shown = tries[-1] if retries else tries[0]
         figure = f"{'≈' * shown.provisional}{shown.loss:.2f}"
-        return f'<td><a class="tint-{shown.grade}" href="{answers}{shown.id}/">{figure}</a></td>'
+        mark = "<small>side card</small>" * ((shown.item, shown.board) in side_cards)
+        return f'<td><a class="tint-{shown.grade}" href="{answers}{shown.id}/">{figure}{mark}</a></td>'
 
     lines = (
         format_html(
-            '<tr><th scope="row"><a href="{}{}/" title="{}">{}</a>{}</th><td class="num">{}</td>{}</tr>',
+            '<tr><th scope="row"><a href="{}{}/" title="{}">{}<small>{}</small></a>{}</th>'
+            '<td class="num">{}</td>{}</tr>',
             students,
             row.student.pk,
             row.student.full_name,
             row.student.name,
+            row.student.user.username * (row.student.name != row.student.user.username),
             status_chips(row.standing),
             lost(row.standing),
             SafeString("".join([cell(row.tries.get(number, ())) for number in numbers])),

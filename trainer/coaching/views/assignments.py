@@ -1,28 +1,23 @@
 """Giving, changing and following up an assignment."""
 
-from datetime import timedelta
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from trainer.accounts.request import signed_in
 from trainer.coaching import assignments, selectors, study_sets
-from trainer.coaching.forms import AssignForm, TermsForm
+from trainer.coaching.forms import AssignForm, ChangeTermsForm
 from trainer.coaching.views.pages import show
 from trainer.core.forms import posted, refusals_as_errors
-
-USUAL_TIME = timedelta(days=7)
 
 
 @login_required
 def new(request: HttpRequest, pk: int) -> HttpResponse:
     classroom = selectors.coached_class(signed_in(request), pk)
-    initial = {"study_set": request.GET.get("study_set"), "due_on": timezone.localdate() + USUAL_TIME}
+    initial = {"study_set": request.GET.get("study_set")}
     form = AssignForm(posted(request), initial=initial, classroom=classroom)
     if form.is_valid():
         with refusals_as_errors(form):
@@ -39,7 +34,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         "audience": "class" if assignment.whole_class else "some",
         "students": list(assignment.homework.values_list("student", flat=True)),
     }
-    form = TermsForm(posted(request), initial=initial, classroom=assignment.classroom)
+    form = ChangeTermsForm(posted(request), initial=initial, assignment=assignment)
     if form.is_valid():
         with refusals_as_errors(form):
             assignments.change(assignment=assignment, **form.terms())

@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from trainer.accounts.links import absolute_url
 from trainer.accounts.request import signed_in
-from trainer.coaching import classes, selectors
-from trainer.coaching.forms import NameForm
+from trainer.coaching import classes, follow_ups, selectors
+from trainer.coaching.forms import ClassSettingsForm, NameForm
 from trainer.coaching.models import Classroom
 from trainer.coaching.standings import tallies_of
 from trainer.coaching.views.pages import show
@@ -28,7 +28,7 @@ def home(request: HttpRequest) -> HttpResponse:
     return show(request, "home", form=form, coached=selectors.coached_classes(user), joined=selectors.enrolments(user))
 
 
-def _show_class(request: HttpRequest, classroom: Classroom, tab: str, **context: object) -> HttpResponse:
+def show_class(request: HttpRequest, classroom: Classroom, tab: str, **context: object) -> HttpResponse:
     link = classroom.join_path and absolute_url(classroom.join_path, request)
     return show(request, tab, classroom=classroom, tab=tab, link=link, size=classroom.students.count(), **context)
 
@@ -38,25 +38,26 @@ def _show_class(request: HttpRequest, classroom: Classroom, tab: str, **context:
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     classroom = selectors.coached_class(signed_in(request), pk)
     page = page_of(request, classroom.assignments.all(), ASSIGNMENTS_A_PAGE)
-    return _show_class(request, classroom, "class", page=page, tallies=tallies_of(page))
+    return show_class(request, classroom, "class", page=page, tallies=tallies_of(page))
 
 
 @login_required
 @require_safe
 def roster(request: HttpRequest, pk: int) -> HttpResponse:
     classroom = selectors.coached_class(signed_in(request), pk)
-    return _show_class(request, classroom, "roster", students=selectors.roster(classroom))
+    return show_class(request, classroom, "roster", students=selectors.roster(classroom))
 
 
 @login_required
 def settings(request: HttpRequest, pk: int) -> HttpResponse:
     classroom = selectors.coached_class(signed_in(request), pk)
-    form = NameForm(posted(request), initial={"name": classroom.name})
+    form = ClassSettingsForm(posted(request), classroom=classroom)
     if form.is_valid():
         with refusals_as_errors(form):
-            classes.rename(classroom=classroom, **form.cleaned_data)
+            classes.rename(classroom=classroom, name=form.cleaned_data["name"])
+            classes.set_room(classroom=classroom, room=form.cleaned_data["room"])
             return redirect(classroom)
-    return _show_class(request, classroom, "settings", form=form)
+    return show_class(request, classroom, "settings", form=form)
 
 
 @login_required
@@ -86,7 +87,8 @@ def revoke_link(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_safe
 def student(request: HttpRequest, pk: int, student: int) -> HttpResponse:
-    return show(request, "student", **classes.report_on(selectors.coached_student(signed_in(request), pk, student)))
+    found = selectors.coached_student(signed_in(request), pk, student)
+    return show(request, "student", **classes.report_on(found), outcomes=follow_ups.outcomes_of(found))
 
 
 @login_required
@@ -94,5 +96,5 @@ def student(request: HttpRequest, pk: int, student: int) -> HttpResponse:
 def remove(request: HttpRequest, pk: int, student: int) -> HttpResponse:
     leaving = selectors.coached_student(signed_in(request), pk, student)
     classes.leave(student=leaving)
-    messages.success(request, f"{leaving.name} is out of the class. To keep them out, replace the link.")
+    messages.success(request, f"{leaving.full_name} is out of the class. To keep them out, replace the link.")
     return redirect("coaching:roster", pk)

@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from trainer.accounts.request import signed_in
-from trainer.coaching import columns, comments, grid, homework, selectors
+from trainer.coaching import columns, comments, follow_ups, grid, homework, selectors
 from trainer.coaching.forms import CommentForm
 from trainer.coaching.standings import Standing, Status, standing_of, standings_of, tally
 from trainer.coaching.views.pages import show
@@ -35,7 +35,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     groups = {key: list(filter(fits, standings)) for key, (_, fits) in FILTERS.items()}
     shown = request.GET.get("show", "") if request.GET.get("show") in FILTERS else ""
     page = page_of(request, groups[shown], CELLS_A_PAGE // assignment.size)
-    heads = columns.columns_of(assignment, selectors.bare_entries(assignment))
+    heads, rows = columns.columns_of(assignment, selectors.bare_entries(assignment)), grid.rows_of(assignment, page)
     return show(
         request,
         "grid",
@@ -45,7 +45,9 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         columns=heads,
         has_misses=any(column.misses for column in heads),
         page=page,
-        rows=grid.rows_of(assignment, page),
+        rows=rows,
+        side_cards=grid.side_card_misses(assignment, rows),
+        outcomes=follow_ups.outcomes(each.homework for each in page) if assignment.fault else [],
         shown=shown,
         filters=[(key, label, len(groups[key])) for key, (label, _) in FILTERS.items()],
         retries=request.GET.get("tries") == "retries",
@@ -93,6 +95,7 @@ def answer(request: HttpRequest, pk: int) -> HttpResponse:
         with refusals_as_errors(form):
             comments.write(assignment=given.assignment, answer=found, **form.cleaned_data)
             return redirect(f"{request.path}#comments")
+    comments.mark_replies_read(answer=found)
     tries = given.answers().filter(item=found.item).order_by("id").values("id", "loss")
     return show(
         request, "answer", assignment=given.assignment, student=given.student, answer=found, tries=tries, form=form

@@ -12,18 +12,20 @@ from django.urls import reverse
 from solver.game.errors import counted
 from trainer.accounts.models import User
 from trainer.accounts.request import signed_in
-from trainer.coaching import forms, selectors, sources, study_sets
+from trainer.coaching import forms, selectors, source_forms, sources, study_sets
 from trainer.coaching.views.pages import show
 from trainer.core.forms import posted, refusals_as_errors
 from trainer.core.paging import page_of
 from trainer.libraries.patterns import describe
 
-SOURCES: dict[str, tuple[str, type[forms.SourceForm]]] = {
-    "library": ("Library", forms.LibraryForm),
-    "opening": ("One hand", forms.OpeningForm),
-    "list": ("A list", forms.ListForm),
-    "solves": ("Solves", forms.SolvesForm),
-    "trainer": ("My hands", forms.TrainerForm),
+SOURCES: dict[str, tuple[str, type[source_forms.SourceForm]]] = {
+    "library": ("Library", source_forms.LibraryForm),
+    "class": ("A class of hands", source_forms.HandClassForm),
+    "deal": ("Any street", source_forms.DealForm),
+    "opening": ("One hand", source_forms.OpeningForm),
+    "list": ("A list", source_forms.ListForm),
+    "solves": ("Solves", source_forms.SolvesForm),
+    "trainer": ("My hands", source_forms.TrainerForm),
 }
 SOLVES_A_PAGE = 20
 HANDS_A_PAGE = 5
@@ -37,9 +39,9 @@ def add(request: HttpRequest, pk: int, source: str) -> HttpResponse:
     form = _form_of(source)(posted(request), request.FILES or None, initial=request.GET.dict(), coach=coach)
     if form.is_valid():
         with refusals_as_errors(form):
-            added = form.add_to(study_set)
-            messages.add_message(request, messages.SUCCESS if added.entries else messages.INFO, _in_words(added))
-            return redirect(study_set)
+            if added := form.add_to(study_set):
+                messages.add_message(request, messages.SUCCESS if added.entries else messages.INFO, _in_words(added))
+                return redirect(study_set)
     tabs = [(key, label) for key, (label, _) in SOURCES.items()]
     context = {"study_set": study_set, "source": source, "tabs": tabs} | _choices(request, coach, source)
     return show(request, f"add_{source}", form=form, **context)
@@ -58,7 +60,7 @@ def choose_set(request: HttpRequest, source: str) -> HttpResponse:
     return show(request, "choose_set", form=form)
 
 
-def _form_of(source: str) -> type[forms.SourceForm]:
+def _form_of(source: str) -> type[source_forms.SourceForm]:
     if source not in SOURCES:
         raise Http404
     return SOURCES[source][1]
@@ -82,6 +84,8 @@ def _in_words(added: sources.Added) -> str:
     words = [f"Added {counted(len(added.entries), 'position')}." if added.entries else "Nothing was added."]
     if added.repeats:
         words.append(f"Left out {counted(added.repeats, 'repeat')}: a set holds a position once, in any suits.")
+    if added.notes_joined:
+        words.append(f"Added {counted(added.notes_joined, 'note')} to what the set already had.")
     if added.skipped_lines:
         words.append(f"Left out {counted(len(added.skipped_lines), 'line')} at the top, with no hand to read.")
     return " ".join(words)

@@ -9,8 +9,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from trainer.accounts.request import signed_in
 from trainer.coaching import classes, comments, homework, selectors
-from trainer.coaching.forms import EnrolmentForm
-from trainer.coaching.standings import standing_of, standings_of
+from trainer.coaching.forms import EnrolmentForm, ReplyForm
+from trainer.coaching.standings import standings_of
 from trainer.coaching.views.pages import show
 from trainer.core.errors import Conflict
 from trainer.core.forms import posted, refusals_as_errors
@@ -31,7 +31,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
                 classes.join(user=request.user, classroom=classroom, **form.cleaned_data)
                 messages.success(request, "You are in. Assignments appear here and on your Today page.")
                 return redirect("coaching:enrolment", classroom.pk)
-    return show(request, "join", classroom=classroom, form=form, **_CONSENT)
+    return show(request, "join", classroom=classroom, form=form, come_back_to=request.path, **_CONSENT)
 
 
 @login_required
@@ -65,9 +65,10 @@ def own_work(request: HttpRequest, pk: int) -> HttpResponse:
     attempts = homework.attempts_of(mine)
     comments.mark_read(homework=mine)
     context = {
-        "standing": standing_of(mine),
+        "standing": homework.shown_standing(mine),
+        "examples": mine.assignment.examples.count(),
         "misses": sum(each.first.is_miss for each in attempts),
-        "first_unread": next((comment for each in attempts for comment in each.comments if not comment.is_read), None),
+        "first_unread": next((comment for each in attempts for comment in each.comments if comment.is_news), None),
     }
     return show(request, "homework", assignment=mine.assignment, attempts=attempts, **context)
 
@@ -76,8 +77,21 @@ def own_work(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def start(request: HttpRequest, pk: int) -> HttpResponse:
     mine = selectors.own_homework(signed_in(request), pk)
+    if "quiz" not in request.POST and mine.assignment.examples.exists() and not mine.answers().exists():
+        return redirect("coaching:examples", pk)
     try:
         return redirect(homework.start(homework=mine, retry="retry" in request.POST))
     except Conflict as nothing_left:  # the button was on a page left open
         messages.info(request, nothing_left.message)
         return redirect("coaching:homework", pk)
+
+
+@login_required
+def reply(request: HttpRequest, pk: int) -> HttpResponse:
+    mine, answer = selectors.own_answer(signed_in(request), pk)
+    form = ReplyForm(posted(request))
+    if form.is_valid():
+        with refusals_as_errors(form):
+            made = comments.reply(assignment=mine.assignment, answer=answer, **form.cleaned_data)
+            return redirect(f"{mine.assignment.student_url}#comment-{made.pk}")
+    return show(request, "reply", assignment=mine.assignment, answer=answer, form=form)

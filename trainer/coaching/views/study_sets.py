@@ -36,19 +36,22 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         with refusals_as_errors(form), transaction.atomic():
             study_sets.rename(study_set=study_set, name=form.cleaned_data["name"])
             study_sets.write_notes(study_set=study_set, notes=form.notes())
-            return _after_saving(request, study_set, form)
+            study_sets.mark_examples(study_set=study_set, marks=form.examples())
+            return _after_saving(request, study_set)
     unsolved = sum(entry.is_estimate and entry.spot.analysis.refinements.exists() for entry in form.entries)
     return show(request, "set", study_set=study_set, form=form, unsolved=unsolved)
 
 
-def _after_saving(request: HttpRequest, study_set: StudySet, form: SetForm) -> HttpResponse:
+def _after_saving(request: HttpRequest, study_set: StudySet) -> HttpResponse:
     """Does what the pressed button says besides."""
     action, _, target = request.POST.get("action", "").partition(":")
     if action == "add":
         return redirect("coaching:add", study_set.pk, "library")
+    if action == "preview":
+        return redirect("coaching:preview", study_set.pk)
     if action == "assign":
         return redirect("coaching:choose-class", study_set.pk)
-    entry = next((entry for entry in form.entries if str(entry.pk) == target), None)
+    entry = next((entry for entry in study_set.entries.all() if str(entry.pk) == target), None)
     if entry and action in _STEPS:
         number = entry.number + _STEPS[action]
         study_sets.move(entry=entry, number=number)

@@ -1,0 +1,33 @@
+import pytest
+
+import solver
+from solver.study.ideas import idea_of
+
+
+def idea_at(hand, **table):
+    result = solver.estimate(solver.parse_request({"hand": hand, **table}).position)
+    return result, idea_of(result)
+
+
+def test_a_misplaced_side_card_keeps_the_idea_and_a_split_pair_does_not():
+    result, idea = idea_at("Ks Kh Qd 8c 3s")
+    kings = idea.key_cards
+    misses = [each.board for each in result.candidates if each.loss >= 0.25]
+    as_the_best = [
+        board for board in misses if [row & kings for row in board] == [row & kings for row in result.best.board]
+    ]
+    split = [board for board in misses if kings not in [row & kings for row in board]]
+    assert idea.text.startswith("K♠ K♥ ") and as_the_best and split
+    assert all(map(idea.is_kept_by, as_the_best)) and not any(map(idea.is_kept_by, split))
+
+
+def test_the_idea_of_an_unpaired_opening_is_its_draw():
+    assert idea_at("Jd 9d 7d 4d 2s")[1].text == "J♦ 9♦ 7♦ 4♦ on the bottom"
+
+
+@pytest.mark.parametrize(
+    ("hand", "table"),
+    [("Qs 8d 2c", {"board": "Kh / 7d 7h / Jc Tc", "opponents": ["As / 5h 4h / 9s 9d"]}), ("9s 8s 7s 6s 5s", {})],
+)
+def test_there_is_none_where_no_card_is_a_side_card(hand, table):
+    assert idea_at(hand, **table)[1] is None
