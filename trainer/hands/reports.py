@@ -48,11 +48,12 @@ class HandReport:
 
     @cached_property
     def steps(self) -> list[Step]:
-        keys = [each.key for each in self.decisions if each.key and self.for_owner]
-        saved = set(Review.objects.filter(user=self.hand.owner_id, key__in=keys).values_list("key", flat=True))
-        paired = zip(self.decisions, self.review.streets, strict=True)
+        keys = [each.choice.seen.key() for each in self.decisions]
+        reviews = Review.objects.filter(user=self.hand.owner_id, key__in=keys if self.for_owner else [])
+        saved = set(reviews.values_list("key", flat=True))
         return [
-            Step(each, street.luck, street.skill, each.key in saved, self._analysis(each)) for each, street in paired
+            Step(each, street.luck, street.skill, key in saved, self._analysis(each))
+            for each, street, key in zip(self.decisions, self.review.streets, keys, strict=True)
         ]
 
     def _analysis(self, decision: Decision) -> Analysis | None:
@@ -84,7 +85,7 @@ class HandReport:
 
     @property
     def has_saved_misses(self) -> bool:
-        return any(step.saved for step in self.steps)
+        return any(step.saved and step.decision.is_miss for step in self.steps)
 
     @cached_property
     def _clockwise(self) -> list[int]:
