@@ -192,7 +192,7 @@ class Street:
             "loss": verdict.loss,
             "grade": str(verdict.grade),
             "method": verdict.yours.method,
-            "luck": self.luck,
+            "luck": rounded(self.luck),
             "lost": lost_by_part(verdict),
             **{name: why[name] for name in ("fault", "cards", "text")},
         }
@@ -209,15 +209,15 @@ class HandReview:
 
     @property
     def luck(self) -> float:
-        return rounded(sum(street.luck for street in self.streets) + self.showdown_luck)
+        return sum(street.luck for street in self.streets) + self.showdown_luck
 
     @property
     def cost(self) -> float:
-        return rounded(sum(street.verdict.loss for street in self.streets))
+        return sum(street.verdict.loss for street in self.streets)
 
     @property
     def skill(self) -> float:
-        return rounded(-self.cost)
+        return -self.cost
 
     @property
     def fantasy_earned(self) -> float:
@@ -233,8 +233,8 @@ class HandReview:
         return any(street.verdict.is_provisional for street in self.streets)
 
     def to_json(self) -> dict[str, Any]:
-        figures = {name: getattr(self, name) for name in ("points", "head_start", "luck", "skill", "result")}
-        return figures | {"decisions": [street.to_json() for street in self.streets]}
+        figures = {name: rounded(getattr(self, name)) for name in ("head_start", "luck", "skill", "result")}
+        return {"points": self.points, **figures, "decisions": [street.to_json() for street in self.streets]}
 
 
 def review_hand(record: HandRecord, seat: int, effort: str = "instant", threads: int = 1) -> HandReview:
@@ -247,16 +247,16 @@ def review_from(record: HandRecord, seat: int, graded: Sequence[tuple[Choice, Ve
     worth = head_start = verdict.best.ev if first.seen.board.cards else _head_start(record, seat)
     streets = []
     for choice, verdict in graded:
-        streets.append(Street(choice, verdict, rounded(verdict.best.ev - worth)))
+        streets.append(Street(choice, verdict, verdict.best.ev - worth))
         worth = verdict.best.ev - verdict.loss
     finish = record.showdown()[seat]
     points, result = points_of(finish), finish["total"]
     paid = record.points()[seat] if record.stack or record.stacks else points
-    return HandReview(tuple(streets), points, paid, head_start, rounded(result - worth), result)
+    return HandReview(tuple(streets), points, paid, head_start, result - worth, result)
 
 
 def _head_start(record: HandRecord, seat: int) -> float:
     values = [record.rules.fantasy_value(record.fantasy[each]) for each in record.order]
     stacks = record.stacks and [record.stacks[each] for each in record.order]
     totals = settle([[own - other for other in values] for own in values], record.stack, stacks)
-    return rounded(totals[record.order.index(seat)])
+    return totals[record.order.index(seat)]

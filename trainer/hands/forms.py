@@ -61,6 +61,7 @@ def _table(rules: Rules, players: int | None = None) -> dict[str, Any]:
     game = rules.format
     return {
         "format": game.key,
+        "house": rules.house(),
         "jokers": game.jokers,
         "players": players,
         "mostPlayers": game.max_players,

@@ -18,7 +18,7 @@ const table = () => start.tables[room.value];
 const setup = { players: saved.players ?? table().players ?? 2, seat: saved.seat ?? 0, fantasy: saved.fantasy ?? [], forgot: saved.forgot };
 
 const unknown = element("button", { type: "button", class: "small" }, "Unknown");
-const felt = new Felt(part("felt"), { guide, onChange: changed, removable: false });
+const felt = new Felt(part("felt"), { guide, game: () => ({ format: table().format, house: table().house }), onChange: changed, removable: false });
 felt.tools.querySelector("[data-undo]").before(unknown);
 
 function guide({ moves }) {
