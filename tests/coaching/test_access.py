@@ -5,10 +5,13 @@ import re
 import pytest
 from django.db import transaction
 from django.urls import reverse
+from rest_framework.test import APIClient
 
 from tests.coaching.helpers import HANDS, assign, csv_rows, in_days, make_set, play_losing
+from tests.hands.helpers import enter
+from tests.solver.histories import BLUNDER
 from tests.tables.helpers import play_out, sit_down
-from trainer.coaching import api_urls, classes, comments, urls
+from trainer.coaching import api_urls, classes, comments, sent_hands, urls
 from trainer.coaching.views.sources import SOURCES
 from trainer.solves.worker import work_until_idle
 
@@ -27,8 +30,10 @@ def allowed(route, method):
         return set(PEOPLE) - {"visitor"}
     if route.startswith(("enrolments/", "homework/")):  # each reaches their own, by the class's or assignment's id
         return {"student", "classmate"}
-    if route.endswith("/reply/"):
+    if route.endswith(("/reply/", "/send/")):
         return {"student"}
+    if route.startswith("sent-hands/"):
+        return {"coach"} if route.endswith("/comments/") else {"coach", "student"}
     return {"coach", "student"} if route.endswith("/comments/") else {"coach"}
 
 
@@ -39,7 +44,14 @@ def fill(route, names):
 def names_for(assignment, user, text="Look again."):
     answer, _ = play_losing(user, assignment, 1, 0)
     classroom, study_set = assignment.classroom, assignment.study_set
+    client = APIClient()
+    client.force_authenticate(user)
+    hand = user.hands.get(pk=enter(client, BLUNDER)["id"])
+    sent, _ = sent_hands.send(student=user.enrolments.get(classroom=classroom), hand=hand, question=text)
     return {
+        "hands": hand.pk,
+        "sent-hands": sent.pk,
+        "hand-comments": sent_hands.comment(sent=sent, street=0, text=text).pk,
         **dict.fromkeys(["classes", "enrolments"], classroom.pk),
         **dict.fromkeys(["assignments", "homework"], assignment.pk),
         **dict.fromkeys(["invitations", "join"], classroom.invitation),
@@ -67,7 +79,7 @@ def people(coach, ann, bob, outsider):
 
 
 @pytest.fixture
-def bodies(api, coach, study_set):
+def bodies(api, coach, classroom, study_set):
     """A sound body for each route that takes one, by the route's last word."""
     solve = api(coach).post("/api/v1/solves/", {"hand": "2c 3c 4c 5c 9d", "rollouts": 20}).json()["id"]
     work_until_idle()
@@ -85,6 +97,7 @@ def bodies(api, coach, study_set):
         ("post", "from-solves"): {"solves": [solve]},
         ("post", "from-trainer"): {"table": table, "hand": 1, "streets": [4]},
         ("post", "comments"): {"text": "Hello"},
+        ("post", "send"): {"classroom": classroom.pk},
     }
 
 
@@ -94,6 +107,7 @@ def test_api_routes(api, people, assignment, ann, bodies):
         word = PARAMETER.sub(r"\1", route).strip("/").rpartition("/")[2]
         for method in (name for name in ("get", "post", "put", "patch", "delete") if hasattr(view.cls, name)):
             path, body = f"/api/v1/{fill(route, names)}", bodies.get((method, word), {})
+            body = body | {"street": 0} if route.startswith("sent-hands/") else body
             for who, client in clients.items():
                 status = tried(getattr(client, method), path, body).status_code
                 if who in allowed(route, method):

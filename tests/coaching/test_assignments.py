@@ -42,6 +42,8 @@ def test_a_free_student_does_an_assignment_and_sees_each_note_only_after_answeri
         assert (graded["grade"], graded["note"]) == ("best", note)
 
     assert standing(api, ann) | {"status": "passed", "answered": 3, "loss": 0, "late": False} == standing(api, ann)
+    assert "See the result" in pages(ann).get("/").text
+    call(client, "get", f"{base}/")
     assert "Pairs and draws" not in pages(ann).get("/").text
     assert refusal(client, "post", f"{base}/start/", status=409)["code"] == "nothing_to_do"
     assert access_for(ann).solves_used == access_for(coach).solves_used == 0
