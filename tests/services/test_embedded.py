@@ -5,6 +5,7 @@ import stat
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
+from urllib.parse import urlencode
 
 import pytest
 
@@ -132,7 +133,13 @@ def test_a_start_that_must_compile_serves_drills_at_once(app, player, tmp_path):
     cold = app.launch(*SETWISE, "start", "--port", str(app.port))
     try:
         cold.wait_for(app.health, "the first reply")
-        assert player.drill_once()["grade"]
+        drill = player.ok("drills/", {"library": "pineapple"})
+        hand, [opponent] = drill["question"]["hand"], drill["question"]["opponents"]
+        opening = player.ok(
+            f"libraries/pineapple/openings/{hand.replace(' ', '')}/?{urlencode({'opponent': opponent})}"
+        )
+        worst = [each for each in opening["result"]["candidates"] if each["method"] != "estimate"][-1]
+        assert player.ok(f"drills/{drill['id']}/answers/", {"board": worst["board"]})["grade"]
         instant = player.call("solves/", {"hand": "Ks Qd 8h 4c 2d", "effort": "instant"})
         assert (instant.status, instant.body["error"]["code"]) == (503, "warming_up")
         family = cold.family()

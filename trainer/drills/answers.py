@@ -18,7 +18,7 @@ from trainer.accounts.locks import lock_player
 from trainer.accounts.models import User
 from trainer.core.errors import Conflict
 from trainer.drills import days, habits, questions, reviews, sessions, spots
-from trainer.drills.models import Answer, DrillSession, PracticeDay, Question, Review
+from trainer.drills.models import Answer, DrillSession, PracticeDay, Question, Review, diagnosis_of
 from trainer.drills.questions import Place
 from trainer.solves import refining
 from trainer.solves.models import Refinement
@@ -76,7 +76,8 @@ def submit(
         # Judging can call the solver, so it comes before the transaction and holds no lock.
         verdict = _verdict(question, question.position.parse_placement(board))
         given = {"seconds": seconds, "client_id": client_id, "created_at": _time_of(question, answered_at)}
-        graded = _accept(question, verdict, upcoming[1:], given | {"diagnosis": diagnose(question.position, verdict)})
+        diagnosis = diagnosis_of(question.position, verdict)
+        graded = _accept(question, verdict, upcoming[1:], given | {"diagnosis": diagnosis})
     except (InputError, Conflict, IntegrityError):
         if earlier := client_id and Answer.objects.filter(user=user, client_id=client_id).first():
             return Graded(earlier)

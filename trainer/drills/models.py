@@ -15,6 +15,7 @@ from solver.game.suits import SUIT_MAPS, SuitMap
 from solver.study.grading import MISSES, Verdict
 from solver.study.why import Diagnosis, diagnose
 from trainer.analysis.models import GRADE_CHOICES, Analysis
+from trainer.core.errors import Unavailable
 from trainer.libraries.models import Library, Opening
 
 DEFAULT_DAILY_HANDS = 20
@@ -166,6 +167,14 @@ class Stage(models.TextChoices):
     TAIWANESE = "taiwanese"
 
 
+def diagnosis_of(position: Position, verdict: Verdict) -> Diagnosis:
+    """A miss's reason needs the solver. While that warms up the grade stands alone, and a chore adds the reason."""
+    try:
+        return diagnose(position, verdict)
+    except Unavailable:
+        return Diagnosis(fault=None, text="The reason will be in your history once the solver has warmed up.")
+
+
 class Answer(models.Model):
     """A graded set, with the figures it was graded on. Its set and time never change, and its grade at most once."""
 
@@ -243,7 +252,7 @@ class Answer(models.Model):
     @property
     def diagnosis(self) -> Diagnosis:
         """As the player was told it, if it is kept."""
-        return Diagnosis.from_json(self.diagnosed) if self.diagnosed else diagnose(self.position, self.verdict)
+        return Diagnosis.from_json(self.diagnosed) if self.diagnosed else diagnosis_of(self.position, self.verdict)
 
     @diagnosis.setter
     def diagnosis(self, diagnosis: Diagnosis) -> None:

@@ -1,6 +1,7 @@
 """Any opening at all, in the suits typed: from a library, from the player's own solves, or as estimates."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,7 +17,7 @@ from trainer.accounts.models import User
 from trainer.analysis import store
 from trainer.analysis.models import Analysis
 from trainer.core import ratelimit
-from trainer.core.errors import Conflict
+from trainer.core.errors import Conflict, Unavailable
 from trainer.libraries.files import STAKES_KEYS, require_library_opening
 from trainer.libraries.models import Library, Opening
 from trainer.libraries.selectors import Viewer, find_opening, usable_libraries
@@ -76,7 +77,10 @@ def parse_opening(library: Library, hand: str, opponents: Sequence[str] = (), st
 def look_up(*, request: Any, library: Library, position: Position) -> Shown:
     """`request` is the web request, whose sender the estimates are counted against."""
     if opening := find_opening([library], position):
-        return Shown(library, position, with_parts(refining.figures(opening.analysis)).shown_as(position), opening)
+        figures = refining.figures(opening.analysis)
+        with suppress(Unavailable):  # While the solver warms up, old estimates go without their parts.
+            figures = with_parts(figures)
+        return Shown(library, position, figures.shown_as(position), opening)
     solve = _own_solve(request.user, position) if request.user.is_authenticated else None
     if solve and solve.analysis:
         return Shown(library, position, with_parts(solve.analysis.shown_as(position)), solve=solve)

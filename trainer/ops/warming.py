@@ -13,7 +13,7 @@ from trainer.core.errors import Unavailable
 
 WARMING_UP = (
     "The solver is warming up, which takes a minute or two on a first start. "
-    "Libraries and drills of their openings work now."
+    "Libraries work now, and so do their drills for any set that was rolled out."
 )
 # In a process of its own, as compiling would hold this one's interpreter. It ends if this one is killed.
 _COMPILE = """
