@@ -272,9 +272,9 @@ _LESSONS = (
         (
             Hand(
                 prompt="With queens on top, your middle would have to beat them on the last draw. Count its outs.",
-                hint="Pair the seven. Then any king, seven or four saves the middle, and all eight are live.",
-                moral="Eight live outs get there often enough. "
-                "It fouls more than half the time, and is still the best play.",
+                hint="Pair the seven. Then a four saves you, and so does a king or seven if the bottom fills up too.",
+                moral="With those outs live it gets there two times in five. "
+                "It fouls more often than not, and is still the best play.",
                 hand="Qh 7c 2s",
                 board=_QUEEN_ON_TOP,
                 opponent=_OUTS_LIVE,
@@ -314,8 +314,8 @@ _LESSONS = (
             Question(
                 prompt="An EV has three parts. In which does A gain the most over B?",
                 hint="Look down the Gap column for the largest gain.",
-                moral="A keeps the top free to pair the king. "
-                "The parts show why a set is better, not only by how much.",
+                moral="A has the king on top, safe over the aces, so one more king earns Fantasyland. "
+                "The parts show why a set is better.",
                 hand="As Ah Kd 8d 8c",
                 sets=("Kd / As Ah / 8d 8c", "/ Kd / As Ah 8d 8c"),
                 options=("Rows", "Royalties", "Fantasyland"),

@@ -71,6 +71,8 @@ def test_the_cost_is_the_mean_loss_of_hands_that_taught_nothing():
         assert found.rule_for(hand.position) == hand.rule
         assert found.follows(hand.position, hand.board)
         assert found.follows(hand.position, hand.best) == (hand.board == hand.best)
+        assert found.follows(hand.position, hand.rival) == (hand.board == hand.rival)
+        assert hand.rival == hand.best or not hand.loss
 
 
 def test_a_seed_repeats_its_deals_and_another_does_not():
