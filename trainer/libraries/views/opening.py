@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from solver import InputError
 from solver.study.themes import THEMES, themes_of
 from trainer.accounts.request import signed_in
+from trainer.core.errors import Unavailable
 from trainer.libraries import lookup, selectors
 from trainer.libraries.files import table_of
 from trainer.libraries.forms import CompareForm, FindForm
@@ -39,7 +40,10 @@ def _context(request: HttpRequest, shown: lookup.Shown) -> dict[str, Any]:
 
 def _further(request: HttpRequest, shown: lookup.Shown, *sets: str) -> dict[str, Any]:
     further = lookup.next_request(shown, sets) if request.user.is_authenticated else None
-    return {"further": further, "price": further and price(user=signed_in(request), request=further)}
+    try:
+        return {"further": further, "price": further and price(user=signed_in(request), request=further)}
+    except Unavailable:  # The solver is warming up, and the opening can be read without this offer.
+        return {"further": None, "price": None}
 
 
 @require_safe
