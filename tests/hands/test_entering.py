@@ -1,5 +1,6 @@
 import pytest
 
+from solver.game.cards import format_cards
 from solver.game.formats import FORMATS
 from solver.game.histories import PlayedHand, write_hand
 from tests.hands.helpers import enter
@@ -123,6 +124,12 @@ def test_mistakes_go_to_reviews_unless_the_discard_is_unknown(player, trial_user
     player.patch(route, {"text": BLUNDER})
     assert player.post(f"{route}reviews/").json()["decisions"][2]["saved"]
     assert Review.objects.get(key=Decision.objects.get(street=2).key).origin == "hand"
+
+
+def test_a_stand_in_for_an_unknown_discard_is_never_shown(player, browser):
+    page, hand = browser.get(f"/hands/{enter(player, NO_DISCARDS)['id']}/").text, Hand.objects.get()
+    assert page.count("Open on the board") == 1
+    assert not [each for each in hand.choices[1:] if f'data-card="{format_cards(each.stand_ins)}"' in page]
 
 
 def test_deleting_a_hand_stops_its_rollout_and_takes_its_empty_day(player, trial_user):

@@ -15,6 +15,8 @@ from trainer.solves.models import Solve
 from trainer.solves.worker import work_until_idle
 
 BLUNDERS = {"night.txt": "\n".join(BLUNDER.replace("3h4", f"{card}4") for card in ("3h", "3s", "2c"))}
+# Trips on top, a flush and a full house: the best that its fifteen cards can do.
+SOUND = IN_FANTASY.rpartition(": ")[0] + ": 5h 5d 5c / Qs Ts 9s 7s 4s / 3d 3c 2s 2d 2c / Qh 6h"
 
 
 @pytest.fixture(autouse=True)
@@ -172,7 +174,7 @@ def test_the_room_can_be_corrected_and_a_hand_that_does_not_fit_keeps_its_own(pl
 
 def test_only_suspected_hands_are_offered_and_a_second_tap_buys_no_more(player, browser, trial_user):
     ledger.spend(user=trial_user, reference="most", description="Most", amount=24)
-    route, report = imported(player, BLUNDERS | {"sound.hh": recorded(1)})
+    route, report = imported(player, BLUNDERS | {"sound.txt": SOUND})
     page = f"/hands/sessions/{report['id']}/"
     assert (
         "Roll out 1 hand · 1 solve" in browser.get(page).text and "3 hands have a suspected" in browser.get(page).text
