@@ -60,7 +60,7 @@ def _judge(seed: int) -> tuple[float, float, bool, float, float]:
     standard = solver.solve(opening)["candidates"]
     seconds, deep = time.thread_time() - started, _deep_race(opening)
     losses = {candidate["board"]: candidate["loss"] for candidate in deep}
-    instant = solver.solve(opening | {"effort": "instant", "top": 1})["candidates"][0]
+    instant = solver.solve(opening | {"effort": "instant", "top": 1, "look_ahead": False})["candidates"][0]
     screened_out = any(one["board"] == deep[0]["board"] and not one["rollouts"] for one in standard)
     return losses[standard[0]["board"]], losses[instant["board"]], screened_out, standard[0]["ci95"], seconds
 
@@ -69,7 +69,7 @@ def choices() -> None:
     with ThreadPoolExecutor(solver.usable_cores()) as pool:
         standard, instant, screened_out, widths, seconds = np.array(list(pool.map(_judge, range(OPENINGS)))).T
     print(f"Over {OPENINGS} random openings, against a deep race on other cards:")
-    print(f"standard loses {standard.mean():.4f} (at most {standard.max():.2f}); instant loses {instant.mean():.4f}")
+    print(f"standard loses {standard.mean():.4f} (at most {standard.max():.2f}); bare loses {instant.mean():.4f}")
     print(f"the screen dropped the best {screened_out.sum():.0f} times")
     print(f"standard takes {seconds.mean():.2f} s (at most {seconds.max():.2f})")
     print(f"its best has ci95 {widths.mean():.3f} (at most {widths.max():.3f})")
