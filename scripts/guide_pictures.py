@@ -32,18 +32,19 @@ WARM_UP_RANKS = (0, 0, 1, 0, 2, 0)  # the sets given before the pictured hand
 def practise(user: Any) -> None:
     from django.utils import timezone
 
-    from tests.drills.helpers import answer_current
-    from trainer.drills import questions, sessions, spots
+    from tests.drills.helpers import answer_current, daily_openings
+    from trainer.drills import daily, questions, spots
 
     now = timezone.now()
     for back in sorted(set(range(1, DAYS + 1)) - REST_DAYS, reverse=True):
         with mock.patch.object(timezone, "now", return_value=now - timedelta(days=back)):
-            session = sessions.start_today(user=user)
+            session = daily_openings(user)  # solved already, so no worker is needed
             while question := questions.current(session):
                 slips = random.random() < 0.2 + 0.5 * back / DAYS
                 answer_current(
                     session, random.randrange(len(spots.figures(question.spot).measured)) if slips else "best"
                 )
+    daily.set_routine(user=user, hands=daily.routine_of(user).hands, library=None)
 
 
 def telling_miss(user: Any) -> tuple[Any, int]:

@@ -94,8 +94,13 @@ function update(latest) {
 
 function drawWhy() {
   const chip = (text, tone) => element("span", { class: `chip ${tone}` }, text);
+  const [game, ...house] = question.rules;
+  const rules = house.map((rule) => chip(rule, "warn"));
+  // A room's several rules would push the board off a phone's screen.
+  const folded = element("details", {}, element("summary", { class: "chip warn" }, `${rules.length} house rules`), ...rules);
   part("why").replaceChildren(
-    ...question.rules.map((rule, index) => chip(rule, index ? "warn" : "plain")),
+    chip(game, "plain"),
+    ...(rules.length > 1 ? [folded] : rules),
     ...(question.reason in REASONS ? [chip(REASONS[question.reason], "accent")] : []),
     ...(question.why ? [element("span", {}, question.why)] : []),
   );
