@@ -29,6 +29,7 @@ from trainer.libraries.models import Opening
 
 MOST_IN_STOCK = 500  # of each scene
 DEALS_A_POSITION = 12  # before giving up on a narrow filter
+DEALS_FOR_A_GAP = 36  # as only some deals are as close, or as clear, as was asked
 DEALS_FOR_A_CLEAR_ONE = 3
 OVERSAMPLE = 4
 
@@ -127,7 +128,8 @@ class _Shelf:
     def deal(self, scene: Scene) -> None:
         if scene in self._given_up or self._stock(scene).count() >= MOST_IN_STOCK:
             return
-        offered = dealing.worth_asking(scene, random.Random(), DEALS_A_POSITION, theme=self.wanted.theme)
+        deals = DEALS_FOR_A_GAP if self.wanted.closeness else DEALS_A_POSITION
+        offered = dealing.worth_asking(scene, random.Random(), deals, theme=self.wanted.theme)
         fitting: list[Result] = []
         for result in (each for each in offered if each.position.key() not in self.skip and self.wanted.admits(each)):
             fitting.append(result)
