@@ -31,6 +31,7 @@ MOST_IN_STOCK = 500  # of each scene
 DEALS_A_POSITION = 12  # before giving up on a narrow filter
 DEALS_FOR_A_GAP = 36  # as only some deals are as close, or as clear, as was asked
 DEALS_FOR_A_CLEAR_ONE = 3
+HEAD_START = 5  # hands
 OVERSAMPLE = 4
 
 
@@ -66,7 +67,7 @@ def draw(*, user: User, mix: Mix, count: int, skip: set[str], wanted: Wanted = A
     stocked = len(shelf.drawn)
     limited = None
     try:
-        for scene in random.sample(lacking, len(lacking)):
+        for scene in _with_head_start(lacking):
             shelf.deal(scene)
     except RateLimited as refusal:
         limited = refusal
@@ -77,6 +78,13 @@ def draw(*, user: User, mix: Mix, count: int, skip: set[str], wanted: Wanted = A
     if limited and not shelf.drawn:
         raise limited
     return drawn + shelf.drawn[len(drawn) :]
+
+
+def _with_head_start(scenes: list[Scene]) -> list[Scene]:
+    """Shuffled, but led by a few of the latest streets: they solve soonest, which puts the workers ahead."""
+    shuffled = random.sample(scenes, len(scenes))
+    leading = sorted(range(len(shuffled)), key=lambda at: -shuffled[at].street)[: min(len(shuffled) // 4, HEAD_START)]
+    return [shuffled[at] for at in leading] + [scene for at, scene in enumerate(shuffled) if at not in leading]
 
 
 def _spread(stocked: list[Spot], fresh: list[Spot]) -> list[Spot]:
