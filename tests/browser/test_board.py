@@ -13,7 +13,8 @@ MOUNT = """async () => {
     const root = document.createElement("div");
     document.querySelector("main").replaceChildren(root);
     window.sent = [];
-    window.board = new Board(root, { onSubmit: (text) => sent.push(text), onNext: () => sent.push("next") });
+    const onSubmit = (text) => sent.push(text);
+    window.board = new Board(root, { graded: true, onSubmit, onNext: () => sent.push("next") });
 }"""
 
 
