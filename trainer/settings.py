@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "trainer.learn",
     "trainer.coaching",
     "trainer.board",
+    "trainer.offline",
     "trainer.ops",
     "django.contrib.admin",
     "django.contrib.auth",

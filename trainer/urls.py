@@ -39,6 +39,7 @@ urlpatterns = [
     path("api/v1/docs/", reference, name="api-docs"),
     *(path("api/v1/", include(f"trainer.{app}.api_urls")) for app in APPS),
     *(path("", include(f"trainer.{app}.urls")) for app in APPS if app != "solves"),  # its pages are the board's
+    path("", include("trainer.offline.urls")),
     path("outcomes/", outcomes.view, name="outcomes"),
     path("accounts/", include("allauth.urls")),
 ]

@@ -38,7 +38,10 @@ def browser():
 
 @pytest.fixture
 def open_page(browser):
-    """open_page(base_url, phone=False, dark=False), for a server that the test runs itself."""
+    """open_page(base_url, phone=False, dark=False), for a server that the test runs itself.
+
+    Only an `installed` page has the service worker, whose requests `page.route` would not see.
+    """
     contexts, faults = [], []
 
     def note_console(message):
@@ -49,9 +52,12 @@ def open_page(browser):
         if response.status >= 500 or (response.status >= 400 and "/static/" in response.url):
             faults.append(f"{response.status} from {response.url}")
 
-    def open_one(base_url, *, phone=False, dark=False):
+    def open_one(base_url, *, phone=False, dark=False, installed=False):
         context = browser.new_context(
-            base_url=base_url, color_scheme="dark" if dark else "light", **(PHONE if phone else DESKTOP)
+            base_url=base_url,
+            service_workers="allow" if installed else "block",
+            color_scheme="dark" if dark else "light",
+            **(PHONE if phone else DESKTOP),
         )
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)

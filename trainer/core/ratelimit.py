@@ -86,6 +86,7 @@ def client_address(request: HttpRequest) -> str:
 INSTANT_SOLVES = Limit("instant solves", 1_000, 5 * MINUTE)
 ANSWERS = Limit("answers", 2_000, 5 * MINUTE)
 NEW_DRILLS = Limit("new drills", 500, 5 * MINUTE)
+STORED_HANDS = Limit("requests to store hands", 300, 5 * MINUTE)
 TRAINER_MOVES = Limit("Trainer moves", 2_000, 5 * MINUTE)
 ENTERED_HANDS = Limit("hands entered or corrected", 300, 5 * MINUTE)
 FOUL_CHECKS = Limit("foul checks", 2_000, 5 * MINUTE)

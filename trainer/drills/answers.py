@@ -87,6 +87,13 @@ def submit(
     return graded
 
 
+def submit_to(question: Question, board: Board, *, answered_at: datetime, **given: Any) -> Graded:
+    """Grades a set that was made offline, for any hand of any session. An earlier answer to the hand stands."""
+    verdict = _verdict(question, board)
+    given |= {"created_at": _time_of(question, answered_at), "diagnosis": diagnose(question.position, verdict)}
+    return _accept(question, verdict, [], given)
+
+
 def _question_meant(session: DrillSession, current: Question | None, board: str, number: int | None) -> Question:
     if current and (number == current.number or (number is None and _placed(current, board))):
         return current
@@ -289,7 +296,7 @@ def _regrade(answer: Answer, verdict: Verdict) -> None:
     if not answer.is_miss and _may_return(question) and (current := questions.current(question.session)):
         # Rollouts have cleared a miss. Its return goes too, unless it may already be on the player's screen.
         returns = question.session.questions.filter(reason=Reason.AGAIN, spot=question.spot_id, item=question.item)
-        returns.filter(number__gt=current.number).delete()
+        returns.filter(number__gt=current.number, grade="").delete()
     review = Review.objects.filter(user=answer.user_id or 0, key=question.review_key, last_day=answer.day).first()
     if review and answer.memory_before:
         reviews.schedule(review, answer)

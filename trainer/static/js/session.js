@@ -15,16 +15,27 @@ const REASONS = { review: "Review", again: "Once more", retry: "Retry" };
 
 const part = (name) => document.querySelector(`[data-${name}]`);
 
-let session = JSON.parse(document.getElementById("session").textContent);
+const STORED_PATIENCE_MS = 4000; // after which the device goes on without the server
+const OFFLINE_PAGE = "/offline/";
+
+let session = JSON.parse(document.getElementById("session")?.textContent ?? "null");
+let stored = null; // the device's copy of the drill, once the drill goes by that
+let shownAnswer = null;
+const offline = navigator.serviceWorker && import("./offline/drill.js").catch(() => null);
+const findStored = async () => (await offline)?.StoredDrill.find(session.id).catch(() => null);
 let question;
 let shownAt;
 let ticker;
 
-const feedback = new Feedback((graded) => update(graded.session));
+const feedback = new Feedback((graded) => stored || update(graded.session));
 const board = new Board(part("board"), { graded: true, onSubmit: check, onNext: next });
 
 function next() {
-  history.replaceState(null, "", location.pathname);
+  history.replaceState(null, "", location.pathname + location.hash);
+  shownAnswer = null;
+  if (!session.question && stored && location.pathname !== OFFLINE_PAGE) {
+    return location.replace(`${OFFLINE_PAGE}#${stored.drill.key}`);
+  }
   if (!session.question) return location.reload(); // the same address now shows the summary
   question = session.question;
   feedback.clear();
@@ -39,21 +50,65 @@ async function check(set) {
   const seconds = elapsed();
   const timed = session.clock || seconds < LONGEST_THOUGHT;
   const answer = { board: set, number: question.number, seconds: timed ? Math.min(seconds, LONGEST_THOUGHT) : undefined };
+  const copy = stored ?? (await findStored());
+  const hand = copy?.handFor(question);
+  const found = hand && (await copy.look(hand, set));
+  if (hand) answer.client_id = crypto.randomUUID();
+  const kept = { ...answer, answered_at: new Date().toISOString() };
+  if (stored) return keepOnDevice(copy, hand, kept, found);
+  if (found?.result) part("feedback").replaceChildren(found.feedback);
   let graded;
   try {
     // The number makes a second try count once.
-    graded = await api(`/api/v1/drills/${session.id}/answers/?html=1`, answer, { retries: 2 });
+    const sending = api(`/api/v1/drills/${session.id}/answers/?html=1`, answer, { retries: hand ? 0 : 2 });
+    const tooSlow = new Promise((_, reject) => hand && setTimeout(reject, STORED_PATIENCE_MS, { status: 0 }));
+    graded = await Promise.race([sending, tooSlow]);
   } catch (error) {
+    if (hand && ![400, 404, 409].includes(error.status)) return keepOnDevice(copy, hand, kept, found);
+    feedback.clear();
     if (error.status === 409) return location.reload(); // another tab has ended the drill
     board.unlock();
     board.showError(error.status === 0 ? `${error.message} Your cards are still here.` : error);
     return;
   }
   clearInterval(ticker);
+  const result = { grade: graded.grade, loss: graded.loss, provisional: graded.provisional, miss: Boolean(graded.fault) };
+  if (hand) await copy.keep(hand, { ...kept, sent: Date.now() }, result).catch(() => {});
   showFeedback(graded, graded.session);
   if (!sameBoard(graded.yours.board, set)) {
     board.showError("You had already set this hand elsewhere. That answer stands, and this is its grade.");
   }
+}
+
+async function keepOnDevice(copy, hand, answer, found) {
+  shownAnswer = answer.client_id;
+  try {
+    await copy.keep(hand, answer, found.result);
+  } catch {
+    feedback.clear();
+    board.unlock();
+    return board.showError("This device could not store your answer. Your cards are still here.");
+  }
+  clearInterval(ticker);
+  stored = copy;
+  feedback.clear();
+  part("feedback").append(found.feedback);
+  part("recap").replaceChildren();
+  update(copy.session);
+}
+
+/** Once the answer on show is uploaded, the server's feedback takes the place of the device's. */
+async function showUploaded({ detail: replies }) {
+  const reply = replies.find((each) => each.id && each.client_id === shownAnswer);
+  const graded = reply && (await api(`/api/v1/answers/${reply.id}/?html=1`).catch(() => null));
+  if (graded && reply.client_id === shownAnswer) feedback.show(graded, `/api/v1/answers/${graded.id}/?html=1`);
+}
+
+export function playStored(copy) {
+  stored = copy;
+  session = copy.session;
+  clearInterval(ticker);
+  next();
 }
 
 /** The address names the answer, so that a reload brings its feedback back. */
@@ -133,5 +188,10 @@ function startClock() {
   ticker = setInterval(tick, 200);
 }
 
-if (session.reading) resume(session.reading);
-else next();
+offline?.then((module) => module?.device.addEventListener("uploaded", showUploaded));
+if (session) {
+  if (session.reading) resume(session.reading);
+  else next();
+  // The server's page is behind while answers wait.
+  findStored().then((copy) => copy?.hasWaiting && playStored(copy));
+}

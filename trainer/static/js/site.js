@@ -67,3 +67,6 @@ function showLocalTimes() {
 
 showLocalTimes();
 document.addEventListener("htmx:afterSwap", showLocalTimes);
+
+// Last, so that storing hands never delays the page. Browsers offer it only on HTTPS and localhost.
+if (navigator.serviceWorker) addEventListener("load", () => import("./offline/device.js").catch(() => {}));

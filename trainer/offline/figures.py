@@ -1,0 +1,85 @@
+"""Every legal set of a hand, graded and worded here, so that a device only looks its set up."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from solver import Candidate
+from solver.game.board import Board
+from solver.study import grading
+from solver.study.grading import Verdict
+from solver.study.why import settled
+from trainer.accounts.models import User
+from trainer.drills import reviews, spots
+from trainer.drills.models import Question
+from trainer.ui import numbers
+from trainer.ui.parts import parts_of, rates_of
+
+
+def may_be_stored(user: User, questions: Sequence[Question]) -> list[bool]:
+    """Not those of homework, a saved hand or Fantasyland: such a set is graded when it is uploaded."""
+    keys = [question.review_key for question in questions]
+    saved = set(reviews.reviews_of(user, saved=True).filter(key__in=keys).values_list("key", flat=True))
+    return [
+        not (each.item is not None or each.spot.withheld or each.position.in_fantasy or each.review_key in saved)
+        for each in questions
+    ]
+
+
+def name_of(question: Question) -> str:
+    """It changes when a solve replaces the hand's estimates."""
+    return f"{question.spot_id}.{question.suit_map}.{question.spot.analysis_id}"
+
+
+def sheet(question: Question) -> dict[str, Any]:
+    """`lines` names the rows of the breakdown, and each set's `cells` and `gaps` follow it."""
+    result = grading.with_parts(spots.figures(question.spot)).relabel(question.suits)
+    parts, rates = parts_of(*result.candidates), rates_of(result.best, in_fantasy=False)
+
+    def cells(figures: Candidate) -> list[str]:
+        about, margin = "≈" * figures.is_estimate, _margin(figures.ci95)
+        return [
+            *(about + numbers.points(getattr(figures, part.key)) for part in parts),
+            about + numbers.points(figures.ev) + margin,
+            *(about + numbers.percent(getattr(figures, key)) for key, _ in rates),
+        ]
+
+    def entry(verdict: Verdict) -> dict[str, Any]:
+        shown = settled(result.position, verdict)
+        yours, best = shown.yours, shown.best
+        gaps = [(getattr(yours, part.key) or 0) - (getattr(best, part.key) or 0) for part in parts]
+        return {
+            "grade": verdict.grade.value,
+            "loss": verdict.loss,
+            "miss": verdict.is_miss,
+            "provisional": verdict.is_provisional,
+            "words": _in_words(verdict),
+            "cells": cells(yours),
+            "gaps": [] if yours.is_twin_of(best) else [numbers.points(gap) for gap in (*gaps, -verdict.loss)],
+        }
+
+    lines = [
+        *([part.label, f"swatch nowrap series-{part.series}", ""] for part in parts),
+        ["EV", "", "total"],
+        *([label, "", "muted"] for _, label in rates),
+    ]
+    sets = {key_of(each.board): entry(grading.grade(result, each.board)) for each in result.candidates}
+    return {"name": name_of(question), "lines": lines, "best": str(result.best.board), "sets": sets}
+
+
+def key_of(board: Board) -> str:
+    return "/".join("".join(sorted(row.split())) for row in str(board).split("/"))
+
+
+def _margin(ci95: float | None) -> str:
+    return f" ±{numbers.amount(ci95)}" if ci95 else ""
+
+
+def _in_words(verdict: Verdict) -> str:
+    yours = verdict.yours
+    if yours.is_estimate:
+        is_best = verdict.grade == grading.Grade.BEST
+        return "By estimate" if is_best else f"About {numbers.amount(verdict.loss, 1)} points lost"
+    if yours.board == verdict.best.board:
+        return "No points lost"
+    gap = numbers.amount(verdict.loss) + _margin(yours.loss_ci95)
+    return f"Tied: {gap} behind" if yours.tied else f"{gap} points lost"

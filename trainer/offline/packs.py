@@ -1,0 +1,91 @@
+"""What a device stores: today's session, the drills that are open, and new hands for the days ahead."""
+
+from contextlib import suppress
+from datetime import date, timedelta
+from typing import Any
+
+from solver import InputError
+from solver.game.suits import SUIT_MAPS
+from trainer.accounts.models import User
+from trainer.drills import daily, days, payloads, questions, reviews, sessions
+from trainer.drills.models import Answer, DrillSession, PracticeDay, Question, Review, Spot
+from trainer.offline import figures, tickets
+from trainer.offline.models import Reserve
+
+DAYS_AHEAD = 2
+MOST_OPEN_DRILLS = 5
+
+Kind = DrillSession.Kind
+
+
+def pack(user: User) -> dict[str, Any]:
+    terms, mine = daily.terms_of(user), DrillSession.objects.filter(user=user)
+    # A newcomer has yet to name their game and say whether they know it, so nothing is dealt for them unasked.
+    is_regular = PracticeDay.objects.filter(user=user).exists()
+    today = sessions.todays_session(user, terms)
+    if is_regular and not today:
+        with suppress(InputError):
+            today = sessions.start_today(user=user)
+    left_open = mine.filter(finished_at=None, endless=False).exclude(kind=Kind.TODAY)[:MOST_OPEN_DRILLS]
+    drills = [_begun(user, session) for session in (today, *left_open) if session]
+    if is_regular:
+        drills += _ahead(user, terms, today)
+    return {"account": str(user.pk), "zone": str(user.zone), "drills": drills}
+
+
+def _begun(user: User, session: DrillSession) -> dict[str, Any]:
+    asked = list(session.questions.select_related("spot"))
+    given = Answer.objects.filter(question__session=session).only("question", "grade", "loss", "provisional")
+    results = {
+        each.question_id: {
+            "grade": each.grade,
+            "loss": each.loss,
+            "miss": each.is_miss,
+            "provisional": each.provisional,
+        }
+        for each in given
+    }
+    drill = _drill(user, session.pk, session.day, asked, results) | {"title": session.title, "clock": session.clock}
+    return drill if session.kind == Kind.TODAY else drill | {"key": f"drill-{session.pk}", "day": None}
+
+
+def _drill(user: User, pk: int | None, day: date, asked: list[Question], results: dict[int, Any]) -> dict[str, Any]:
+    hands = [
+        {
+            "place": place,
+            "name": f"{question.spot_id}.{question.item}",
+            "question": payloads.question_payload(question),
+            "note": question.note if may_store else "",
+            "figures": figures.name_of(question) if may_store else None,
+            "result": results.get(question.pk),
+        }
+        for place, (question, may_store) in enumerate(zip(asked, figures.may_be_stored(user, asked), strict=True))
+    ]
+    ticket = tickets.write(user, pk, day, asked)
+    return {"key": f"day-{day}", "id": pk, "day": day, "title": "Today", "ticket": ticket, "hands": hands}
+
+
+def _ahead(user: User, terms: daily.Terms, today: DrillSession | None) -> list[dict[str, Any]]:
+    in_today = set(today.questions.values_list("spot__key", flat=True)) if today else set()
+    reserved, drills = _reserved(user, terms, in_today), []
+    for ahead in range(DAYS_AHEAD):
+        day, share = days.today(user) + timedelta(days=ahead + 1), reserved[ahead * terms.hands :][: terms.hands]
+        # Suits that stay the same keep the figures on the device good.
+        items = [questions.Item(spot, suits=SUIT_MAPS[spot.pk % len(SUIT_MAPS)]) for spot in share]
+        if asked := [questions.unsaved(DrillSession(), number, item) for number, item in enumerate(items, 1)]:
+            drills.append(_drill(user, None, day, asked, {}))
+    return drills
+
+
+def _reserved(user: User, terms: daily.Terms, in_today: set[str]) -> list[Spot]:
+    reserve = Reserve.objects.get_or_create(user=user)[0]
+    stored = Spot.objects.in_bulk(reserve.spots if reserve.terms == terms.to_json() else [])
+    seen = Review.objects.filter(user=user, key__in=[spot.key for spot in stored.values()])
+    used = in_today | set(seen.values_list("key", flat=True))
+    kept = [stored[pk] for pk in reserve.spots if pk in stored and stored[pk].key not in used]
+    if lacking := DAYS_AHEAD * terms.hands - len(kept):
+        due = reviews.due_reviews(user, days.today(user)).values_list("key", flat=True)
+        dealt = daily.choose(user, terms, lacking, used | {spot.key for spot in kept} | set(due))
+        kept += [item.spot for item in dealt if item.reason == Question.Reason.NEW]
+        Reserve.objects.filter(pk=reserve.pk).update(terms=terms.to_json(), spots=[spot.pk for spot in kept])
+    return kept

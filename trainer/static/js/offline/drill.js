@@ -1,0 +1,133 @@
+// A drill as the device has it: the server's hands and grades, with the answers given here laid over them.
+
+import { boardNode, cardsNode, element, splitCards, splitRows } from "../cards.js";
+import { device, figuresFor, keep, ready, refresh } from "./device.js";
+import { answersOf, storedPack } from "./store.js";
+
+export { device };
+
+const UNGRADED = { grade: "ungraded", miss: false };
+const ONCE_MORE = { reason: "again", why: "You missed this one earlier in the session. Here it is once more." };
+
+export const capital = (word) => word[0].toUpperCase() + word.slice(1);
+const keyOf = (board) => splitRows(board).map((row) => row.sort().join("")).join("/");
+const isAgain = (hand) => hand.question.reason === "again";
+
+export class StoredDrill {
+  #given;
+
+  constructor(drill, given) {
+    this.drill = drill;
+    this.#given = given.filter((answer) => answer.drill === drill.key);
+  }
+
+  static async all() {
+    await ready;
+    const pack = await storedPack();
+    const given = pack ? await answersOf(pack.account) : [];
+    return (pack?.drills ?? []).map((drill) => new StoredDrill(drill, given));
+  }
+
+  static async find(id) {
+    return (await StoredDrill.all()).find(({ drill }) => drill.id === id);
+  }
+
+  get hasWaiting() {
+    return this.#given.some((answer) => !answer.sent);
+  }
+
+  /** In order, each with its `result` once it is set. A miss comes back once, at the end. */
+  get hands() {
+    const withResult = (hand) => {
+      const given = this.#given.find(({ name, again }) => name === hand.name && again === isAgain(hand));
+      return { ...hand, result: hand.result ?? given?.result };
+    };
+    const dealt = this.drill.hands.map(withResult);
+    const back = new Set(dealt.filter(isAgain).map((hand) => hand.name));
+    const missed = dealt.filter(
+      (hand, at) => hand.result?.miss && !this.drill.hands[at].result && !back.has(hand.name) && hand.question.reason !== "retry",
+    );
+    const returnOf = (hand) => ({ ...hand, result: null, question: { ...hand.question, ...ONCE_MORE, number: -hand.question.number } });
+    return [...dealt, ...missed.map(returnOf).map(withResult)];
+  }
+
+  /** In the shape that the server gives it. */
+  get session() {
+    const { hands } = this;
+    const marks = hands.filter((hand) => hand.result).map((hand) => hand.result.grade);
+    const question = hands.find((hand) => !hand.result)?.question ?? null;
+    return { id: this.drill.id, clock: this.drill.clock, total: hands.length, answered: marks.length, marks, question };
+  }
+
+  handFor(question) {
+    return this.hands.find((hand) => hand.question.number === question.number && hand.question.reason === question.reason);
+  }
+
+  /** The stored grade of a set, and its feedback. Without figures it has no `result`. */
+  async look(hand, board) {
+    const sheet = await figuresFor(hand);
+    const yours = sheet?.sets[keyOf(board)];
+    if (!yours) return { feedback: ungraded() };
+    const { grade, loss, miss, provisional } = yours;
+    return { result: { grade, loss, miss, provisional }, feedback: feedback(hand, board, yours, sheet) };
+  }
+
+  /** Keeps an answer. Unless it has been `sent`, it waits for its upload. */
+  async keep(hand, answer, result = UNGRADED) {
+    const { key, ticket } = this.drill;
+    const kept = { ...answer, drill: key, ticket, place: hand.place, name: hand.name, again: isAgain(hand), result };
+    await keep(kept);
+    this.#given.push(kept);
+    if (answer.sent && result.miss) refresh(); // for the hand that the server brings back
+  }
+}
+
+const panel = (...children) => element("section", { class: "panel stack feedback", "aria-label": "Feedback" }, ...children);
+const small = (text) => element("p", { class: "muted small" }, text);
+
+const ungraded = () =>
+  panel(element("h2", { "data-ungraded": "" }, "Set and saved"), small("This hand’s figures are not on this device, so it is graded when it is uploaded."));
+
+/** The markup is that of components/compare.html. */
+function feedback({ question, note }, board, yours, sheet) {
+  const alone = yours.gaps.length === 0;
+  const sides = [["Your set", board, yours], ...(alone ? [] : [["Best set", sheet.best, sheet.sets[keyOf(sheet.best)]]])];
+  const rowIn = (set, card) => splitRows(set).findIndex((row) => row.includes(card));
+  const ringed = alone ? [] : splitCards(question.hand).filter((card) => rowIn(board, card) !== rowIn(sheet.best, card));
+  const figure = ([label, set]) => {
+    const discards = splitCards(question.hand).filter((card) => rowIn(set, card) < 0).join(" ");
+    const discard = discards ? [element("span", { class: "discard" }, "Discard ", cardsNode(discards, "sm"))] : [];
+    return element("figure", {}, element("figcaption", {}, label), boardNode(set, question.format, { ringed }), ...discard);
+  };
+  const cell = (text = "", tone = "") => {
+    const [value, margin] = text.split(" ");
+    return element("td", { class: `num ${tone}` }, value, ...(margin ? [element("small", {}, margin)] : []));
+  };
+  const line = ([label, labelClass, lineClass], at) =>
+    element(
+      "tr",
+      { class: lineClass },
+      element("th", { scope: "row", class: labelClass }, label),
+      ...sides.map(([, , set]) => cell(set.cells[at])),
+      ...(alone ? [] : [cell(yours.gaps[at], { "+": "gain", "−": "cost" }[yours.gaps[at]?.[0]])]),
+    );
+  const heads = ["Points", ...sides.map(([label]) => label), ...(alone ? [] : ["Gap"])];
+  const head = element("tr", {}, ...heads.map((text, at) => element("th", { scope: "col", class: at ? "num" : "" }, text)));
+  return panel(
+    element(
+      "div",
+      { class: `verdict tint-${yours.grade}`, "data-grade": yours.grade, "data-from-device": "" },
+      element("h2", {}, capital(yours.grade)),
+      element("p", { class: "num" }, yours.words),
+    ),
+    element(
+      "div",
+      { class: "compare" },
+      element("div", { class: "compare-sets" }, ...sides.map(figure)),
+      element("table", {}, element("thead", {}, head), element("tbody", {}, ...sheet.lines.map(line))),
+    ),
+    ...(note ? [element("p", { class: "notice user-text" }, note)] : []),
+    ...(yours.provisional ? [small("An estimate for now. Your set is rolled out, free, once it is uploaded.")] : []),
+    ...(yours.miss ? [small("The reason comes with the upload.")] : []),
+  );
+}

@@ -1,0 +1,50 @@
+// The service worker. The network always comes first, and stored files stand in only where it fails.
+// The server puts RELEASE before this text. Answers are in IndexedDB, which no release touches.
+
+const APP = `app-${RELEASE.name}`;
+const SHELL = RELEASE.files[0];
+const PLAYED = /^\/(practice\/\d+\/|offline\/)?$/;
+const PLAY_FORMS = /^\/(today\/start|practice\/\d+\/finish)\/$/;
+const PATIENCE_MS = 10000; // a phone that loses its signal may never report the failure
+
+const storedPages = new Set(); // clients that were given a stored page, whose files must be of the same release
+
+addEventListener("install", (event) => {
+  const fresh = RELEASE.files.map((url) => new Request(url, { cache: "no-cache" }));
+  event.waitUntil(caches.open(APP).then((cache) => cache.addAll(fresh)).then(() => skipWaiting()));
+});
+
+addEventListener("activate", (event) => {
+  const dropOthers = (names) => Promise.all(names.filter((name) => name !== APP).map((name) => caches.delete(name)));
+  event.waitUntil(caches.keys().then(dropOthers).then(() => clients.claim()));
+});
+
+addEventListener("fetch", (event) => {
+  const { request } = event;
+  const { origin, pathname } = new URL(request.url);
+  if (origin !== location.origin) return;
+  if (request.method !== "GET") {
+    if (PLAY_FORMS.test(pathname)) event.respondWith(fetch(request).catch(() => Response.redirect(SHELL, 303)));
+  } else if (request.mode === "navigate") {
+    event.respondWith(page(event, pathname));
+  } else if (RELEASE.files.includes(pathname)) {
+    event.respondWith(file(event, pathname));
+  }
+});
+
+async function page(event, path) {
+  const tooSlow = new Promise((_, reject) => PLAYED.test(path) && setTimeout(reject, PATIENCE_MS));
+  try {
+    return await Promise.race([fetch(event.request), tooSlow]);
+  } catch {
+    storedPages.add(event.resultingClientId);
+    return (await stored(APP, SHELL)) ?? Response.error();
+  }
+}
+
+async function file({ request, clientId }, path) {
+  const kept = storedPages.has(clientId) && (await stored(APP, path));
+  return kept || fetch(request).catch(async () => (await stored(APP, path)) ?? Response.error());
+}
+
+const stored = (cacheName, path) => caches.match(path, { cacheName, ignoreVary: true });
