@@ -12,12 +12,13 @@ from django.db.migrations.executor import MigrationExecutor
 
 from tests.ops.release_rows import Player
 from trainer.drills.models import Answer, Review, Spot
+from trainer.hands.models import Decision
 from trainer.libraries.models import Library, Opening
 from trainer.plans.models import LedgerEntry
 from trainer.solves import chunks
 from trainer.solves.models import Solve
 from trainer.solves.worker import work_until_idle
-from trainer.tables.models import Decision, Hand
+from trainer.tables.models import Hand
 
 FOLDER = Path(__file__).parent
 # What a later release may word or schedule in another way, and what follows the clock.
@@ -67,7 +68,8 @@ def check_upgrade():
             if not address.endswith(NOT_COMPARED):
                 assert_holds(new, old, address)
 
-    assert all(each.key == each.position.key() for model in (Spot, Opening, Decision) for each in model.objects.all())
+    assert all(each.key == each.position.key() for model in (Spot, Opening) for each in model.objects.all())
+    assert all(each.key == each.choice.position.key() for each in Decision.objects.misses())
     assert all(solve.position_key == solve.asked.position.key() for solve in Solve.objects.all())
     assert all(review.key == review.spot.key for review in Review.objects.all())
     assert Review.objects.get(spot__format="jokers").due == date(2026, 1, 2)
