@@ -1,4 +1,5 @@
 import threading
+from types import SimpleNamespace
 
 from tests.servers import PATIENCE_SECONDS, wait_until
 from trainer.ops import turns
@@ -33,3 +34,22 @@ def test_one_callers_slow_requests_leave_threads_for_others(monkeypatch):
     wait_until(lambda: len(inside) == 3, "three requests to start")
     assert sorted(inside) == ["ann", "exporter", "exporter"]
     door.set()
+
+
+def test_time_used_on_an_idle_server_is_not_held_against_a_caller(monkeypatch):
+    now, served = [0.0], []
+    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    server, door = turns.Turns(threads=1), threading.Event()
+
+    def ask(caller):
+        server.add(caller, lambda: (served.append(caller), now.append(now.pop() + 0.01)))
+
+    for _ in range(50):
+        ask("ann")
+    server.add("ann", lambda: (served.append("door"), door.wait()))
+    wait_until(lambda: "door" in served, "her own requests")
+    for caller in [*range(4)] * 20 + ["ann"]:
+        ask(caller)
+    door.set()
+    wait_until(lambda: len(served) == 132, "every request")
+    assert served[51:].index("ann") <= 4

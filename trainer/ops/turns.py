@@ -1,11 +1,10 @@
 """Whose request is served next.
 
-Threads share one interpreter, so quick requests finish sooner one after the other. The caller who has lately had the
-least of the server's time goes first, so a flood from some delays the others by about one request.
+Threads share one interpreter, so quick requests finish sooner one after the other. Callers share the time equally, by
+start-time fair queueing: one who asks for less than their share waits about one request, and nobody more than a round.
 """
 
 import logging
-import math
 import threading
 import time
 from collections.abc import Callable, Hashable
@@ -14,7 +13,6 @@ from dataclasses import dataclass
 logger = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 0.1  # after this, another request goes ahead beside a slow one
-MEMORY_SECONDS = 5.0  # the time that a caller has used fades over about this long
 MOST_THREADS_A_CALLER = 2
 CALLERS_REMEMBERED = 5_000
 
@@ -32,7 +30,8 @@ class Turns:
         self._changed = threading.Condition()
         self._waiting: list[_Job] = []
         self._running: list[_Job] = []
-        self._used: dict[Hashable, tuple[float, float]] = {}  # seconds, and when they were last counted
+        self._clock = 0.0  # the seconds of service that a caller who is always asking has had
+        self._served_until: dict[Hashable, float] = {}  # by that clock
         for _ in range(threads):
             threading.Thread(target=self._work, daemon=True).start()
 
@@ -62,22 +61,20 @@ class Turns:
             return None
         busy = [job.caller for job in self._running]
         allowed = (job for job in self._waiting if busy.count(job.caller) < MOST_THREADS_A_CALLER)
-        chosen = min(allowed, key=lambda job: self._lately_used(job.caller, now), default=None)
+        chosen = min(allowed, key=lambda job: self._turn_of(job.caller), default=None)
         if chosen:
-            chosen.started = now
+            chosen.started, self._clock = now, self._turn_of(chosen.caller)
             self._waiting.remove(chosen)
             self._running.append(chosen)
         return chosen
 
     def _finish(self, job: _Job) -> None:
-        now = time.monotonic()
         self._running.remove(job)
-        used = self._lately_used(job.caller, now) + now - job.started
-        self._used.pop(job.caller, None)  # so that the dict stays in the order of use
-        self._used[job.caller] = used, now
-        if len(self._used) > CALLERS_REMEMBERED:
-            del self._used[next(iter(self._used))]
+        until = self._turn_of(job.caller) + time.monotonic() - job.started
+        self._served_until.pop(job.caller, None)  # so that the dict stays in the order of use
+        self._served_until[job.caller] = until
+        if len(self._served_until) > CALLERS_REMEMBERED:
+            del self._served_until[next(iter(self._served_until))]
 
-    def _lately_used(self, caller: Hashable, now: float) -> float:
-        seconds, counted_at = self._used.get(caller, (0.0, now))
-        return seconds * math.exp((counted_at - now) / MEMORY_SECONDS)
+    def _turn_of(self, caller: Hashable) -> float:
+        return max(self._clock, self._served_until.get(caller, 0.0))
