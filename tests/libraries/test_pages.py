@@ -82,7 +82,7 @@ def test_an_unsolved_opening_is_marked_and_free_accounts_cannot_solve_it(pages, 
 def test_two_estimates_of_an_unsolved_opening_are_compared_and_solved(pages, starter, trial_user):
     client, path = pages(trial_user), "/libraries/pineapple/openings/JcJd9h4s3s/"
     sets = ["Jd Jc / 9h / 4s 3s", "/ 4s 3s / Jd Jc 9h"]
-    assert "by an estimate without rollouts" in client.get(f"{path}compare/", {"set": sets}).text
+    assert client.get(f"{path}compare/", {"set": sets}).text.count(">Estimate</span>") == 2
     assert client.post(f"{path}roll-out/", {"set": sets}).status_code == 409
     client.post(f"{path}solve/", {"set": sets})
     assert (Solve.objects.get().request["only"], Solve.objects.get().effort) == (sets, "standard")

@@ -193,7 +193,8 @@ def test_pruning_keeps_every_players_own_solve(ended, trial_user):
 
 def test_a_chore_runs_once_when_due_and_a_broken_one_stops_no_other(monkeypatch, db):
     runs = []
-    monkeypatch.setattr(registry, "chores", {})
+    monkeypatch.setattr(registry, "chores", fresh := {})
+    monkeypatch.setattr("trainer.core.chores.chores", fresh)
     registry.every("broken", seconds=60, run=lambda: 1 / 0)
     registry.every("count", seconds=60, run=lambda: runs.append(1))
     sweeper.run_due_chores()

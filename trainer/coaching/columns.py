@@ -75,9 +75,9 @@ def with_sets(assignment: Assignment, columns: Sequence[Column]) -> list[Column]
     totals = totals.annotate(cause=Max("fault")).order_by("-students", "-cost", "board")
     for number, board, grade, students, cost, waiting, fault in totals:
         entry = by_number[number].entry
-        cause = {"fault": Fault(fault) if fault else None, "side_cards": grade in MISSES and entry.has_idea(board)}
+        cause, side_cards = Fault(fault) if fault else None, grade in MISSES and entry.has_idea(board)
         by_number[number].sets.append(
-            ChosenSet(relabel_text(board, entry.suits), grade, students, cost, waiting, **cause)
+            ChosenSet(relabel_text(board, entry.suits), grade, students, cost, waiting, cause, side_cards)
         )
     return list(columns)
 

@@ -34,7 +34,8 @@ class NameForm(forms.Form):
 
 class ClassSettingsForm(NameForm):
     def __init__(self, *args: Any, classroom: Classroom, **kwargs: Any) -> None:
-        super().__init__(*args, initial={"name": classroom.name, "room": classroom.room_id}, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial = {"name": classroom.name, "room": classroom.room_id}
         self.fields["room"] = forms.ModelChoiceField(
             classroom.coach.rooms.all(),
             label="The class’s room",

@@ -106,7 +106,7 @@ class HandClassForm(SourceForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         usual = {"game": f"room-{self.room.pk}", "players": self.room.players} if self.room.pk else {}
-        self.of = ClassForm(self.data if self.is_bound else None, initial=usual | self.initial, user=self.coach)
+        self.of = ClassForm(self.data if self.is_bound else None, initial={**usual, **self.initial}, user=self.coach)
         self.rules: list[tuple[forms.BoundField, forms.BoundField]] = []
         self.named = ""
 
@@ -135,7 +135,7 @@ class HandClassForm(SourceForm):
             self.fields[f"show_{number}"] = forms.BooleanField(label=f"Show rule {number} to students", required=False)
             self.fields[f"rule_{number}"] = NoteField(f"Rule {number}, in your words")
             if not keep:
-                self.data.update({f"show_{number}": "", f"rule_{number}": text})  # type: ignore[attr-defined]
+                self.data.update({f"show_{number}": "", f"rule_{number}": text})
             self.rules.append((self[f"show_{number}"], self[f"rule_{number}"]))
 
 
@@ -156,8 +156,8 @@ class DealForm(SourceForm):
         self.offer_rooms(f"Plain {plain_room()}")
 
     def add_to(self, study_set: StudySet) -> sources.Added:
-        room = self.cleaned_data["room"] or plain_room()
-        return sources.add_dealt(study_set=study_set, **self.cleaned_data | {"room": room})
+        self.cleaned_data["room"] = self.cleaned_data["room"] or plain_room()
+        return sources.add_dealt(study_set=study_set, **self.cleaned_data)
 
 
 class SolvesForm(SourceForm):

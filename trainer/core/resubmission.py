@@ -7,7 +7,7 @@ form on the same page: a double tap, a resent request or a reload.
 import time
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Any, Final
+from typing import Any, Final, cast
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -52,7 +52,7 @@ class ResubmissionMiddleware:
         calls, key = IdempotentCall.objects, _key(request)
         calls.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
         while True:
-            call, is_new = calls.get_or_create(user_id=request.user.pk, key=key)
+            call, is_new = calls.get_or_create(user_id=cast(int, request.user.pk), key=key)
             if is_new:
                 request.META["setwise.sending"] = call.pk
                 return None

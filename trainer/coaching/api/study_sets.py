@@ -121,8 +121,8 @@ class FromClass(SourceAPIView):
     def post(self, request: Request, pk: int) -> Response:
         """Add openings of a class, with the learnt rules that you approve as their notes."""
         given = self.given(pk, requests.FromClassSerializer)
-        read = {"of": parse_class(given.pop("opening_class")), "rules": requests.by_number(given["rules"])}
-        return self.added(sources.add_class(**given | read))
+        of, rules = parse_class(given.pop("opening_class")), requests.by_number(given.pop("rules"))
+        return self.added(sources.add_class(of=of, rules=rules, **given))
 
 
 class FromDeal(SourceAPIView):
