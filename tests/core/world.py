@@ -26,7 +26,9 @@ class World:
         return {api or page: self.name(word, route) for word, api, page in PARAMETER.findall(route)}
 
     def name(self, word, route):
-        """At a table, a hand goes by its number."""
+        """At a table, a hand goes by its number. Only a student replies."""
+        if route.endswith("/reply/"):
+            return self.names["own-answer"]
         return 1 if word == "hands" and ("/tables/" in route or "/trainer/" in route) else self.names[word]
 
     def path(self, route):
@@ -102,6 +104,7 @@ def build_world(api, make_user):
         **dict.fromkeys(["tables", "trainer"], play_out(client, sit_down(client, format="pineapple", bots=1))["id"]),
         "enrolments": attended["classes"],
         "homework": attended["assignments"],
+        "own-answer": attended["assigned-answers"],
         "hands": hand["id"],
         **dict.fromkeys(["sessions", "hand-sessions"], hand["session"]),
         "rooms": post(client, "rooms/", {"name": MARKUP})["id"],

@@ -1,7 +1,7 @@
 """A solve long enough to interrupt, and what must be true once it has ended."""
 
 from contextlib import contextmanager
-from functools import cache
+from itertools import count
 
 import solver
 from tests.servers import wait_until
@@ -11,13 +11,12 @@ from tests.solves.helpers import TINY
 TIMINGS = {"SETWISE_LEASE_SECONDS": "600", "SETWISE_SWEEP_SECONDS": "0.5"}
 TRIAL_SOLVES = 25
 SHORT_SOLVE = {"hand": "Qs Qh 9d 5c 3h", "effort": "quick", "seed": 7}
-# Several chunks, whatever the weights; a race might end after its first.
-LONG_SOLVE = TINY | {"rollouts": 3500}
+_SEEDS = count(1000)
 
 
-@cache
-def undisturbed():
-    return solver.solve(LONG_SOLVE)
+def long_solve():
+    """Several chunks whatever the weights, where a race might end after one; and new, so that no store answers it."""
+    return TINY | {"rollouts": 3500, "seed": next(_SEEDS)}
 
 
 @contextmanager
@@ -48,7 +47,8 @@ def assert_counted_once(stack, player, solve_id):
     """A chunk that was lost or counted twice would change the figures."""
     solve = player.finished(solve_id)
     assert solve["status"] == "done", solve
-    assert solve["result"]["rollouts"] == undisturbed()["rollouts"]
-    assert solve["result"]["candidates"] == undisturbed()["candidates"]
+    undisturbed = solver.solve(long_solve() | {"seed": solve["request"]["seed"]})
+    assert solve["result"]["rollouts"] == undisturbed["rollouts"]
+    assert solve["result"]["candidates"] == undisturbed["candidates"]
     assert ledger_of(stack, solve_id) == [("spend", 1)]
     assert player.solves_left() == TRIAL_SOLVES - 1

@@ -10,7 +10,6 @@ import redis
 from tests.servers import PATIENCE_SECONDS, wait_until
 from tests.services.client import Client
 from tests.services.outcomes import (
-    LONG_SOLVE,
     SHORT_SOLVE,
     TIMINGS,
     TRIAL_SOLVES,
@@ -18,6 +17,7 @@ from tests.services.outcomes import (
     frozen_in_the_middle,
     ledger_of,
     let_leases_lapse,
+    long_solve,
 )
 from tests.services.poison import FATAL_SEED, LAST_WORDS
 from tests.services.stack import AtScale
@@ -44,7 +44,7 @@ def player(players):
 def test_redis_down_at_submission_only_delays_the_solve(app, player):
     app.redis.stop()
     try:
-        solve = player.submit(LONG_SOLVE)
+        solve = player.submit(long_solve())
         assert player.drill_once()["grade"]
         assert player.ok("libraries/pineapple/openings/")["results"]
         assert Client(app.url).call("/").status == 200
@@ -64,7 +64,7 @@ def test_stalled_posts_hold_up_nobody(app, player):
 
 
 def test_redis_flushed_in_the_middle_loses_nothing(app, player):
-    solve = player.submit(LONG_SOLVE)
+    solve = player.submit(long_solve())
     with frozen_in_the_middle(app, app.worker, solve), redis.from_url(app.redis.url) as broker:
         broker.flushall()
     assert_counted_once(app, player, solve)
@@ -72,7 +72,7 @@ def test_redis_flushed_in_the_middle_loses_nothing(app, player):
 
 
 def test_postgresql_restarted_in_the_middle_loses_nothing(app, player):
-    solve = player.submit(LONG_SOLVE)
+    solve = player.submit(long_solve())
     with frozen_in_the_middle(app, app.worker, solve):
         app.postgres.stop()
         try:
@@ -129,13 +129,13 @@ def test_an_idle_solving_process_holds_no_connection(app, player):
 
 def test_one_players_backlog_does_not_hold_up_anothers_solve(app, players):
     greedy, other = players.pop(), players.pop()
-    backlog = [greedy.submit(LONG_SOLVE | {"rollouts": 100_000, "seed": seed}) for seed in range(3)]
+    backlog = [greedy.submit(long_solve() | {"rollouts": 100_000}) for _ in range(3)]
     assert other.finished(other.submit(SHORT_SOLVE))["status"] == "done"
     assert [greedy.ok(f"solves/{solve}/cancel/", {})["status"] for solve in backlog] == ["cancelled"] * 3
 
 
 def test_a_message_delivered_twice_to_two_workers_counts_once(app, player):
-    solve = player.submit(LONG_SOLVE)
+    solve = player.submit(long_solve())
     with frozen_in_the_middle(app, app.worker, solve), redis.from_url(app.redis.url) as broker:
         # Late acknowledgement keeps a copy of each message while its task runs.
         message, _, queue = json.loads(broker.hvals("unacked")[0])
@@ -148,7 +148,7 @@ def test_a_message_delivered_twice_to_two_workers_counts_once(app, player):
 
 
 def test_a_killed_worker_is_taken_over_by_another_while_practice_goes_on(app, player):
-    solve = player.submit(LONG_SOLVE)
+    solve = player.submit(long_solve())
     with frozen_in_the_middle(app, app.worker, solve):
         app.worker.kill()
     let_leases_lapse(app, solve)

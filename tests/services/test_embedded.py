@@ -12,12 +12,12 @@ import pytest
 from tests.servers import wait_until
 from tests.services.client import Client
 from tests.services.outcomes import (
-    LONG_SOLVE,
     SHORT_SOLVE,
     TIMINGS,
     assert_counted_once,
     frozen_in_the_middle,
     let_leases_lapse,
+    long_solve,
 )
 from tests.services.stack import SETWISE, Embedded, clean_environment, is_gone, kill
 
@@ -62,7 +62,7 @@ def test_a_first_start_serves_pages_drills_and_solves(app):
 
 
 def test_a_killed_pool_child_loses_nothing(app, player):
-    solve = player.submit(LONG_SOLVE)
+    solve = player.submit(long_solve())
     with frozen_in_the_middle(app, app.server, solve) as [child]:
         kill([child])
     let_leases_lapse(app, solve)
@@ -70,7 +70,7 @@ def test_a_killed_pool_child_loses_nothing(app, player):
 
 
 def test_a_killed_worker_is_replaced_while_practice_goes_on(app, player):
-    solve = player.submit(LONG_SOLVE)
+    solve = player.submit(long_solve())
     with frozen_in_the_middle(app, app.server, solve):
         kill(app.server.family()[1:])
     let_leases_lapse(app, solve)
@@ -81,7 +81,7 @@ def test_a_killed_worker_is_replaced_while_practice_goes_on(app, player):
 def test_after_killing_everything_a_new_start_resumes_without_waiting_for_leases(app, player):
     player.drill_once()
     answers = answer_count(app)
-    solve = player.submit(LONG_SOLVE)
+    solve = player.submit(long_solve())
     with frozen_in_the_middle(app, app.server, solve):
         app.server.kill()
     app.start()
@@ -181,7 +181,7 @@ def test_a_bad_number_in_the_settings_file_is_named(tmp_path, value):
 
 
 def test_ctrl_c_in_the_middle_of_a_solve_stops_every_process(app, player):
-    with frozen_in_the_middle(app, app.server, player.submit(LONG_SOLVE)):
+    with frozen_in_the_middle(app, app.server, player.submit(long_solve())):
         family, before = app.server.family(), app.server.output
     assert app.server.press_ctrl_c() == 0
     wait_until(lambda: all(map(is_gone, family)), "the worker to end")
