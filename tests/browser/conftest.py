@@ -8,7 +8,7 @@ from django.db import connections
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.helpers import DESKTOP, PHONE
+from tests.browser.helpers import CHROMIUM, DESKTOP, PHONE
 from tests.servers import require_program
 
 PATIENCE_MS = 30_000
@@ -25,7 +25,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="module")
 def browser():
-    program = require_program("chromium", "chromium-browser", "google-chrome")
+    program = require_program(*CHROMIUM)
     expect.set_options(timeout=PATIENCE_MS)
     # Playwright keeps an event loop in this thread, which Django mistakes for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:

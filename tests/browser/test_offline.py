@@ -1,11 +1,22 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from solver.game.suits import relabel_text
-from tests.browser.helpers import set_board, settled, waiting_cards
-from tests.drills.helpers import board_for
+from tests.browser.helpers import CHROMIUM, check_page, set_board, settled, waiting_cards
+from tests.coaching.helpers import assign, make_set
+from tests.drills.helpers import answer_current, board_for
 from tests.libraries.helpers import make_library
+from tests.servers import require_program, wait_until
+from trainer.coaching import classes
 from trainer.drills import daily, sessions, spots
 from trainer.drills.models import Answer
+from trainer.learn.lessons import LESSONS
+from trainer.learn.models import FinishedLesson
+from trainer.offline import views
 
 
 def play(page, question, rank=0):
@@ -19,11 +30,8 @@ def play(page, question, rank=0):
     return grade
 
 
-def test_a_daily_session_offline_across_a_reload(transactional_db, live_server, open_page, sign_in, trial_user):
-    daily.set_routine(user=trial_user, hands=5, library=make_library())
-    session = sessions.start_today(user=trial_user)
-    first, *others = session.questions.all()
-    page = sign_in(open_page(live_server.url, phone=True, installed=True), trial_user)
+def test_a_daily_session_offline_across_a_reload(device, session, live_server):
+    page, (first, *others) = device, session.questions.all()
     page.goto(session.get_absolute_url())
     expect(page.locator("html")).to_have_attribute("data-stored-hands", "5")
 
@@ -83,3 +91,109 @@ def test_online_the_stored_grade_shows_first_and_a_lost_answer_is_kept(
     page.context.set_offline(False)
     expect(page.locator("[data-waiting]")).to_have_count(0)
     assert Answer.objects.count() == 2
+
+
+@pytest.fixture
+def session(transactional_db, trial_user):
+    daily.set_routine(user=trial_user, hands=5, library=make_library())
+    return sessions.start_today(user=trial_user)
+
+
+def stored(page, address):
+    page.goto(address)
+    expect(page.locator("html")).to_have_attribute("data-stored-hands", re.compile("."))
+    return page
+
+
+def set_any(page):
+    top, *others = waiting_cards(page)
+    set_board(page, f"{top} / {' '.join(others[:1])} / {' '.join(others[1:])}", by="keyboard")
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-waiting]")).to_contain_text("1 answer waiting")
+
+
+@pytest.fixture
+def device(session, live_server, open_page, sign_in):
+    return sign_in(open_page(live_server.url, phone=True, installed=True), session.user)
+
+
+def test_a_lesson_is_taken_offline_and_counts_afterwards(device, session):
+    first, _, last = LESSONS["rows"].steps
+    stored(device, "/").context.set_offline(True)
+    device.goto("/course/")
+    device.get_by_text("The course").tap()
+    check_page(device)
+    device.get_by_role("link", name=LESSONS["rows"].title).tap()
+    set_board(device, "/ 8h / 2s", by="tap")
+    device.get_by_role("button", name="Check").tap()
+    expect(device.locator("[data-mark]")).to_contain_text("That set fouls")
+    settled(device).get_by_role("button", name="Show me").tap()
+    device.get_by_role("button", name="Check").tap()
+    expect(device.locator("[data-mark]")).to_contain_text(first.moral)
+    device.goto("/course/lessons/rows/?step=3")
+    device.get_by_role("button", name=last.answer, exact=True).tap()
+    expect(device.locator("[data-waiting]")).to_contain_text("1 answer waiting")
+    device.context.set_offline(False)
+    expect(device.locator("[data-waiting]")).to_have_count(0)
+    assert FinishedLesson.objects.get(user=session.user).slug == "rows"
+
+
+def test_homework_that_was_never_opened_is_set_offline_and_graded_on_upload(device, session, make_user):
+    coach = make_user("pro")
+    classroom = classes.open_class(coach=coach, name="Tuesday")
+    classes.join(user=session.user, classroom=classroom, name="")
+    assignment = assign(classroom, make_set(coach))
+    stored(device, "/").context.set_offline(True)
+    device.reload()
+    device.locator("section", has_text=assignment.title).get_by_role("link", name="Start").tap()
+    set_any(device)
+    expect(device.locator("[data-ungraded]")).to_be_visible()
+    device.context.set_offline(False)
+    expect(device.locator("[data-waiting]")).to_have_count(0)
+    assert Answer.objects.get(tag=assignment.tag).grade
+
+
+def test_tomorrows_hands_are_there_tomorrow(device, session):
+    while session.questions.filter(grade="").exists():
+        answer_current(session)
+    daily.set_routine(user=session.user, hands=5, library=None)
+    stored(device, "/").context.set_offline(True)
+    device.clock.set_system_time(timezone.now() + timedelta(days=1))
+    device.reload()
+    expect(device.locator("[data-drills]")).to_contain_text("0 of 5 hands set")
+
+
+def test_an_answer_waits_through_a_new_release_and_another_account(device, session, sign_in, outsider, monkeypatch):
+    stored(device, session.get_absolute_url()).context.set_offline(True)
+    set_any(device)
+    device.goto("about:blank")
+    renamed = views.release() | {"name": "next"}
+    monkeypatch.setattr(views, "release", lambda: renamed)
+    sign_in(device, outsider).context.set_offline(False)
+    stored(device, "/").evaluate("navigator.serviceWorker.ready.then((installed) => installed.update()).then(() => {})")
+    wait_until(lambda: device.evaluate("caches.keys()") == ["app-next"], "the new release to replace the old")
+    expect(device.locator("[data-waiting]")).to_have_count(0)
+    assert not Answer.objects.exists()
+    stored(sign_in(device, session.user), "/")
+    assert Answer.objects.get().user == session.user
+
+
+def test_an_answer_waits_through_a_restart(session, browser, live_server, sign_in, tmp_path):
+    def start(offline):
+        program = str(require_program(*CHROMIUM))
+        profile = browser.browser_type.launch_persistent_context(
+            tmp_path, executable_path=program, base_url=live_server.url, offline=offline
+        )
+        return sign_in(profile.new_page(), session.user)
+
+    page = stored(start(offline=False), session.get_absolute_url())
+    page.context.set_offline(True)
+    set_any(page)
+    page.context.close()
+    page = start(offline=True)
+    page.goto("/")
+    expect(page.locator("[data-waiting]")).to_contain_text("1 answer waiting")
+    page.context.set_offline(False)
+    expect(page.locator("[data-waiting]")).to_have_count(0)
+    page.context.close()
+    assert Answer.objects.count() == 1

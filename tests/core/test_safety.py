@@ -13,9 +13,12 @@ from rest_framework.authentication import SessionAuthentication
 from rest_framework.views import APIView
 
 from tests.core.routes import routes
+from trainer.accounts.views import stop_mail
+from trainer.billing.views import webhook
 from trainer.core import ratelimit
 
 ROOT = settings.PACKAGE_DIR.parent
+SIGNED_INSTEAD = (webhook, stop_mail)  # they read no session
 
 
 def test_the_production_set_up_passes_the_deploy_checks(tmp_path):
@@ -52,7 +55,7 @@ def test_no_template_holds_what_the_policy_would_block():
 def test_every_route_that_takes_a_session_checks_csrf():
     """DRF's views are exempt from the middleware, and its session authentication makes the check instead."""
     for route, view in routes():
-        if getattr(view, "csrf_exempt", False):
+        if getattr(view, "csrf_exempt", False) and view not in SIGNED_INSTEAD:
             assert issubclass(view.cls, APIView), route
             sessions = [kind for kind in view.cls.authentication_classes if issubclass(kind, SessionAuthentication)]
             assert all(kind.enforce_csrf is SessionAuthentication.enforce_csrf for kind in sessions), route

@@ -47,13 +47,18 @@ def mark(step: Hand | Question, answer: str) -> Mark:
         return Mark(answer == step.answer, step.moral if answer == step.answer else step.hint)
     position = step.position
     board = position.parse_placement(answer, "answer")
-    if grade(solver.estimate(position), board).loss < PASSING_LOSS:
+    if grade(estimate_of(step), board).loss < PASSING_LOSS:
         return Mark(True, step.moral)
     if must_foul(position.rules.format, board, live_cards(position)):
         return Mark(False, f"That set fouls. {step.hint}")
     if takes_the_point(step, board):
         return Mark(False, "That is the right idea, but the other cards have better places. Try them elsewhere.")
     return Mark(False, step.hint)
+
+
+@cache
+def estimate_of(step: Hand) -> solver.Result:
+    return solver.estimate(step.position)
 
 
 def takes_the_point(step: Hand, board: Board) -> bool:

@@ -13,6 +13,8 @@ from trainer.core import ratelimit
 from trainer.core.errors import Conflict
 from trainer.core.parsers import validated
 from trainer.drills.serializers import LONGEST_THOUGHT
+from trainer.learn import course
+from trainer.learn.lessons import LESSONS
 from trainer.offline import figures, packs, tickets, uploads
 
 MOST_AT_ONCE = 20
@@ -36,6 +38,7 @@ class WaitingSerializer(s.Serializer):
 class UploadSerializer(s.Serializer):
     account = s.CharField()
     answers = s.ListField(child=WaitingSerializer(), max_length=MOST_AT_ONCE)
+    lessons = s.ListField(child=s.CharField(), max_length=MOST_AT_ONCE, default=list)
 
 
 @extend_schema(exclude=True)
@@ -65,4 +68,6 @@ class Uploads(APIView):
         if sent["account"] != str(user.pk):  # as a whole, so that the device keeps them for their owner
             raise Conflict("other_account", "These answers wait for another account. Sign in to it to upload them.")
         ratelimit.ANSWERS.check(request, len(sent["answers"]))
+        for slug in LESSONS.keys() & sent["lessons"]:
+            course.finish(lesson=LESSONS[slug], user=user, session=request.session)
         return Response([uploads.upload(user=user, **given) for given in sent["answers"]])

@@ -1,12 +1,15 @@
-"""What a device stores: today's session, the drills that are open, and new hands for the days ahead."""
+"""What a device stores: today's session, homework, the drills that are open, and new hands for the days ahead."""
 
 from contextlib import suppress
 from datetime import date, timedelta
 from typing import Any
 
+from django.db.models import QuerySet
+
 from solver import InputError
 from solver.game.suits import SUIT_MAPS
 from trainer.accounts.models import User
+from trainer.coaching import homework
 from trainer.drills import daily, days, payloads, questions, reviews, sessions
 from trainer.drills.models import Answer, DrillSession, PracticeDay, Question, Review, Spot
 from trainer.offline import figures, tickets
@@ -14,6 +17,7 @@ from trainer.offline.models import Reserve
 
 DAYS_AHEAD = 2
 MOST_OPEN_DRILLS = 5
+MOST_ASSIGNMENTS = 3
 
 Kind = DrillSession.Kind
 
@@ -26,11 +30,21 @@ def pack(user: User) -> dict[str, Any]:
     if is_regular and not today:
         with suppress(InputError):
             today = sessions.start_today(user=user)
-    left_open = mine.filter(finished_at=None, endless=False).exclude(kind=Kind.TODAY)[:MOST_OPEN_DRILLS]
-    drills = [_begun(user, session) for session in (today, *left_open) if session]
+    left_open = mine.filter(finished_at=None, endless=False).exclude(kind=Kind.TODAY)
+    wanted = [today, *_assigned(user, left_open), *left_open[:MOST_OPEN_DRILLS]]
+    drills = [_begun(user, session) for session in dict.fromkeys(wanted) if session]
     if is_regular:
         drills += _ahead(user, terms, today)
     return {"account": str(user.pk), "zone": str(user.zone), "drills": drills}
+
+
+def _assigned(user: User, left_open: QuerySet[DrillSession]) -> list[DrillSession]:
+    """The homework that is due soonest. Dealing it is not starting it: a coach sees only answers."""
+    unfinished = [standing for standing in homework.to_do(user) if not standing.is_finished][:MOST_ASSIGNMENTS]
+    return [
+        left_open.filter(tag=standing.assignment.tag).first() or homework.start(homework=standing.homework)
+        for standing in unfinished
+    ]
 
 
 def _begun(user: User, session: DrillSession) -> dict[str, Any]:

@@ -17,11 +17,13 @@ from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
 from django.views.decorators.cache import cache_control
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST, require_safe
 from PIL import Image, ImageDraw
 
 from trainer.accounts.request import signed_in
-from trainer.offline import reminders
+from trainer.learn.lessons import LESSONS
+from trainer.offline import reminders, stored_course
 
 FELT = "#0f4a3c"
 # The rows of favicon.svg, on its grid of 32: left, top, width and colour.
@@ -72,7 +74,17 @@ def _drawn(size: int) -> bytes:
 @require_safe
 def shell(request: HttpRequest) -> HttpResponse:
     """Drawn without the request, so that the stored copy holds nothing of any account."""
-    return HttpResponse(render_to_string("offline/shell.html"))
+    return HttpResponse(_shell())
+
+
+def _shell() -> str:
+    return render_to_string("offline/shell.html", {"lessons": LESSONS.values()})
+
+
+@require_safe
+@gzip_page
+def course(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(stored_course.as_json(), content_type="application/json")
 
 
 @require_safe
@@ -92,8 +104,9 @@ def release() -> dict[str, object]:
     kinds = (".css", ".js", ".svg", ".woff2")
     names = sorted(path.relative_to(ours).as_posix() for path in ours.rglob("*") if path.suffix in kinds)
     names.append("django_htmx/htmx-2.min.js")
-    digest = hashlib.sha256(b"".join(map(_read, names)) + render_to_string("offline/shell.html").encode())
-    return {"name": digest.hexdigest()[:16], "files": [reverse("offline:shell"), *map(static, names)]}
+    digest = hashlib.sha256(b"".join(map(_read, names)) + (_shell() + stored_course.as_json()).encode())
+    files = [reverse("offline:shell"), reverse("offline:course"), *map(static, names)]
+    return {"name": digest.hexdigest()[:16], "files": files}
 
 
 def _read(name: str) -> bytes:

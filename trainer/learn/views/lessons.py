@@ -29,10 +29,16 @@ def contents(request: HttpRequest) -> HttpResponse:
 def lesson(request: HttpRequest, slug: str) -> HttpResponse:
     asked = request.GET.get("step", "1")[:3]
     number = int(asked) if asked.isascii() and asked.isdecimal() else 0
+    return render(request, "learn/lesson.html", step_context(slug, number))
+
+
+def step_context(slug: str, number: int) -> dict[str, Any]:
     found, step = course.find_step(slug, number)
     start: dict[str, Any] = {
         "url": reverse("api-lesson-answers", args=[slug]),
+        "lesson": slug,
         "step": number,
+        "last": number == len(found.steps),
         **_way_on(found, number),
     }
     context: dict[str, Any] = {
@@ -46,7 +52,7 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
         start["question"] = step.position.to_json()
     elif step.sets:
         context["figures"] = course.figures_of(step)
-    return render(request, "learn/lesson.html", context)
+    return context
 
 
 def _way_on(found: Lesson, number: int) -> dict[str, str]:

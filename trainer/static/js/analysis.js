@@ -17,6 +17,7 @@ let boxes = []; // by seat, the text box of its board
 
 const felt = new Felt(page.querySelector("[data-felt]"), {
   guide: () => ({ open: ["hand", ...boxes.flatMap((_, seat) => ROWS.map((_, row) => rowOf(seat, row))), "dead"] }),
+  game: () => JSON.parse(byId("question")?.textContent ?? "null") ?? { format: fields.format.value },
   onChange({ kind, card, was }) {
     boxes.forEach((box, seat) => (box.value = felt.board(seat) === "/ /" ? "" : felt.board(seat)));
     for (const tray of ["hand", "dead"]) fields[tray].value = felt.cardsIn(tray).join(" ");

@@ -59,3 +59,6 @@ export function boardNode(text, format, { size = "md", ringed = [] } = {}) {
 }
 
 const rowWords = (cards, row) => `${ROWS[row]}: ${cards.map(cardWords).join(", ") || "empty"}`;
+
+/** The same for a set however it is written, as in trainer/offline/figures.py. */
+export const keyOf = (board) => splitRows(board).map((row) => row.sort().join("")).join("/");

@@ -2,21 +2,33 @@
 
 import { api } from "./api.js";
 import { Board } from "./board.js";
+import { keyOf } from "./cards.js";
+import { keep, ready } from "./offline/device.js";
 import { say } from "./notices.js";
 import { referenceButton } from "./reference.js";
 
 const part = (name) => document.querySelector(`[data-${name}]`);
-const { url, step, question, next, label } = JSON.parse(document.getElementById("lesson").textContent);
+const { url, lesson, step, last, question, next, label } = JSON.parse(document.getElementById("lesson").textContent);
 
 function tell(text, tone) {
   part("mark").className = `notice ${tone}`;
   say(part("mark"), text);
 }
 
+/** With no network: the mark that the server gave this answer when the device stored the course. */
+async function storedMark(answer, error) {
+  const course = error.status ? null : await globalThis.caches?.match("/offline/course/", { ignoreVary: true });
+  if (!course) throw error;
+  const { marks } = (await course.json())[`${location.pathname}?step=${step}`];
+  const marked = marks.find((each) => each.for.includes(question ? keyOf(answer) : answer)) ?? marks.at(-1);
+  if (marked.right && last) await ready.then(() => keep({ client_id: crypto.randomUUID(), lesson }));
+  return marked;
+}
+
 /** The server's mark, or null if it could not be had. */
 async function mark(answer) {
   try {
-    const marked = await api(url, { step, answer }, { retries: 2 });
+    const marked = await api(url, { step, answer }, { retries: navigator.onLine ? 2 : 0 }).catch((error) => storedMark(answer, error));
     tell(`${marked.right ? "Right." : "Not yet."} ${marked.text}`, marked.right ? "success" : "warning");
     part("prompt").hidden = marked.right && Boolean(question);
     return marked;

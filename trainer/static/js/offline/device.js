@@ -46,7 +46,9 @@ async function tell() {
   else if (!notice.isConnected) document.querySelector("main").prepend(notice);
 }
 
+/** An answer in a drill, or the one that finishes a `lesson`. */
 export async function keep(answer) {
+  if (!account) return;
   await answers.put([{ ...answer, account, order: Date.now() }]);
   if (answer.sent) return;
   navigator.storage?.persist?.();
@@ -61,9 +63,11 @@ async function upload() {
     let count = 0;
     try {
       for (let batch; (batch = (await unsent()).slice(0, ANSWERS_AT_ONCE)).length; count += batch.length) {
-        const replies = await api("/offline/answers/", { account, answers: batch }, { retries: 1 });
+        const lessons = batch.flatMap(({ lesson }) => lesson ?? []);
+        const replies = await api("/offline/answers/", { account, lessons, answers: batch.filter(({ lesson }) => !lesson) }, { retries: 1 });
+        const resultOf = (each) => replies.find(({ client_id }) => client_id === each.client_id)?.result ?? each.result;
         const sent = Date.now();
-        await answers.put(batch.map((each, at) => ({ ...each, sent, result: replies[at].result ?? each.result })));
+        await answers.put(batch.map((each) => ({ ...each, sent, result: resultOf(each) })));
         news = [...new Set([...news, ...replies.flatMap(newsOf)])];
         device.dispatchEvent(new CustomEvent("uploaded", { detail: replies }));
       }

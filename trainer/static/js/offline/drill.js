@@ -1,6 +1,6 @@
 // A drill as the device has it: the server's hands and grades, with the answers given here laid over them.
 
-import { boardNode, cardsNode, element, splitCards, splitRows } from "../cards.js";
+import { boardNode, cardsNode, element, keyOf, splitCards, splitRows } from "../cards.js";
 import { device, figuresFor, keep, ready, refresh } from "./device.js";
 import { answersOf, storedPack } from "./store.js";
 
@@ -10,7 +10,6 @@ const UNGRADED = { grade: "ungraded", miss: false };
 const ONCE_MORE = { reason: "again", why: "You missed this one earlier in the session. Here it is once more." };
 
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
-const keyOf = (board) => splitRows(board).map((row) => row.sort().join("")).join("/");
 const isAgain = (hand) => hand.question.reason === "again";
 
 export class StoredDrill {

@@ -2,9 +2,9 @@
 // The server puts RELEASE before this text. Answers are in IndexedDB, which no release touches.
 
 const APP = `app-${RELEASE.name}`;
-const SHELL = RELEASE.files[0];
+const [SHELL, COURSE] = RELEASE.files;
 const PLAYED = /^\/(practice\/\d+\/|offline\/)?$/;
-const PLAY_FORMS = /^\/(today\/start|practice\/\d+\/finish)\/$/;
+const PLAY_FORMS = /^\/(today\/start|homework\/\d+\/start|practice\/\d+\/finish)\/$/;
 const PATIENCE_MS = 10000; // a phone that loses its signal may never report the failure
 
 const storedPages = new Set(); // clients that were given a stored page, whose files must be of the same release
@@ -38,8 +38,15 @@ async function page(event, path) {
     return await Promise.race([fetch(event.request), tooSlow]);
   } catch {
     storedPages.add(event.resultingClientId);
-    return (await stored(APP, SHELL)) ?? Response.error();
+    const shell = await stored(APP, SHELL);
+    return shell ? ((await lessonPage(new URL(event.request.url), shell.headers)) ?? shell) : Response.error();
   }
+}
+
+async function lessonPage({ pathname, search }, headers) {
+  const step = (await (await stored(APP, COURSE)).json())[pathname + (search || "?step=1")];
+  const kept = ["Content-Type", "Content-Security-Policy"].map((name) => [name, headers.get(name)]);
+  return step && new Response(step.page, { headers: kept });
 }
 
 async function file({ request, clientId }, path) {
