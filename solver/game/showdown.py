@@ -97,10 +97,6 @@ def table_nets(
     ]
 
 
-def net_against(rules: Rules, own: Finish, others: Sequence[Finish], stack: float | None = None) -> Net:
-    return table_nets(rules, [own, *others], stack)[0]
-
-
 def _strongest_within(row: int, limit: int) -> int:
     """Jokers give way so as not to foul. Where they cannot, the row keeps its strongest reading."""
     options = readings(row)

@@ -90,7 +90,7 @@ def test_a_full_starter_library_keeps_what_shipped_and_adds_study_hands_at_every
     assert min(held["AA"], held["KK"], held["QQ"]) >= 30
     tables = Counter((len(deal.opponents) + 1, "fantasy" in deal.opponents[0]) for deal in deals)
     assert len(tables) == 4
-    assert min(tables.values()) >= 30
+    assert min(tables.values()) >= 10
 
 
 def test_the_chances_of_the_classes_are_exact():

@@ -12,7 +12,9 @@ import solver
 from tests.libraries.helpers import make_library
 from tests.ops.install import RELEASES
 from tests.services.client import any_opening_set
+from tests.solver.histories import BLUNDER
 from trainer.accounts.models import User
+from trainer.learn.lessons import LESSONS
 from trainer.plans.services import create_account
 from trainer.solves.worker import work_until_idle
 from trainer.tables.models import Hand
@@ -56,6 +58,7 @@ def fill():
     _practise(student)
     _play_a_hand(student)
     _teach(coach, student)
+    _keep_own_games(student, coach)
     student.post("tokens/", {"name": "laptop"})
     student.read("me/", "/account/")
     coach.post("solves/", {"hand": "Jc Jd 8s 8h 2c", "effort": "quick"})  # Left in the queue.
@@ -110,6 +113,22 @@ def _teach(coach, student):
     coach.post(f"assigned-answers/{answer}/comments/", {"text": "Keep the top light here."})
     coach.read(f"study-sets/{study_set}/", f"assignments/{assignment}/grid/", f"assignments/{assignment}/grid.csv")
     student.read(f"homework/{assignment}/", f"assigned-answers/{answer}/comments/")
+
+
+def _keep_own_games(player, coach):
+    house = {"fantasy_values": {"14": 9.3}, "scoop": 6}
+    room = player.post("rooms/", {"name": "Friday club", "format": "progressive", "house": house})["id"]
+    hand = player.post("hands/", {"text": BLUNDER})
+    link = player.post("links/", {"hand": "As Ah Kd 7c 2s"})
+    group = json.loads(coach.read("classes/"))["results"][0]["id"]
+    sent = player.post(f"hands/{hand['id']}/send/", {"classroom": group, "question": "Too greedy?"})["id"]
+    coach.post(f"sent-hands/{sent}/comments/", {"street": 0, "text": "A little."})
+    last = LESSONS["rows"].steps[-1]
+    player.post("lessons/rows/answers/", {"step": len(LESSONS["rows"].steps), "answer": last.answer})
+    work_until_idle()
+    player.read(f"rooms/{room}/", f"hands/{hand['id']}/", f"/hands/{hand['id']}/", f"hand-sessions/{hand['session']}/")
+    player.read(f"shared/{link['token']}/", "lessons/")
+    coach.read(f"sent-hands/{sent}/")
 
 
 def read_again(version):

@@ -6,7 +6,7 @@ from statistics import mean
 import solver
 from solver.game.cards import cards_of, deck
 from solver.game.position import Position
-from solver.game.showdown import finish_board, net_against
+from solver.game.showdown import finish_board, table_nets
 
 
 def subsets(cards, size):
@@ -25,6 +25,6 @@ def last_street_evs(request):
     evs = {}
     for board in position.placements():
         own = finish_board(rules, board)
-        nets = {other: net_against(rules, own, [finish]).total for other, finish in finishes.items()}
+        nets = {other: table_nets(rules, [own, finish])[0].total for other, finish in finishes.items()}
         evs[str(board)] = mean(min(nets[other] for other in replies) for replies in draws)
     return evs

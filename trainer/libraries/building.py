@@ -15,7 +15,7 @@ from trainer.libraries.deals import Deal, deal_for_study, deal_openings
 from trainer.libraries.files import Heading, read_opening, save_library, write_opening
 
 # The formats that most people play get a larger library, of the classes that they study and at every table.
-STUDY_SIZES: Final = {"pineapple": 1400, "progressive": 500, "ultimate": 500, "jokers": 500}
+STUDY_SIZES: Final = {"pineapple": 1100, "progressive": 500, "ultimate": 500, "jokers": 500}
 SMALL_SIZE: Final = 100
 
 

@@ -24,6 +24,8 @@ SEATS: Final = ("both", *dealing.SEATS)
 _BUTTON_EVERY = 3
 # So many deals in a row without a new hand mean that a theme has few left.
 _PATIENCE = 3_000
+# By (players, facing a Fantasyland). Real play has more of the last three, but each takes five times as long to solve.
+_STUDY_TABLES = {(2, False): 72, (3, False): 11, (2, True): 12, (3, True): 5}
 _THEN = " then "
 
 Choice = TypeVar("Choice")
@@ -103,11 +105,11 @@ def deal_openings(
 
 def deal_for_study(format: Format, *, seed: int) -> Iterator[Deal]:
     """What a starter library adds: every table, and more of the classes that players study than a deck deals."""
-    rng, tables = random.Random(seed), tables_with(format, players=None, facing_fantasy=None)
+    rng = random.Random(seed)
     shares = {name: share for name, share in classes.STUDY_SHARES.items() if name in classes.chances(format)}
     seen: set[str] = set()
     while True:
-        wanted, (size, facing) = _pick(rng, shares), _pick(rng, tables)
+        wanted, (size, facing) = _pick(rng, shares), _pick(rng, _STUDY_TABLES)
         while classes.class_of(hand := _draw(rng, format)) != wanted:
             pass
         deal = _seated(rng, format, hand, size, facing, int(rng.random() * (size - facing)))
