@@ -10,7 +10,6 @@ from solver.game.board import BOTTOM, FULL_BOARD, MIDDLE, TOP
 from solver.policy import records as r
 from solver.policy.features import (
     OPENING_CARDS,
-    ORDER_FEATURES,
     OWN,
     order_features,
     rival_feature,
@@ -152,8 +151,8 @@ def _sum_rows(engine: Engine, work: Work, table: Seating, rival: int, placed: in
 def _activate(engine: Engine, work: Work, move: Array, hidden: Array) -> None:
     top, middle, bottom = move[TOP], move[MIDDLE], move[BOTTOM]
     options, row_sums = work.options, work.row_sums
-    order_features(engine, work, 0, OWN, options[TOP, top], options[MIDDLE, middle], options[BOTTOM, bottom])
-    sums = feature_sum(engine, work, ORDER_FEATURES) + load_hidden(work.shared_sum) + load_hidden(row_sums[TOP, top])
+    count = order_features(engine, work, 0, OWN, options[TOP, top], options[MIDDLE, middle], options[BOTTOM, bottom])
+    sums = feature_sum(engine, work, count) + load_hidden(work.shared_sum) + load_hidden(row_sums[TOP, top])
     store(hidden, rectify(sums + load_hidden(row_sums[MIDDLE, middle]) + load_hidden(row_sums[BOTTOM, bottom])))
 
 

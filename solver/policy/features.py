@@ -7,8 +7,8 @@ from typing import Final
 
 import numpy as np
 
-from solver.game.board import BOTTOM, MIDDLE, TOP
-from solver.game.cards import EVERY_SUIT, JOKER_RANK, JOKERS, NATURALS, TEN
+from solver.game.board import BOTTOM, FULL_BOARD, MIDDLE, TOP
+from solver.game.cards import EVERY_SUIT, JOKER_RANK, JOKERS, NATURALS, ONE_SUIT, SUIT_BITS, TEN
 from solver.policy import layout
 from solver.policy import records as r
 from solver.policy.jit import inline, step
@@ -21,7 +21,6 @@ OWN: Final = 0
 THEIRS: Final = 1
 OPENING_CARDS: Final = 5
 GOAL_REACHED: Final = layout.OUT_CODES - 1
-ORDER_FEATURES: Final = 4  # that `order_features` adds
 _UNDER_TEN: Final = (1 << TEN) - 1
 
 
@@ -98,18 +97,60 @@ def _danger(upper: Row, lower: Row) -> int:
 
 
 @inline
+def _risk(race: int) -> int:
+    """A race between an upper row and a lower, in a few steps: 0 to 2 if they are in order, and then ever less hope."""
+    outs, upper_leads = race % layout.OUT_CODES, race >= layout.RACE_FEATURES // 2
+    if not upper_leads:
+        return (outs > 0) + (outs > 8)
+    return 3 + (outs < 14) + (outs < 10) + (outs < 6) + (outs < 4) + (outs < 1)
+
+
+@inline
+def _may_flush(row: Row) -> bool:
+    return (row.state & 1 == 1) & (row.slots < 4) & (row.cards & NATURALS != 0)
+
+
+@inline
+def _suit_ranks(cards: int, suit: int) -> int:
+    return (cards & suit) >> (lowest_bit(suit) & 3 * SUIT_BITS) & ONE_SUIT
+
+
+@inline
+def _flush_clash(work: Work, middle: Row, bottom: Row) -> int:
+    """For two suited rows: which would be the higher flush, and the live cards that would turn that round."""
+    middle_suit, bottom_suit = suit_cards(middle.cards), suit_cards(bottom.cards)
+    upper, lower = _suit_ranks(middle.cards, middle_suit), _suit_ranks(bottom.cards, bottom_suit)
+    ahead = upper > lower
+    spare = _suit_ranks(work.live, bottom_suit if ahead else middle_suit)
+    lead, turning = max(upper, lower), 0
+    while spare:
+        turning += (min(upper, lower) | spare & -spare) > lead
+        spare &= spare - 1
+    return ahead * 4 + min(turning, 3) * ((bottom.slots if ahead else middle.slots) > 0)
+
+
+@inline
 def order_features(engine: Engine, work: Work, at: int, side: int, top: Row, middle: Row, bottom: Row) -> int:
-    """The risk of a foul: the races between a player's own rows, and the room in all three."""
+    """The risk of a foul: the races between a player's own rows, the room in all three, and how those go together."""
     base = layout.ORDER_RACES_AT + side * 3 * layout.RACE_FEATURES
-    at = _add(work, at, base + _race(engine, work, top, bottom))
+    upper = lower = _race(engine, work, top, bottom)
+    at = _add(work, at, base + upper)
     if middle.kind == LOW:
         danger = _danger(top, bottom) * 3 + 2 * (middle.strength == 0)
         at = _add(work, at, base + layout.RACE_FEATURES + danger)
         at = _add(work, at, base + 2 * layout.RACE_FEATURES + middle.slots * 6 + bottom.slots)
     else:
         danger = _danger(top, middle) * 3 + _danger(middle, bottom)
-        at = _add(work, at, base + layout.RACE_FEATURES + _race(engine, work, top, middle))
-        at = _add(work, at, base + 2 * layout.RACE_FEATURES + _race(engine, work, middle, bottom))
+        upper, lower = _race(engine, work, top, middle), _race(engine, work, middle, bottom)
+        at = _add(work, at, base + layout.RACE_FEATURES + upper)
+        at = _add(work, at, base + 2 * layout.RACE_FEATURES + lower)
+        if _may_flush(middle) & _may_flush(bottom):
+            room = (side * 4 + middle.slots) * 4 + bottom.slots
+            at = _add(work, at, layout.CLASH_AT + room * layout.CLASH_CODES + _flush_clash(work, middle, bottom))
+    stage = FULL_BOARD - OPENING_CARDS - top.slots - middle.slots - bottom.slots
+    goal = 3 if top.strength > engine.goals[TOP, 0] else min(top.slots, 2)
+    outlook = (((side * layout.STAGES + stage) * 4 + goal) * layout.RISKS + _risk(upper)) * layout.RISKS + _risk(lower)
+    at = _add(work, at, layout.OUTLOOK_AT + outlook)
     return _add(
         work, at, layout.ORDER_AT + (((side * 9 + danger) * 4 + top.slots) * 6 + middle.slots) * 6 + bottom.slots
     )

@@ -18,6 +18,8 @@ CLASSES: Final = 9 * len(RANKS)  # a category of hand and a rank
 OUT_CODES: Final = 21  # steps from "cannot get there" to "is there"
 STANDINGS: Final = 7  # an opponent is to act (0), has acted (1), or is in Fantasyland
 FANTASY_STANDING: Final = 11  # a Fantasyland's standing is its cards less this
+CLASH_CODES: Final = 8
+RISKS: Final = 9
 
 
 class Family(NamedTuple):
@@ -53,10 +55,14 @@ FAMILIES: Final = {
     "rival races": Family({"row": ROWS, **_RACE}, ROWS),
     "order races": Family({"side": SIDES, "pair of rows": 3, **_RACE}, SIDES * 3),
     "order": Family({"side": SIDES, "danger": 9, "top slots": 4, "middle slots": 6, "bottom slots": 6}, SIDES),
+    "flush clash": Family({"side": SIDES, "middle slots": 4, "bottom slots": 4, "standing": CLASH_CODES}, SIDES),
+    "outlook": Family(
+        {"side": SIDES, "stage": STAGES, "top's goal": 4, "top to middle": RISKS, "middle to bottom": RISKS}, SIDES
+    ),
     "live": Family({"rank": JOKER_RANK + 1, "live": 5}, JOKER_RANK + 1),
     "turn": Family({"stage": STAGES, "standing": STANDINGS, "opponents": MOST_SEATS - 1}),
 }
-ROWS_AT, RIVALS_AT, ORDER_RACES_AT, ORDER_AT, LIVE_AT, TURN_AT, FEATURES = _starts(FAMILIES)
+ROWS_AT, RIVALS_AT, ORDER_RACES_AT, ORDER_AT, CLASH_AT, OUTLOOK_AT, LIVE_AT, TURN_AT, FEATURES = _starts(FAMILIES)
 TURN_FEATURES: Final = STANDINGS * (MOST_SEATS - 1)
 MOST_FEATURES: Final = sum(family.most_active for family in FAMILIES.values())
 

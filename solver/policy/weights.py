@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from solver.game.errors import MalformedInputError
 from solver.game.rules import default_rules
-from solver.policy.layout import LAYOUT
+from solver.policy.layout import CLASH_AT, LAYOUT, LIVE_AT
 
 WEIGHTS_FOLDER: Final = Path(__file__).with_name("weights")
 FILE_VERSION: Final = 1
@@ -51,12 +51,16 @@ class Weights:
             raise MalformedInputError(
                 "bad_weights", f"{path} has version {version}; this Setwise reads {FILE_VERSION}."
             )
-        if "first" in arrays and layout != LAYOUT:
+        if "first" in arrays and layout not in (LAYOUT, _FIRST_LAYOUT):
             message = f"{path} was trained on other inputs (layout {layout}; this Setwise has {LAYOUT})."
             raise MalformedInputError("bad_weights", message)
         weights = cls.of(arrays)
         if weights.checksum != checksum:
             raise MalformedInputError("bad_weights", f"{path} is damaged: its checksum does not match.")
+        if (
+            "first" in arrays and layout == _FIRST_LAYOUT
+        ):  # the inputs added since start at nothing, so it plays the same
+            return cls.of(arrays | {"first": np.insert(arrays["first"], [CLASH_AT] * (LIVE_AT - CLASH_AT), 0, axis=0)})
         return weights
 
     def write(self, path: Path) -> None:

@@ -20,12 +20,12 @@ class Recipe:
 
 
 RECIPES = {
-    "pineapple": Recipe(800_000, 80_000),
-    "progressive": Recipe(60_000, 15_000, "pineapple", 3e-4),
-    "ultimate": Recipe(60_000, 15_000, "progressive", 3e-4),
-    "jokers": Recipe(120_000, 25_000, "ultimate", 7e-4),
-    "deuce": Recipe(120_000, 25_000, "pineapple", 1e-3),
-    "classic": Recipe(70_000, 15_000, "pineapple", 7e-4),
+    "pineapple": Recipe(200_000, 40_000, "pineapple", 2e-4),
+    "ultimate": Recipe(1_000_000, 60_000, "ultimate", 4e-4),
+    "progressive": Recipe(400_000, 40_000, "ultimate", 3e-4),
+    "jokers": Recipe(1_200_000, 80_000, "jokers", 5e-4),
+    "deuce": Recipe(200_000, 25_000, "deuce", 4e-4),
+    "classic": Recipe(100_000, 15_000, "classic", 3e-4),
     "taiwanese": Recipe(4_000_000),
 }
 

@@ -25,14 +25,14 @@ _MOST_EXAMPLES_A_HAND: Final = 9 * r.MOST_SEATS * (r.MOST_SEATS - 1)
 _BATCH: Final = 512
 _REPLAYS: Final = 8  # how often an example is learnt from, on average
 _MEMORY: Final = 1_000_000
-_ROUNDS_A_REPORT: Final = 60
+_ROUNDS_A_REPORT: Final = 10
 _MEASURE_AT: Final = (0.1, 0.3, 0.6)  # the shares of the run after which Fantasyland is measured again
 _HANDS_A_MEASURE: Final = 16_000  # shared by the card counts
 _LUCK_RATE: Final = 3e-3
 _STACKED_FROM: Final = 0.3  # the share of the run that learns the ordinary game first
 _STACKED_SHARE: Final = 0.08
-_MULTIWAY_SHARE: Final = 0.12
-_FANTASY_SHARE: Final = 0.1  # of the seats after the first
+_MULTIWAY_SHARE: Final = 0.3  # as in real hands
+_FANTASY_SHARE: Final = 0.2  # of the seats after the first
 
 
 @dataclass(frozen=True)
