@@ -15,10 +15,11 @@ from solver.game.cards import KING, NINE, QUEEN, SIX, cards_of, deck, rank_of
 from solver.game.formats import FORMATS
 from solver.game.position import splits
 from solver.game.royalties import entry_cards, hand_kind, keeps_fantasy, royalty, stay_cards
-from solver.game.rules import Rules
+from solver.game.rules import Rules, default_rules
 from solver.game.strength import FIVE_HIGH_STRAIGHT, KICKER_BITS, NO_LOW, low_strength_of_ranks, strength_of_ranks
 from solver.policy import records as r
 from solver.policy.adapting import adapted
+from solver.policy.endings import ending_tables
 from solver.policy.records import Engine, Seat, Seating, Work, new_record
 from solver.policy.rows import settle_seat
 from solver.policy.shapes import HIGH, LOW, renumbered, shape_tables
@@ -49,7 +50,7 @@ def engine_for(rules: Rules) -> Engine:
 def build_engine(rules: Rules, weights: Arrays) -> Engine:
     engine, game = new_record(r.ENGINE), rules.format
     engine["shapes"] = shape_tables()
-    engine["kinds"] = (HIGH, LOW if game.low_middle else HIGH, HIGH)
+    engine["kinds"] = _kinds(rules)
     engine["deck"] = deck(game.jokers)
     engine["draw_cards"], engine["place_cards"] = game.draw_cards, game.place_cards
     engine["at_least"] = [_hypergeometric_tails(game.draw_cards), _hypergeometric_tails(game.opening_cards)]
@@ -58,10 +59,24 @@ def build_engine(rules: Rules, weights: Arrays) -> Engine:
     engine["out_code"][0] = np.digitize(counts, _OUT_STEPS) + len(_HELPER_STEPS) * (counts > 0)
     _set_moves(engine, rules)
     _set_goals(engine, rules)
+    engine["endings"] = _endings(game.key)
     set_rewards(engine, rules)
     set_weights(engine, weights)
     engine["stack_curves"] = shipped_curves()[game.key]
     return engine
+
+
+@cache
+def _endings(format_key: str) -> NDArray[Any]:
+    """Under the format's own rules, as the weights learnt them."""
+    usual, rules = new_record(r.ENGINE), default_rules(format_key)
+    usual["kinds"] = _kinds(rules)
+    set_rewards(usual, rules)
+    return ending_tables(_kinds(rules), usual["royalty"] + usual["fantasy_value"][usual["entry"]])
+
+
+def _kinds(rules: Rules) -> tuple[int, ...]:
+    return HIGH, LOW if rules.format.low_middle else HIGH, HIGH
 
 
 def set_rewards(engine: Engine, rules: Rules) -> None:

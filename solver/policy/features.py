@@ -11,6 +11,7 @@ from solver.game.board import BOTTOM, FULL_BOARD, MIDDLE, TOP
 from solver.game.cards import EVERY_SUIT, JOKER_RANK, JOKERS, NATURALS, ONE_SUIT, SUIT_BITS, TEN
 from solver.policy import layout
 from solver.policy import records as r
+from solver.policy.endings import count_endings
 from solver.policy.jit import inline, step
 from solver.policy.machine import count_bits, lowest_bit
 from solver.policy.records import Engine, Row, Seating, Work
@@ -21,6 +22,7 @@ OWN: Final = 0
 THEIRS: Final = 1
 OPENING_CARDS: Final = 5
 GOAL_REACHED: Final = layout.OUT_CODES - 1
+_ONE_DRAW_LEFT: Final = FULL_BOARD - OPENING_CARDS - 2
 _UNDER_TEN: Final = (1 << TEN) - 1
 
 
@@ -130,6 +132,14 @@ def _flush_clash(work: Work, middle: Row, bottom: Row) -> int:
 
 
 @inline
+def _ending_features(engine: Engine, work: Work, at: int, top: Row, middle: Row, bottom: Row) -> int:
+    worth, safety = count_endings(engine, work, top, middle, bottom)
+    quarters = min(int(4 * worth + 0.5), 8 * layout.WORTH_STEPS - 1)
+    at = _add(work, _add(work, at, layout.WORTH_AT + (quarters >> 3)), layout.ODD_POINTS_AT + (quarters & 7))
+    return _add(work, at, layout.SAFETY_AT + int(safety * (layout.SAFETY_STEPS - 1) + 0.5))
+
+
+@inline
 def order_features(engine: Engine, work: Work, at: int, side: int, top: Row, middle: Row, bottom: Row) -> int:
     """The risk of a foul: the races between a player's own rows, the room in all three, and how those go together."""
     base = layout.ORDER_RACES_AT + side * 3 * layout.RACE_FEATURES
@@ -148,6 +158,8 @@ def order_features(engine: Engine, work: Work, at: int, side: int, top: Row, mid
             room = (side * 4 + middle.slots) * 4 + bottom.slots
             at = _add(work, at, layout.CLASH_AT + room * layout.CLASH_CODES + _flush_clash(work, middle, bottom))
     stage = FULL_BOARD - OPENING_CARDS - top.slots - middle.slots - bottom.slots
+    if (side == OWN) & (stage == _ONE_DRAW_LEFT) & (engine.place_cards == 2):
+        at = _ending_features(engine, work, at, top, middle, bottom)
     goal = 3 if top.strength > engine.goals[TOP, 0] else min(top.slots, 2)
     outlook = (((side * layout.STAGES + stage) * 4 + goal) * layout.RISKS + _risk(upper)) * layout.RISKS + _risk(lower)
     at = _add(work, at, layout.OUTLOOK_AT + outlook)

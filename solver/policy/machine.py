@@ -45,6 +45,7 @@ def _instruction(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], A
             1: lambda typing, a: typed(a),
             2: lambda typing, a, b: typed(a, b),
             3: lambda typing, a, b, c: typed(a, b, c),
+            4: lambda typing, a, b, c, d: typed(a, b, c, d),
         }
         return intrinsic(by_arity[result.__code__.co_argcount])
 
@@ -154,6 +155,17 @@ def total(context: Any, builder: Any, signature: Any, vector: Any) -> Any:
         halves = (_pick(builder, vector, range(count // 2)), _pick(builder, vector, range(count // 2, count)))
         vector = builder.fadd(*halves) if _is_float(vector) else builder.add(*halves)
     return builder.extract_element(vector, _I32(0))
+
+
+@_instruction(lambda number: Lanes(types.int16, AVX2_WORDS))
+def in_every_lane(context: Any, builder: Any, signature: Any, number: Any) -> Any:
+    return _splat(builder, context.cast(builder, number, signature.args[0], types.int16), AVX2_WORDS)
+
+
+@_instruction(lambda left, right, if_above, otherwise: if_above)
+def by_order(context: Any, builder: Any, signature: Any, left: Any, right: Any, if_above: Any, otherwise: Any) -> Any:
+    """`if_above` in the lanes where `left` exceeds `right`."""
+    return builder.select(builder.icmp_signed(">", left, right), if_above, otherwise)
 
 
 @_instruction(lambda words, limit, kept: kept)

@@ -8,7 +8,7 @@ from solver.policy.layout import FEATURES, MOST_FEATURES
 from solver.policy.layout import MOST_SEATS as MOST_SEATS
 from solver.policy.layout import ROWS as ROWS
 from solver.policy.layout import STAGES as STAGES
-from solver.policy.shapes import RANK_LANES, SHAPE_TABLES, STRENGTHS
+from solver.policy.shapes import OPEN_SHAPES, RANK_LANES, SHAPE_TABLES, STRENGTHS
 
 # Numba records have no Python type; these say which one a kernel takes.
 Engine = Any
@@ -50,9 +50,17 @@ def _layers(*outputs: tuple[Any, ...]) -> np.dtype[Any]:
 VALUE_LAYERS: Final = _layers(("heads", "f4", (HEADS, SECOND)), ("head_bias", "f4", (16,)))
 LUCK_LAYERS: Final = _layers(("worth", "f4", (SECOND + 1, HEADS, LUCK_EVENTS)))  # the last row is the bias
 
+# What one more card, by its class, makes of an open row's state: see `endings.py`.
+ENDINGS: Final = _record(
+    ("closed", "i2", (ROWS, 2 * OPEN_SHAPES, 3, RANK_LANES)),  # its strength, its weakest reading and its bonus
+    ("grown", "i2", (ROWS, 2 * OPEN_SHAPES, RANK_LANES)),
+    ("bonus", "i2", (ROWS, STRENGTHS)),
+)
+
 # All that is fixed under one set of rules. Vectors come first, to keep them on cache lines.
 ENGINE: Final = _record(
     ("first", "i2", (FEATURES, HIDDEN)),
+    ("endings", ENDINGS),
     ("value", VALUE_LAYERS, (STAGES,)),
     ("luck", LUCK_LAYERS, (STAGES,)),
     ("shapes", SHAPE_TABLES),
@@ -108,6 +116,9 @@ WORK: Final = _record(
     ("row_sums", "i2", (ROWS, SUBSETS, HIDDEN)),
     ("shared_sum", "i2", (HIDDEN,)),
     ("hiddens", "i2", (MOST_MOVES, HIDDEN)),  # the first layer after each listed move
+    ("pairs", "i2", (RANK_LANES, RANK_LANES)),  # what a board ends up worth with each two classes of card
+    ("ends", "i2", (ROWS, 3, RANK_LANES)),
+    ("classes", "i2", (RANK_LANES,)),  # the live cards of each
     ("second", "i4", (SECOND,)),
     ("events", "f4", (LUCK_EVENTS,)),
     ("features", "u2", (MOST_FEATURES,)),

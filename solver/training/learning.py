@@ -24,11 +24,12 @@ Floats = NDArray[np.float32]
 _MOMENTUM: Final = np.float32(0.9)
 _MEMORY: Final = np.float32(0.998)
 _EPSILON: Final = np.float32(1e-7)
-_DECAY: Final = np.float32(0.02)
+_DECAY: Final = np.float32(0.2)
 _ONE: Final = np.float32(1)
-_HEAD_EMPHASIS: Final = np.array([1, 0.1, 0.1, 0.1, 0.1], np.float32)
-_SHARED_ERROR_IGNORED: Final = 0.8  # an error that all moves of a position share changes no decision
-_SPARSITY: Final = 2e-5  # a price on active units, as the second layer skips the others
+_HEAD_EMPHASIS: Final = np.array([1, 0.05, 0.05, 0.05, 0.05], np.float32)
+_SHARED_ERROR_IGNORED: Final = 0.9  # an error that all moves of a position share changes no decision
+_WORST_ERROR: Final = 1.0  # in points: the odd wild target pulls no harder than this
+_SPARSITY: Final = 1e-5  # a price on active units, as the second layer skips the others
 _LAYERS: Final = ("second", "second_bias", "out", "out_bias")
 
 
@@ -134,15 +135,15 @@ class Learner:
         sums = np.empty((len(examples), GROUP, r.HIDDEN), np.float32)
         _sum_features(self._first.values, examples, sums)
         hiddens, targets, loss = np.maximum(sums, 0), examples["targets"] / self.others["units"], 0.0
+        hardest = np.float32(_WORST_ERROR * self.others["units"][r.EV_HEAD] / 8) / self.others["units"]
         for stage, run in _by_stage(examples["stage"]):
             hidden = hiddens[run].reshape(-1, r.HIDDEN)
             units, outputs = self._value.forward(stage, hidden)
             errors = outputs.reshape(-1, GROUP, r.HEADS) - targets[run]
             shared = errors.mean(axis=1, keepdims=True)
             loss += float(np.square((errors - shared)[..., r.EV_HEAD]).sum())
-            by_output = ((errors - _SHARED_ERROR_IGNORED * shared) * (_HEAD_EMPHASIS / len(examples))).reshape(
-                -1, r.HEADS
-            )
+            pull = np.clip(errors - _SHARED_ERROR_IGNORED * shared, -hardest, hardest)
+            by_output = (pull * (_HEAD_EMPHASIS / len(examples))).reshape(-1, r.HEADS)
             by_hidden = self._value.backward(stage, hidden, units, by_output) + np.float32(_SPARSITY / len(examples))
             sums[run] = (by_hidden * (hidden > 0)).reshape(-1, GROUP, r.HIDDEN)
         _spread_gradients(self._first.gradients, self._first.used, examples, sums)
