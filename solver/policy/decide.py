@@ -181,6 +181,7 @@ def _add_capped_values(engine: Engine, work: Work, count: int, placed: int, faci
         second = second_layer(layers, work.hiddens[at])
         for head in range(r.HEADS):
             work.heads[head] = head_value(layers, second, head)
+        work.heads[r.EV_HEAD] += work.counts[at]
         if placed == FULL_BOARD:
             _complete_heads(work, work.finishes[work.listed[at]])
         work.values[at] += capped_worth(work.curve, work.heads, stack)
@@ -221,11 +222,12 @@ def weigh_moves(engine: Engine, work: Work, table: Seating, player: int, hand: i
         _sum_rows(engine, work, table, rival, placed)
         for at in range(count):
             _activate(engine, work, engine.moves[work.move_set, work.listed[at]], work.hiddens[at])
+            work.counts[at] = engine.trust * work.counted
         if stack < math.inf:
             _add_capped_values(engine, work, count, placed, table.seats[rival].fantasy > 0, stack)
             continue
         for at in range(count):
-            work.values[at] += head_value(layers, second_layer(layers, work.hiddens[at]), r.EV_HEAD)
+            work.values[at] += head_value(layers, second_layer(layers, work.hiddens[at]), r.EV_HEAD) + work.counts[at]
             if last:  # a finished board's own bonus is known, so the network gives only the rest
                 work.values[at] += bonus(work.finishes[work.listed[at]])
     if last and every_move:
@@ -278,6 +280,7 @@ def assess(engine: Engine, work: Work, table: Seating, player: int, rival: int) 
     second = second_layer(layers, seat.hidden)
     for head in range(r.HEADS):
         work.heads[head] = head_value(layers, second, head)
+    work.heads[r.EV_HEAD] += engine.trust * work.counted
     return count
 
 

@@ -1,8 +1,8 @@
 """What a board with two cards to come is worth by itself, counted over every last draw.
 
-The network is poor at this sum, so it is given it. Cards fall into sixteen classes, one to a lane: the ranks, the jokers,
-and the suit that the bottom, or the middle, is drawing to. A card of such a suit is a blank in any other row, and
-straight flushes are left out, so the count is near rather than exact.
+The network is poor at this sum, so it learns only what to add to it. Cards fall into sixteen classes, one to a lane:
+the ranks, the jokers, and the suit that the bottom, or the middle, is drawing to. A card of such a suit is a blank in
+any other row, so the count is near rather than exact.
 """
 
 from functools import cache
@@ -20,7 +20,7 @@ from solver.policy.records import Engine, Row, Vector, Work
 from solver.policy.rows import load_ranks, suit_cards
 from solver.policy.shapes import HIGH, LOW, OPEN_SHAPES, RANK_LANES, shape_tables
 
-FOUL_COST: Final = 6
+FOUL_COST: Final = 5  # a foul's row points, against those of a poor legal board
 STRONGEST, WEAKEST, BONUS = range(3)
 _SUIT_LANE: Final = (0, JOKER_RANK + 2, JOKER_RANK + 1)  # by row; the top has none
 _NO_LOW: Final = np.iinfo(np.int16).max  # stands for a 2-7 middle that fouls; one that does not is 0
@@ -120,26 +120,31 @@ def _fill_one_row(engine: Engine, work: Work, classes: int, which: int, state: i
 
 @inline
 def _over_draws(work: Work, classes: int) -> tuple[float, float]:
-    """The best two cards of every three, which are drawn as if each were put back."""
+    """The best two cards of every three: as if each were put back, less the draws that use one twice or thrice."""
     counts, none, one = load_ranks(work.classes), in_every_lane(0), in_every_lane(1)
     worth = legal = to_floats(none)
+    thrice_worth = thrice_legal = 0
     while classes:
         first = lowest_bit(classes)
         classes &= classes - 1
-        with_first, count = load_ranks(work.pairs[first]), work.classes[first]
-        best = _greater(with_first, in_every_lane(work.pairs[first, first]))
-        sums, legals, seconds = best * count, by_order(best, none, one, none) * count, classes
+        with_first, count, alike = load_ranks(work.pairs[first]), work.classes[first], work.pairs[first, first]
+        best = _greater(with_first, in_every_lane(alike))
+        sums, legals, seconds = best * (count - 3), by_order(best, none, one, none) * (count - 3), classes
         while seconds:
             second = lowest_bit(seconds)
             seconds &= seconds - 1
-            best = _greater(_greater(with_first, load_ranks(work.pairs[second])), in_every_lane(work.pairs[first, second]))
+            with_either = _greater(with_first, load_ranks(work.pairs[second]))
+            best = _greater(with_either, in_every_lane(work.pairs[first, second]))
             both_ways = in_every_lane(2 * work.classes[second])
             sums += best * both_ways
             legals += by_order(best, none, both_ways, none)
         worth += to_floats(sums) * count
         legal += to_floats(legals) * count
-    draws = total(counts) ** 3
-    return total(worth * to_floats(counts)) / draws, total(legal * to_floats(counts)) / draws
+        thrice_worth += 2 * count * alike
+        thrice_legal += 2 * count * (alike > 0)
+    cards, weights = total(counts), to_floats(counts)
+    draws = cards * (cards - 1) * (cards - 2)
+    return (total(worth * weights) + thrice_worth) / draws, (total(legal * weights) + thrice_legal) / draws
 
 
 @step
@@ -161,6 +166,4 @@ def count_endings(engine: Engine, work: Work, top: Row, middle: Row, bottom: Row
             store(work.pairs[lane], in_every_lane(0))
         _fill_two_rows(engine, work, classes, upper, upper_state, lower, lower_state)
         _fill_two_rows(engine, work, classes, lower, lower_state, upper, upper_state)
-    for lane in range(RANK_LANES):
-        work.pairs[lane, lane] *= work.classes[lane] > 1
     return _over_draws(work, classes)

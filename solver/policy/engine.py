@@ -117,6 +117,7 @@ def set_weights(engine: Engine, weights: Arrays) -> None:
     worth = np.concatenate([weights["luck_out"] * unit, weights["luck_out_bias"][:, None]], axis=1)
     engine["luck"]["worth"] = worth.reshape(engine["luck"]["worth"].shape) * units[:, None]
     engine["beats"], engine["legal_share"] = weights["beats"], weights["legal_share"]
+    engine["trust"] = weights.get("trust", 0)
 
 
 def new_table(players: int, stack: float | None = None, stacks: Sequence[float] | None = None) -> Seating:

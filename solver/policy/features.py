@@ -3,6 +3,7 @@
 Nothing here names a suit, so suit-equivalent positions look the same. `side` is OWN or THEIRS.
 """
 
+import math
 from typing import Final
 
 import numpy as np
@@ -11,7 +12,7 @@ from solver.game.board import BOTTOM, FULL_BOARD, MIDDLE, TOP
 from solver.game.cards import EVERY_SUIT, JOKER_RANK, JOKERS, NATURALS, ONE_SUIT, SUIT_BITS, TEN
 from solver.policy import layout
 from solver.policy import records as r
-from solver.policy.endings import count_endings
+from solver.policy.endings import FOUL_COST, count_endings
 from solver.policy.jit import inline, step
 from solver.policy.machine import count_bits, lowest_bit
 from solver.policy.records import Engine, Row, Seating, Work
@@ -133,9 +134,10 @@ def _flush_clash(work: Work, middle: Row, bottom: Row) -> int:
 
 @inline
 def _ending_features(engine: Engine, work: Work, at: int, top: Row, middle: Row, bottom: Row) -> int:
+    """Also sets `work.counted`, which is part of the EV."""
     worth, safety = count_endings(engine, work, top, middle, bottom)
-    quarters = min(int(4 * worth + 0.5), 8 * layout.WORTH_STEPS - 1)
-    at = _add(work, _add(work, at, layout.WORTH_AT + (quarters >> 3)), layout.ODD_POINTS_AT + (quarters & 7))
+    work.counted = worth - FOUL_COST
+    at = _add(work, at, layout.WORTH_AT + min(int(math.sqrt(8 * max(worth, 0))), layout.WORTH_STEPS - 1))
     return _add(work, at, layout.SAFETY_AT + int(safety * (layout.SAFETY_STEPS - 1) + 0.5))
 
 
@@ -158,6 +160,7 @@ def order_features(engine: Engine, work: Work, at: int, side: int, top: Row, mid
             room = (side * 4 + middle.slots) * 4 + bottom.slots
             at = _add(work, at, layout.CLASH_AT + room * layout.CLASH_CODES + _flush_clash(work, middle, bottom))
     stage = FULL_BOARD - OPENING_CARDS - top.slots - middle.slots - bottom.slots
+    work.counted = 0
     if (side == OWN) & (stage == _ONE_DRAW_LEFT) & (engine.place_cards == 2):
         at = _ending_features(engine, work, at, top, middle, bottom)
     goal = 3 if top.strength > engine.goals[TOP, 0] else min(top.slots, 2)

@@ -20,8 +20,8 @@ STANDINGS: Final = 7  # an opponent is to act (0), has acted (1), or is in Fanta
 FANTASY_STANDING: Final = 11  # a Fantasyland's standing is its cards less this
 CLASH_CODES: Final = 8
 RISKS: Final = 9
-WORTH_STEPS: Final = 64  # of two points each
-SAFETY_STEPS: Final = 32
+WORTH_STEPS: Final = 32  # finer near zero
+SAFETY_STEPS: Final = 16
 
 
 class Family(NamedTuple):
@@ -62,7 +62,6 @@ FAMILIES: Final = {
         {"side": SIDES, "stage": STAGES, "top's goal": 4, "top to middle": RISKS, "middle to bottom": RISKS}, SIDES
     ),
     "ending's worth": Family({"points": WORTH_STEPS}),
-    "ending's odd points": Family({"eighths of a step": 8}),
     "ending's safety": Family({"chance": SAFETY_STEPS}),
     "live": Family({"rank": JOKER_RANK + 1, "live": 5}, JOKER_RANK + 1),
     "turn": Family({"stage": STAGES, "standing": STANDINGS, "opponents": MOST_SEATS - 1}),
@@ -75,7 +74,6 @@ FAMILIES: Final = {
     CLASH_AT,
     OUTLOOK_AT,
     WORTH_AT,
-    ODD_POINTS_AT,
     SAFETY_AT,
     LIVE_AT,
     TURN_AT,

@@ -66,6 +66,7 @@ ENGINE: Final = _record(
     ("shapes", SHAPE_TABLES),
     ("beats", "f4", (ROWS, STRENGTHS)),  # how often a row beats the policy's legal one, against Fantasyland
     ("legal_share", "f8"),  # how often that board is legal
+    ("trust", "f8"),  # the share of a counted ending that is added to the network's EV
     ("royalty", "i1", (ROWS, STRENGTHS)),
     ("entry", "i1", (ROWS, STRENGTHS)),
     ("keeps", "i1", (ROWS, STRENGTHS)),
@@ -131,6 +132,8 @@ WORK: Final = _record(
     ("move_set", "i8"),
     ("listed", "u1", (MOST_MOVES,)),  # the moves worth weighing
     ("values", "f8", (MOST_MOVES,)),
+    ("counted", "f8"),  # what `endings.py` makes of the board last described, or 0
+    ("counts", "f8", (MOST_MOVES,)),  # the part of each listed move's EV that comes from it
     ("finishes", FINISH, (8,)),  # by move, on the last street
     ("heads", "f8", (HEADS,)),
     ("curve", "f8", (CURVE,)),

@@ -28,7 +28,7 @@ _DECAY: Final = np.float32(0.2)
 _ONE: Final = np.float32(1)
 _HEAD_EMPHASIS: Final = np.array([1, 0.05, 0.05, 0.05, 0.05], np.float32)
 _SHARED_ERROR_IGNORED: Final = 0.9  # an error that all moves of a position share changes no decision
-_WORST_ERROR: Final = 1.0  # in points: the odd wild target pulls no harder than this
+_WORST_ERROR: Final = 1.0  # in Pineapple's points: the odd wild target pulls no harder than this
 _SPARSITY: Final = 1e-5  # a price on active units, as the second layer skips the others
 _LAYERS: Final = ("second", "second_bias", "out", "out_bias")
 
@@ -121,6 +121,7 @@ class Learner:
 
     def __init__(self, weights: Arrays) -> None:
         self.others = {name: weights[name] for name in ("units", "beats", "legal_share")}
+        self.trust = float(weights.get("trust", 0))
         self._first = _Parameter(weights["first"] / FIRST_SCALE)
         self._value, self._luck = _Layers("value", weights), _Layers("luck", weights)
         self.activity = 0.0
@@ -128,13 +129,15 @@ class Learner:
     def weights(self) -> Arrays:
         layers = self._value.parameters | self._luck.parameters
         first = np.rint(self._first.values * FIRST_SCALE).astype(np.int16)
-        return {"first": first, **{name: parameter.values.copy() for name, parameter in layers.items()}, **self.others}
+        values = {name: parameter.values.copy() for name, parameter in layers.items()}
+        return {"first": first, **values, **self.others, "trust": np.array(self.trust)}
 
     def learn_values(self, examples: NDArray[Any], rate: float) -> float:
         """Returns the mean squared error, in points, of the differences between a position's moves."""
         sums = np.empty((len(examples), GROUP, r.HIDDEN), np.float32)
         _sum_features(self._first.values, examples, sums)
         hiddens, targets, loss = np.maximum(sums, 0), examples["targets"] / self.others["units"], 0.0
+        targets[..., r.EV_HEAD] -= examples["counted"] * (self.trust / self.others["units"][r.EV_HEAD])
         hardest = np.float32(_WORST_ERROR * self.others["units"][r.EV_HEAD] / 8) / self.others["units"]
         for stage, run in _by_stage(examples["stage"]):
             hidden = hiddens[run].reshape(-1, r.HIDDEN)

@@ -49,6 +49,7 @@ EXAMPLES: Final = np.dtype(
         ("counts", "u2", (GROUP,)),
         ("stage", "u2"),
         ("targets", "f4", (GROUP, r.HEADS)),
+        ("counted", "f4", (GROUP,)),
     ],
     align=True,
 )
@@ -164,6 +165,7 @@ def _record_turn(engine: Engine, work: Work, studio: Studio, player: int, hand: 
             example = out[written]
             example.stage = sibling.seats[player].placed - OPENING_CARDS
             example.counts[member] = assess(engine, work, sibling, player, rival)
+            example.counted[member] = work.counted
             for at in range(example.counts[member]):
                 example.features[member, at] = work.features[at]
             for head in range(r.HEADS):

@@ -28,6 +28,7 @@ _MEMORY: Final = 1_000_000
 _ROUNDS_A_REPORT: Final = 50
 _MEASURE_AT: Final = (0.1, 0.3, 0.6)  # the shares of the run after which Fantasyland is measured again
 _HANDS_A_MEASURE: Final = 16_000  # shared by the card counts
+_TRUST_A_ROUND: Final = 0.04  # weights that began without the counted endings make room for them little by little
 _LUCK_RATE: Final = 3e-3
 _STACKED_FROM: Final = 0.3  # the share of the run that learns the ordinary game first
 _STACKED_SHARE: Final = 0.08
@@ -110,6 +111,7 @@ class SelfPlay:
         while self.round < rounds:
             rate = self.plan.rate * min((self.round + 1) / 10, 1.01 - self.round / rounds)
             self.studio["stacked_share"] = _STACKED_SHARE * (self.round >= _STACKED_FROM * rounds)
+            self.learner.trust = min(self.learner.trust + _TRUST_A_ROUND, 1)
             losses += self._play_and_learn(play_for_values, EXAMPLES, memory, self.learner.learn_values, rate)
             set_weights(self.engine, self.learner.weights())
             self.round += 1

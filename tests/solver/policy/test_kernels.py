@@ -66,7 +66,10 @@ def test_integer_shared_sums_give_the_floating_point_networks_values(key):
             )
             second = (hidden @ weights["value_second"][stage] + weights["value_second_bias"][stage]).clip(0)
             outputs = second @ weights["value_out"][stage] + weights["value_out_bias"][stage]
-            assert value == pytest.approx(outputs[0] * weights["units"][0], abs=0.005 * float(weights["units"][0]))
+            unit = float(weights["units"][0])
+            assert value == pytest.approx(
+                outputs[0] * unit + weights.get("trust", 0) * work["counted"], abs=0.005 * unit
+            )
 
 
 @numba.njit
