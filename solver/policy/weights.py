@@ -57,9 +57,8 @@ class Weights:
         weights = cls.of(arrays)
         if weights.checksum != checksum:
             raise MalformedInputError("bad_weights", f"{path} is damaged: its checksum does not match.")
-        if (
-            "first" in arrays and layout == _FIRST_LAYOUT
-        ):  # the inputs added since start at nothing, so it plays the same
+        if "first" in arrays and layout == _FIRST_LAYOUT:
+            # The inputs added since start at nothing, so it plays the same.
             return cls.of(arrays | {"first": np.insert(arrays["first"], [CLASH_AT] * (LIVE_AT - CLASH_AT), 0, axis=0)})
         return weights
 

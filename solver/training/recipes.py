@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from solver.game.errors import MalformedInputError
+from solver.game.errors import IllegalInputError, MalformedInputError, either
 from solver.game.formats import FORMATS
 from solver.policy.weights import Arrays, Weights, shipped_path
 from solver.training.taiwanese import train_taiwanese
@@ -20,13 +20,21 @@ class Recipe:
 
 
 RECIPES = {
-    "pineapple": Recipe(200_000, 40_000, "pineapple", 2e-4),
-    "ultimate": Recipe(1_000_000, 60_000, "ultimate", 4e-4),
-    "progressive": Recipe(400_000, 40_000, "ultimate", 3e-4),
-    "jokers": Recipe(1_200_000, 80_000, "jokers", 5e-4),
-    "deuce": Recipe(200_000, 25_000, "deuce", 4e-4),
-    "classic": Recipe(100_000, 15_000, "classic", 3e-4),
+    "pineapple": Recipe(800_000, 80_000),
+    "progressive": Recipe(60_000, 15_000, "pineapple", 3e-4),
+    "ultimate": Recipe(60_000, 15_000, "progressive", 3e-4),
+    "jokers": Recipe(120_000, 25_000, "ultimate", 7e-4),
+    "deuce": Recipe(120_000, 25_000, "pineapple", 1e-3),
+    "classic": Recipe(70_000, 15_000, "pineapple", 7e-4),
     "taiwanese": Recipe(4_000_000),
+}
+# A second round, once every format has had its first and its Fantasyland is priced.
+FURTHER_RECIPES = {
+    "pineapple": Recipe(100_000, 20_000, "pineapple", 2e-4),
+    "ultimate": Recipe(300_000, 30_000, "ultimate", 4e-4),
+    "progressive": Recipe(70_000, 15_000, "ultimate", 2e-4),
+    "jokers": Recipe(280_000, 30_000, "jokers", 5e-4),
+    "deuce": Recipe(60_000, 15_000, "deuce", 3e-4),
 }
 
 
@@ -38,8 +46,12 @@ def network_named(name: str) -> Arrays:
     return arrays
 
 
-def train_format(key: str, out: Path, report: Callable[[str], None], hands: int | None = None, seed: int = 1) -> None:
-    recipe, checkpoint = RECIPES[key], out.with_suffix(".checkpoint")
+def train_format(
+    key: str, out: Path, report: Callable[[str], None], hands: int | None = None, seed: int = 1, further: bool = False
+) -> None:
+    if further and key not in FURTHER_RECIPES:
+        raise IllegalInputError("unknown_format", f"Only {either(FURTHER_RECIPES)} is trained further.")
+    recipe, checkpoint = (FURTHER_RECIPES if further else RECIPES)[key], out.with_suffix(".checkpoint")
     hands = hands or recipe.hands
     if FORMATS[key].is_taiwanese:
         weights = train_taiwanese(hands, seed, report)

@@ -28,6 +28,7 @@ def train(
     hands: Annotated[int | None, typer.Option(min=1, help="Of self-play. The default is the shipped recipe's.")] = None,
     out: Annotated[Path | None, typer.Option(help="Write here instead of replacing the shipped weights.")] = None,
     seed: SeedOption = 1,
+    further: Annotated[bool, typer.Option("--further", help="The second round, from the shipped weights.")] = False,
 ) -> None:
     """Train a format's policy by self-play. An interrupted run resumes."""
     from solver.policy.weights import shipped_path
@@ -35,7 +36,7 @@ def train(
 
     key = parse_rules(format_key).format.key
     path = out or shipped_path(key)
-    train_format(key, path, typer.echo, hands, seed)
+    train_format(key, path, typer.echo, hands, seed, further)
     typer.echo(f"Wrote {path}")
 
 
