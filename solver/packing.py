@@ -6,6 +6,7 @@ so a result that was packed before a figure existed still reads.
 
 import json
 import zlib
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, Final, get_args
 
@@ -46,20 +47,23 @@ def pack(result: Result) -> bytes:
     return zlib.compress(json.dumps(head, separators=(",", ":")).encode() + b"\n" + by_byte.tobytes())
 
 
-def unpack(packed: bytes) -> Result:
+def unpack(packed: bytes, around: Collection[Board] | None = None) -> Result:
+    """With `around`, only those sets and the best one, which is several times quicker for an opening."""
     line, _, body = zlib.decompress(packed).partition(b"\n")
     head = json.loads(line)
     bare, names = Result.from_json(head), head["columns"]
     by_byte = np.frombuffer(body, np.uint8).reshape(8, 3 + 2 * len(names), -1)
-    codes, twins, methods, *columns = by_byte.transpose(1, 2, 0).copy().view("<i8")[..., 0]
-    coarse, fine = np.split(np.array(columns), 2)
+    table = by_byte.transpose(1, 2, 0).copy().view("<i8")[..., 0]
+    (codes, twins, methods), columns = table[:3], table[3:]
+    boards, hand = _boards(bare.position, codes), bare.position.hand
+    places = [place for place, board in enumerate(boards) if around is None or place == 0 or board in around]
+    coarse, fine = np.split(columns[:, places], 2)
     signed = (coarse - 1) >> 1 ^ -((coarse - 1) & 1)
     steps = np.where(coarse == 0, 0, signed * _FINE_STEPS + fine)
     figures: Any = ((steps + _implied(names, steps)) / _SCALE).astype(object)
     figures[coarse == 0] = None
     counts = names.index("rollouts")
     figures[counts] = figures[counts].astype(int)
-    boards, hand = _boards(bare.position, codes), bare.position.hand
     candidates = tuple(
         Candidate(
             board=boards[place],
@@ -68,8 +72,8 @@ def unpack(packed: bytes) -> Result:
             same_as=boards[place - twin] if twin else None,
             **_fields(dict(zip(names, values, strict=True))),
         )
-        for place, (twin, method, values) in enumerate(
-            zip(twins.tolist(), methods.tolist(), figures.T.tolist(), strict=True)
+        for place, twin, method, values in zip(
+            places, twins[places].tolist(), methods[places].tolist(), figures.T.tolist(), strict=True
         )
     )
     return replace(bare, candidates=candidates)

@@ -28,6 +28,13 @@ def test_a_result_survives_json_and_packs_small(asked):
     assert len(pack(result)) < 4096
 
 
+@pytest.mark.parametrize("asked", REQUESTS)
+def test_a_few_sets_unpack_as_they_do_among_all(asked):
+    result = solver.analyse(asked)
+    wanted = result.candidates[1::3]
+    assert unpack(pack(result), {each.board for each in wanted}).candidates == (result.best, *wanted)
+
+
 @pytest.mark.parametrize("key", FORMATS)
 def test_every_estimate_has_parts_that_add_up(key):
     positions = [decision.position for decision in played(key, seed=2, players=3).decisions()]

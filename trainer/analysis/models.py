@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from functools import lru_cache
 
 from django.db import models
@@ -5,6 +6,7 @@ from django.utils import timezone
 
 import solver
 from solver import Result
+from solver.game.board import Board
 from solver.game.position import Position
 from solver.packing import unpack
 from solver.study.grading import Grade
@@ -12,6 +14,11 @@ from solver.study.grading import Grade
 GRADE_CHOICES = [(grade.value, grade.capitalize()) for grade in Grade]
 
 _unpack = lru_cache(maxsize=128)(unpack)
+
+
+@lru_cache(maxsize=1024)
+def _position_in(packed: bytes) -> Position:
+    return unpack(packed, around=()).position
 
 
 class Analysis(models.Model):
@@ -34,10 +41,18 @@ class Analysis(models.Model):
     def result(self) -> Result:
         return _unpack(bytes(self.packed))
 
+    @property
+    def position(self) -> Position:
+        return _position_in(bytes(self.packed))
+
+    def excerpt(self, boards: Iterable[Board]) -> Result:
+        """The best set and these, with their suit twins: all that a grade needs."""
+        return unpack(bytes(self.packed), {twin for board in boards for twin in self.position.twins(board)})
+
     def shown_as(self, position: Position) -> Result:
         return self.result.shown_as(position)
 
     @property
     def is_current(self) -> bool:
         """Whether today's engine made it."""
-        return not self.imported and self.engine == solver.engine_name(self.result.position.rules.format.key)
+        return not self.imported and self.engine == solver.engine_name(self.position.rules.format.key)

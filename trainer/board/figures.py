@@ -86,5 +86,5 @@ def _shown_before(user: User, position: Position, proof: str) -> Analysis | None
         return None
     if analysis is None or not analysis.is_current or analysis.result.request.only:
         return None
-    held = analysis.result.position
+    held = analysis.position
     return analysis if (held.key(), held.rules.prices()) == (position.key(), position.rules.prices()) else None

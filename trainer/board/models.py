@@ -65,7 +65,7 @@ class Step(models.Model):
     def position(self) -> Position:
         """As it is shown, with no stand-in."""
         whole = parse_position({name: value for name, value in self.request.items() if value})
-        rules = whole.rules.at_prices(self.analysis.result.position.rules.prices())
+        rules = whole.rules.at_prices(self.analysis.position.rules.prices())
         return replace(whole, rules=rules, hand=whole.hand & ~parse_cards(self.stand_ins))
 
     def choice(self, typed: str) -> Choice:

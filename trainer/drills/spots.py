@@ -36,7 +36,7 @@ def from_openings(openings: Sequence[Opening]) -> list[Spot]:
     if missing := [opening for opening in openings if (opening.pk, opening.analysis_id) not in known]:
         analyses = Analysis.objects.in_bulk([opening.analysis_id for opening in missing])
         paired = ((opening, analyses[opening.analysis_id]) for opening in missing)
-        fresh = [_unsaved(analysis.result.position, analysis, opening=opening) for opening, analysis in paired]
+        fresh = [_unsaved(analysis.position, analysis, opening=opening) for opening, analysis in paired]
         with suppress(IntegrityError):
             Spot.objects.bulk_create(fresh, ignore_conflicts=True)
         known = stored()
@@ -120,7 +120,7 @@ def _saved(position: Position, analysis: Analysis, *, user: User, **fields: Any)
     return spot
 
 
-def _unsaved(position: Position, analysis: Analysis, **fields: Any) -> Spot:
+def _unsaved(position: Position, analysis: Analysis, opening: Opening | None = None, **fields: Any) -> Spot:
     has_themes = position.kind in ("opening", "taiwanese")
     return Spot(
         request=position.to_json(),
@@ -132,7 +132,8 @@ def _unsaved(position: Position, analysis: Analysis, **fields: Any) -> Spot:
         players=len(position.opponents) + 1,
         facing_fantasy=faces_fantasy(position),
         themes=theme_bits(themes_of(position.hand, position.rules.format)) if has_themes else 0,
-        gap=analysis.result.gap,
+        gap=opening.gap if opening else analysis.result.gap,
+        opening=opening,
         analysis=analysis,
         **fields,
     )

@@ -159,7 +159,7 @@ class Opening(models.Model):
 
     @property
     def position(self) -> Position:
-        return self.analysis.result.position
+        return self.analysis.position
 
     @property
     def theme_list(self) -> list[Theme]:

@@ -29,16 +29,19 @@ def figures(analysis: Analysis) -> Result:
 
 def verdict(analysis: Analysis, position: Position, board: Board, *, steady: bool = False) -> Verdict:
     """In the suits of `position`. A `steady` verdict heeds no other set's rollouts, so a class is graded alike."""
-    suits = position.suits_onto(analysis.result.position)
+    suits = position.suits_onto(analysis.position)
     relevant = Q(board=name_of(analysis, position, board)) | (Q() if steady else Q(leads=True))
     done = Refinement.objects.filter(relevant, base=analysis).select_related("analysis").order_by("pk")
     pairs = [each.analysis.result for each in done if each.analysis and each.board]
-    return grading.grade(grading.refined(analysis.result, *pairs), relabel_board(board, suits)).relabel(invert(suits))
+    placed = relabel_board(board, suits)
+    rolled_out = [each.board for pair in pairs for each in pair.shown_as(analysis.position).candidates]
+    known = grading.refined(analysis.excerpt([placed, *rolled_out]), *pairs)
+    return grading.grade(known, placed).relabel(invert(suits))
 
 
 def name_of(analysis: Analysis, position: Position, board: Board) -> str:
     """The `Refinement.board` that this set waits for."""
-    stored = analysis.result.position
+    stored = analysis.position
     return str(stored.representative(relabel_board(board, position.suits_onto(stored)))) if analysis.is_measured else ""
 
 

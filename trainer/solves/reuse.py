@@ -55,7 +55,7 @@ def known_result(user: User, earlier: list[Solve], request: SolveRequest) -> Kno
 
 
 def _is_todays(analysis: Analysis, request: SolveRequest) -> bool:
-    return analysis.is_current and analysis.result.position.rules.prices() == request.position.rules.prices()
+    return analysis.is_current and analysis.position.rules.prices() == request.position.rules.prices()
 
 
 def _answers(had: SolveRequest, wanted: SolveRequest) -> bool:
