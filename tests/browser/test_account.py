@@ -51,6 +51,7 @@ def test_pages_fit_a_phone_and_are_accessible(new_page, sign_in, pro_user, dark)
 
 def test_the_api_reference_runs_a_request_under_the_csp(page, sign_in, pro_user):
     sign_in(page, pro_user).goto("/api/v1/docs/")
+    page.locator("#operations-tag-me").click()
     route = page.locator("#operations-me-me_retrieve")
     route.locator(".opblock-summary-control").click()
     route.get_by_role("button", name="Try it out").click()

@@ -51,7 +51,7 @@ def test_a_daily_session_by_keyboard(player, page, sign_in):
     expect(page.locator("[data-provisional]")).to_be_visible()
     work_until_idle()
     expect(page.locator("[data-provisional]")).to_be_hidden()
-    expect(page.locator("[data-sentence]")).to_contain_text("Your set")
+    expect(page.locator("[data-sentence]")).to_have_text(Answer.objects.get().diagnosis.text)
     check_page(page)
 
     for number in range(2, 7):
