@@ -30,11 +30,9 @@ RECIPES = {
 }
 # A second round, once every format has had its first and its Fantasyland is priced.
 FURTHER_RECIPES = {
-    "pineapple": Recipe(100_000, 20_000, "pineapple", 2e-4),
-    "ultimate": Recipe(300_000, 30_000, "ultimate", 4e-4),
-    "progressive": Recipe(70_000, 15_000, "ultimate", 2e-4),
-    "jokers": Recipe(280_000, 30_000, "jokers", 5e-4),
-    "deuce": Recipe(60_000, 15_000, "deuce", 3e-4),
+    "ultimate": Recipe(250_000, 25_000, "ultimate", 4e-4),
+    "progressive": Recipe(50_000, 15_000, "ultimate", 2e-4),
+    "jokers": Recipe(250_000, 25_000, "jokers", 5e-4),
 }
 
 

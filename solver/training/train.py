@@ -81,6 +81,7 @@ def _points_a_unit(rules: Rules) -> float:
 def _first_weights(rules: Rules, start: Arrays | None, random: np.random.Generator) -> Arrays:
     weights = {name: array.copy() for name, array in (start or fresh_weights(random)).items()}
     weights["units"] = np.array([_points_a_unit(rules)] * 3 + [1, 1], np.float32)
+    weights["trust"] = np.maximum(weights.get("trust", 0), _TRUST_A_ROUND)  # with none, endings are not counted
     if start and rules.format.place_cards == 1 and not start["first"][layout.TURN_AT + layout.TURN_FEATURES].any():
         # The start never stopped on an even count of cards; its neighbours are a better guess than nothing.
         turns = weights["first"][layout.TURN_AT :].reshape(r.STAGES, layout.TURN_FEATURES, r.HIDDEN)

@@ -2,6 +2,7 @@ import gzip
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -159,6 +160,19 @@ def test_a_build_keeps_the_positions_of_the_file_that_it_replaces(tmp_path):
     list(build.run(threads=1))
     build.write(tmp_path / "again.json")
     assert [each.position for each in files.read_library((tmp_path / "again.json").read_bytes())[1]] == kept
+
+
+def test_a_build_solves_again_only_what_another_engine_solved(tmp_path):
+    current, other = solved_hands()[-2:]
+    build = Build(heading=heading_for(), size=2, checkpoints=tmp_path, kept=[current.position, other.position])
+    build.adopt([current, replace(other, engine="pineapple-old/race1")])
+    assert list(build.run(threads=1)) == [2]
+    build.write(tmp_path / "again.json")
+    openings = files.read_library((tmp_path / "again.json").read_bytes())[1]
+    assert [(each.engine, each.best) for each in openings] == [
+        (current.engine, current.best),
+        (current.engine, other.best),
+    ]
 
 
 def test_building_needs_no_django():

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from itertools import islice
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Final
 import solver
 from solver.game.notation import parse_cards
 from solver.game.position import Position
+from solver.study.grading import with_parts
 from trainer.libraries.deals import Deal, deal_for_study, deal_openings
 from trainer.libraries.files import Heading, read_opening, save_library, write_opening
 
@@ -52,6 +53,13 @@ class Build:
     @property
     def solved(self) -> int:
         return sum(str(deal) in self._entries for deal in self.deals)
+
+    def adopt(self, openings: Iterable[solver.Result]) -> None:
+        """Counts as solved those that were solved just as this build would."""
+        for opening in openings:
+            if self.heading.of(opening).fields() == self.heading.fields():
+                entry = json.loads(write_opening(with_parts(opening), self.heading))
+                self._entries.setdefault(str(Deal.of(opening.position)), entry)
 
     def run(self, *, threads: int) -> Iterator[int]:
         """Solves what is missing, in order, and yields the count solved after each."""

@@ -60,6 +60,10 @@ class Heading(NamedTuple):
     def for_this_engine(cls, *, name: str, rules: Rules, effort: str, seed: int) -> "Heading":
         return cls(name, rules, solver.engine_name(rules.format.key), effort, seed)
 
+    def of(self, opening: Result) -> "Heading":
+        """With what this opening was solved by."""
+        return Heading(self.name, opening.position.rules, opening.engine, opening.request.effort, opening.request.seed)
+
     def fields(self) -> dict[str, Any]:
         """As a file and a library's row both hold it."""
         game = {"format": self.rules.format.key, "house": self.rules.house(), "fantasy_values": self.rules.prices()}
@@ -86,8 +90,7 @@ def write_library(heading: Heading, openings: Iterable[Result]) -> Iterator[str]
 
 
 def write_opening(opening: Result, heading: Heading) -> str:
-    position, request, usual = opening.position, opening.request, heading.fields()
-    own = Heading(heading.name, position.rules, opening.engine, request.effort, request.seed).fields()
+    position, usual, own = opening.position, heading.fields(), heading.of(opening).fields()
     entry = table_of(position) | {name: own[name] for name in _MAKING_KEYS if own[name] != usual[name]}
     if opening.notes:
         entry["notes"] = opening.notes

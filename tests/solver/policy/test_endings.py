@@ -12,7 +12,8 @@ from solver.game.rules import default_rules
 from solver.game.showdown import finish_board
 from solver.policy.decide import assess
 from solver.policy.endings import FOUL_COST
-from solver.policy.engine import engine_for, new_table, seat_board, thread_record
+from solver.policy.engine import build_engine, new_table, seat_board, thread_record
+from solver.policy.weights import shipped_weights
 from tests.solver.enumeration import subsets
 
 
@@ -37,9 +38,10 @@ def tried(rules, board, live):
 )
 def test_the_count_is_the_mean_of_the_best_ending_of_each_draw(key, own, within):
     rules, table, work = default_rules(key), new_table(2), thread_record()
+    engine = build_engine(rules, shipped_weights(key).arrays | {"trust": 1})
     boards = [parse_board(text, rules.format) for text in (own, "8s 8d / 6s 6d 6h 8c / Js Jd Jh Kc Kh")]
     for seat, board in zip(table["seats"], boards, strict=False):
-        seat_board(engine_for(rules), seat, board)
-    assess(engine_for(rules), work, table, 0, 1)
+        seat_board(engine, seat, board)
+    assess(engine, work, table, 0, 1)
     live = deck(False) & ~boards[0].cards & ~boards[1].cards
     assert work["counted"] == pytest.approx(tried(rules, boards[0], live), abs=within)

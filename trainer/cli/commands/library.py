@@ -41,6 +41,9 @@ def build(
     out: Annotated[Path | None, typer.Option(dir_okay=False, help="Default: the shipped starter file.")] = None,
     checkpoints: Annotated[Path | None, typer.Option(file_okay=False, help="Default: your user cache folder.")] = None,
     write_only: Annotated[bool, typer.Option("--write-only", help="Write what is solved so far, and stop.")] = False,
+    afresh: Annotated[
+        bool, typer.Option("--afresh", help="Solve even what this engine has solved in the file.")
+    ] = False,
 ) -> None:
     """Solve a starter library into a file, with no database, keeping the file's positions. Run it again to resume."""
     from platformdirs import user_cache_path
@@ -54,11 +57,14 @@ def build(
     heading = Heading.for_this_engine(name=f"{rules.format.name} starter", rules=rules, effort=effort, seed=seed)
     out = out or files.STARTER_FOLDER / f"{rules.format.key}.json.gz"
     _require_folder(out)
-    kept = [opening.position for opening in files.read_library(out.read_bytes())[1]] if out.exists() else []
+    held = list(files.read_library(out.read_bytes())[1]) if out.exists() else []
+    kept = [opening.position for opening in held]
     size = size or STUDY_SIZES.get(rules.format.key, SMALL_SIZE)
     job = Build(
         heading=heading, size=size, checkpoints=checkpoints or user_cache_path("setwise") / "libraries", kept=kept
     )
+    if not afresh:
+        job.adopt(held)
     if not write_only:
         _follow(heading.name, job.run(threads=threads or usable_cores()), len(job.deals))
     if not job.solved:
