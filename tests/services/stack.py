@@ -13,6 +13,7 @@ import psutil
 import psycopg
 import yaml
 
+from solver.game.formats import FORMATS
 from tests.servers import PATIENCE_SECONDS, Postgres, Redis, free_port, wait_until
 from tests.services.client import Client
 
@@ -151,6 +152,8 @@ class Embedded(Stack):
         link = self.server.wait_for(lambda: re.search(r"owner.*?(http\S+)\n", self.server.output), "the owner's link")
         self.owner_link = link[1]
         self.server.wait_for(lambda: self.health().get("status") == "ok", "the worker")
+        starters = "SELECT count(*) FROM libraries_library WHERE source = 'starter'"
+        self.server.wait_for(lambda: self.query(starters) == [(len(FORMATS),)], "the starter libraries")
 
     def query(self, sql):
         with closing(sqlite3.connect(self.data / "setwise.sqlite3", timeout=PATIENCE_SECONDS)) as database, database:

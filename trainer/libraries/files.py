@@ -279,7 +279,7 @@ def _read_estimates(value: object, position: Position) -> dict[str, list[float]]
         return {"ev": _read_column(value, position, _HUNDREDTHS)}
     given = read_object(value, _ESTIMATED, "estimates")
     needed = [name for name in figure_names(position.rules) if name in _ESTIMATED]
-    columns = {name: _read_column(given.get(name), position, _THOUSANDTHS) for name in (*needed, *given)}
+    columns = {name: _read_column(given.get(name), position, _THOUSANDTHS) for name in dict.fromkeys((*needed, *given))}
     for ev, *parts in zip(columns["ev"], *(columns[part] for part in PARTS), strict=True):
         if not math.isclose(sum(parts), ev, abs_tol=_ROUNDING):
             raise _bad("The parts of an estimate do not add up to its ev.")

@@ -34,11 +34,11 @@ _BATCH = 500
 _REPLACED = ["number", "themes", "analysis", "patterns", "best_board", "ev", "gap"]
 
 
-def load_starter_libraries(folder: Path = files.STARTER_FOLDER) -> list[Library]:
-    """Loads each shipped file that is new or has changed, and returns those libraries."""
+def load_starter_libraries(folder: Path = files.STARTER_FOLDER, *, only: str = "*") -> list[Library]:
+    """Loads each shipped file, or `only` one format's, that is new or has changed, and returns those libraries."""
     loaded = set(Library.objects.filter(source=Library.Source.STARTER).values_list("digest", flat=True))
     changed = []
-    for path in sorted(folder.glob("*.json.gz"), key=lambda path: not path.name.startswith("pineapple.")):
+    for path in sorted(folder.glob(f"{only}.json.gz"), key=lambda path: not path.name.startswith("pineapple.")):
         content = path.read_bytes()
         digest = hashlib.sha256(content).hexdigest()
         if digest not in loaded:

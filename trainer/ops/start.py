@@ -3,11 +3,14 @@
 import os
 import signal
 import socket
-from contextlib import ExitStack, suppress
+import threading
+from contextlib import ExitStack, closing, suppress
 
 from django.conf import settings
+from django.db import connection
 from rich.console import Console
 
+from solver.game.formats import DEFAULT_FORMAT
 from trainer.accounts import links
 from trainer.celery import EMBEDDED_BROKER_FILE
 from trainer.core.sqlite.base import MUST_EXIST
@@ -32,7 +35,7 @@ def run(*, bound: socket.socket, host: str, processes: int) -> None:
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt), data_folder.exclusive_use(), ExitStack() as running:
         _clear_a_deleted_database()
-        prepare_database()
+        prepare_database(libraries=DEFAULT_FORMAT)
         os.environ[MUST_EXIST] = "1"
         links.remember_address(listener.url_of(host, bound.getsockname()[1]))
         _prepare_queues()
@@ -53,13 +56,18 @@ def _clear_a_deleted_database() -> None:
         console.print(f"The database's file is gone, so this starts an empty one. Its journal is kept in {kept}")
 
 
-def prepare_database() -> None:
+def prepare_database(libraries: str = "*") -> None:
     console.print(f"Data folder: {settings.DATA_DIR}")
     with console.status("Preparing the database"):
         if saved := schema.upgrade():
             console.print(f"Upgraded the database. The old one is saved in {saved}")
     with console.status("Loading the starter libraries"):
-        if loaded := load_starter_libraries():
+        _load_libraries(libraries)
+
+
+def _load_libraries(only: str = "*") -> None:
+    with closing(connection):
+        if loaded := load_starter_libraries(only=only):
             console.print(f"Loaded {sum(library.size for library in loaded):,} solved openings.")
 
 
@@ -87,4 +95,5 @@ def _serve(bound: socket.socket, host: str) -> None:
     console.print(f"\nSetwise is running at {url}/", style="bold")
     console.print(f"Sign in as the owner (this link works once): {url}{link}")
     console.print("Press Ctrl-C to stop.")
+    threading.Thread(target=_load_libraries, daemon=True).start()  # the other formats' need not hold up the first page
     server.serve_while(lambda: True)
