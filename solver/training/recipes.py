@@ -31,7 +31,7 @@ RECIPES = {
 # A second round, once every format has had its first and its Fantasyland is priced.
 FURTHER_RECIPES = {
     "ultimate": Recipe(250_000, 25_000, "ultimate", 4e-4),
-    "progressive": Recipe(50_000, 15_000, "ultimate", 2e-4),
+    "progressive": Recipe(150_000, 15_000, "ultimate", 3.5e-4),
     "jokers": Recipe(250_000, 25_000, "jokers", 5e-4),
 }
 

@@ -25,7 +25,7 @@ _BUTTON_EVERY = 3
 # So many deals in a row without a new hand mean that a theme has few left.
 _PATIENCE = 3_000
 # By (players, facing a Fantasyland). Real play has more of the last three, but each takes five times as long to solve.
-_STUDY_TABLES = {(2, False): 72, (3, False): 11, (2, True): 12, (3, True): 5}
+_STUDY_TABLES = {(2, False): 82, (3, False): 8, (2, True): 7, (3, True): 3}
 _THEN = " then "
 
 Choice = TypeVar("Choice")
