@@ -10,9 +10,9 @@ from solver.policy.weights import Weights, shipped_weights
 OPENING = "Ad Qh 9d 5h 2h"
 SIGNATURES = [
     ("pineapple-40c293c7d453/race1", OPENING, "Ad / 9d / Qh 5h 2h", 0.01297, 0.253057, 816),
-    ("progressive-c1057ada6481/race1", OPENING, "Ad / 9d / Qh 5h 2h", 0.804722, 0.300402, 855),
-    ("ultimate-5c547f8c13cd/race1", OPENING, "Ad / 9d / Qh 5h 2h", 1.558021, 0.29534, 1035),
-    ("jokers-58653369de7a/race1", "As Qh Th 9c 5s", "As / 5s / Qh Th 9c", 0.427508, 0.452129, 1473),
+    ("progressive-7fcd107f224c/race1", OPENING, "Ad / 9d / Qh 5h 2h", 0.992016, 0.296003, 915),
+    ("ultimate-0e5fa0571cd3/race1", OPENING, "Ad / 9d / Qh 5h 2h", 1.624933, 0.290999, 1069),
+    ("jokers-26bd3c0b1339/race1", "As Qh Th 9c 5s", "As / 5s / Qh Th 9c", 0.324812, 0.441012, 1473),
     ("deuce-c4ae3859ba6d/race1", OPENING, "Ad / 5h 2h / Qh 9d", -0.126351, 0.285162, 615),
     ("classic-df3d98f40f44/race1", OPENING, "9d / Ad / Qh 5h 2h", -0.079642, 0.115574, 1374),
     ("taiwanese-099386157bef/race1", f"{OPENING} Tc 5d", "Ad / 5h 5d / Qh Tc 9d 2h", 0.110846, 0.070673, 2373840),
