@@ -14,7 +14,12 @@ from tests.ops.install import RELEASES
 from tests.services.client import any_opening_set
 from tests.solver.histories import BLUNDER
 from trainer.accounts.models import User
+from trainer.billing.models import Customer
+from trainer.drills.models import Routine
 from trainer.learn.lessons import LESSONS
+from trainer.learn.models import Learner
+from trainer.offline.models import Reminder
+from trainer.plans.models import BilledPlan, Interval, Plan
 from trainer.plans.services import create_account
 from trainer.solves.worker import work_until_idle
 from trainer.tables.models import Hand
@@ -59,6 +64,7 @@ def fill():
     _play_a_hand(student)
     _teach(coach, student)
     _keep_own_games(student, coach)
+    _settle_in(User.objects.get(username="student"))
     student.post("tokens/", {"name": "laptop"})
     student.read("me/", "/account/")
     coach.post("solves/", {"hand": "Jc Jd 8s 8h 2c", "effort": "quick"})  # Left in the queue.
@@ -129,6 +135,19 @@ def _keep_own_games(player, coach):
     player.read(f"rooms/{room}/", f"hands/{hand['id']}/", f"/hands/{hand['id']}/", f"hand-sessions/{hand['session']}/")
     player.read(f"shared/{link['token']}/", "lessons/")
     coach.read(f"sent-hands/{sent}/")
+
+
+def _settle_in(user):
+    """What Stripe and the settings pages leave, which have no route in the API."""
+    now, plan = timezone.now(), Plan.objects.get(slug="pro")
+    Customer.objects.create(user=user, stripe_id="cus_release", subscription="sub_release")
+    paid = {"starts_at": now, "paid_until": now + timedelta(days=30), "ends_at": now + timedelta(days=33)}
+    BilledPlan.objects.create(
+        user=user, plan=plan, interval=Interval.values[0], state=BilledPlan.State.values[0], **paid
+    )
+    Reminder.objects.create(user=user, hour=8)
+    Routine.objects.create(user=user, hands=10)
+    Learner.objects.create(user=user, is_new=True)
 
 
 def read_again(version):
