@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.db import transaction
+from django.test import override_settings
 from django.urls import reverse
 from rest_framework.test import APIClient
 
@@ -46,7 +47,8 @@ def names_for(assignment, user, text="Look again."):
     classroom, study_set = assignment.classroom, assignment.study_set
     client = APIClient()
     client.force_authenticate(user)
-    hand = user.hands.get(pk=enter(client, BLUNDER)["id"])
+    with override_settings(UNLIMITED=True):  # entering a hand needs a plan, and sending it does not
+        hand = user.hands.get(pk=enter(client, BLUNDER)["id"])
     sent, _ = sent_hands.send(student=user.enrolments.get(classroom=classroom), hand=hand, question=text)
     return {
         "hands": hand.pk,
@@ -121,7 +123,8 @@ def test_page_routes(pages, people, assignment, ann):
     names, clients = names_for(assignment, ann), {who: pages(user) for who, user in people.items()}
     for route, _ in named_routes(urls):
         for who, client in clients.items():
-            replies = [tried(send, f"/{fill(route, names)}") for send in (client.get, client.post)]
+            path = f"/{fill(route, names)}"
+            replies = [tried(client.get, path), tried(client.post, path, {"classroom": assignment.classroom_id})]
             statuses = {reply.status_code for reply in replies} - {405}
             if who in allowed(route, "get"):
                 assert statuses & {200, 302} and statuses <= {200, 302, 400}, (who, route)

@@ -26,7 +26,7 @@ def done(assignment, ann, bob, enrol):
 
 
 def names_in(page):
-    return re.findall(r'<th scope="row"><a [^>]*>(\w+)</a>', page.text)
+    return re.findall(r'<th scope="row"><a [^>]*>(\w+)<', page.text)
 
 
 def test_the_grid_keeps_first_tries_apart_from_retries(api, pages, coach, done):

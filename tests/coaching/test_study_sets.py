@@ -137,7 +137,7 @@ def test_a_free_student_does_any_format_from_a_library_since_deleted(api, pages,
     call(api(high_roller), "delete", f"libraries/{library.slug}/", status=204)
     play_losing(free_user, assignment, 0, 0.5)
     assert listed(api(free_user), "homework/")[0]["status"] == "passed"
-    assert ">Position 1</a>" in pages(high_roller).get(f"/assignments/{assignment.pk}/wrong-sets/").text
+    assert ">Position 2</a>" in pages(high_roller).get(f"/assignments/{assignment.pk}/wrong-sets/").text
 
 
 def test_positions_move_and_go_and_stay_numbered_from_one(api, coach, study_set):

@@ -85,7 +85,7 @@ def test_no_response_holds_a_hidden_card(api, pages, high_roller, monkeypatch, f
         state = reply.json()
     look_around()
     if fantasy == [0, 14, 0]:
-        monkeypatch.setattr("trainer.tables.rollouts.EFFORT", "quick")
+        monkeypatch.setattr("trainer.hands.rollouts.EFFORT", "quick")
         check(client.post(f"{route}hands/1/rollout/"))
         work_until_idle()
         look_around()

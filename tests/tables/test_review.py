@@ -1,6 +1,7 @@
 import pytest
 
 import solver
+from solver.study.grading import MISSES
 from tests.tables.helpers import (
     FANTASYLAND_DRAWS,
     FANTASYLAND_SETS,
@@ -152,7 +153,7 @@ def test_luck_is_how_the_cards_moved_the_worth_and_skill_is_what_the_sets_gave_u
 def test_mistakes_at_a_table_with_a_stack_are_saved_once(player):
     state = play_out(player, sit_down(player, stack=20), worst_set)
     address = f"/api/v1/tables/{state['id']}/hands/1/reviews/"
-    missed = [each for each in player.post(address).json()["streets"] if each["verdict"]["loss"] >= 0.75]
+    missed = [each for each in player.post(address).json()["streets"] if each["verdict"]["grade"] in MISSES]
     assert missed and all(street["saved"] for street in missed)
     Review.objects.update(due="2099-01-01")
     player.post(address)

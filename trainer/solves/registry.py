@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from trainer.analysis.models import Analysis
+from trainer.core.chores import Periodic as Periodic
 from trainer.core.chores import chores as chores
 from trainer.core.chores import every as every
 from trainer.solves.models import Refinement, Solve
