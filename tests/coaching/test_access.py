@@ -127,7 +127,9 @@ def test_page_routes(pages, people, assignment, ann):
             replies = [tried(client.get, path), tried(client.post, path, {"classroom": assignment.classroom_id})]
             statuses = {reply.status_code for reply in replies} - {405}
             if who in allowed(route, "get"):
-                assert statuses & {200, 302} and statuses <= {200, 302, 400}, (who, route)
+                coach_alone_posts = who == "student" and route == "sent-hands/<int:pk>/"
+                refusal = 404 if coach_alone_posts else 400
+                assert statuses & {200, 302} and statuses <= {200, 302, refusal}, (who, route)
             elif who == "visitor":
                 assert all(reply.url.startswith(reverse("account_login")) for reply in replies), route
             else:

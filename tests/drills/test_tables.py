@@ -64,6 +64,11 @@ def test_any_set_of_a_dealt_street_is_graded_on_rollouts_at_once(pro_user):
     assert answer_current(session, "worst").yours["method"] == "rollouts"
 
 
+def test_the_last_street_fills_a_session_though_most_of_its_deals_are_obvious(pro_user):
+    session = sessions.start_custom(user=pro_user, filters=Filters(street=4, seat="button"), size=5)
+    assert [spot.street for spot in spots_of(session)] == [4] * 5
+
+
 def test_fantasyland_against_open_boards_is_exact_and_queues_nothing(pro_user):
     session = sessions.start_custom(user=pro_user, filters=Filters(kind="fantasyland", sees_boards=True), size=1)
     assert (answer_current(session).yours["method"], Solve.objects.count()) == ("exact", 0)

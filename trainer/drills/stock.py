@@ -28,7 +28,8 @@ from trainer.libraries import selectors as libraries
 from trainer.libraries.models import Opening
 
 MOST_IN_STOCK = 500  # of each scene
-DEALS_A_POSITION = 12  # before giving up on a narrow filter
+MOST_DEALS = 200  # for one position: on the button's last street only one in 25 is worth asking
+DEALS_A_POSITION = 12  # of those worth asking, before giving up on a narrow filter
 DEALS_FOR_A_GAP = 36  # as only some deals are as close, or as clear, as was asked
 DEALS_FOR_A_CLEAR_ONE = 3
 HEAD_START = 5  # hands
@@ -137,7 +138,7 @@ class _Shelf:
         if scene in self._given_up or self._stock(scene).count() >= MOST_IN_STOCK:
             return
         deals = DEALS_FOR_A_GAP if self.wanted.closeness else DEALS_A_POSITION
-        offered = dealing.worth_asking(scene, random.Random(), deals, theme=self.wanted.theme)
+        offered = islice(dealing.worth_asking(scene, random.Random(), MOST_DEALS, theme=self.wanted.theme), deals)
         fitting: list[Result] = []
         for result in (each for each in offered if each.position.key() not in self.skip and self.wanted.admits(each)):
             fitting.append(result)
