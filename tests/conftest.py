@@ -10,6 +10,13 @@ from rest_framework.test import APIClient
 
 from tests.servers import left_out
 
+SLOWEST_FOLDERS = (
+    "browser",
+    "core",
+    "ops",
+    "services",
+)  # they start first, so that no process is left with a long tail
+
 hypothesis_settings.register_profile(
     "setwise", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
@@ -21,6 +28,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker(pytest.mark.database)
+    items.sort(key=lambda item: item.path.parent.name not in SLOWEST_FOLDERS)
 
 
 def pytest_terminal_summary(terminalreporter):

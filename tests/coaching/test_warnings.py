@@ -13,6 +13,11 @@ def test_the_header_of_an_invitation_leads_back_to_it(client, classroom):
     assert len(links) == 2 and all(link.endswith(f"?next={classroom.join_path}") for link in links)
 
 
+def test_the_header_elsewhere_has_nowhere_to_lead_back_to(client, db):
+    header = client.get("/").text.partition("</header>")[0]
+    assert re.findall(r'href="([^"]*)">(?:Sign in|Start free)', header) == ["/accounts/login/", "/accounts/signup/"]
+
+
 def test_leaving_and_rejoining_keeps_an_overdue_assignment_late(api, clock, classroom, assignment, ann):
     clock.go(days=5)
     classes.leave(student=ann.enrolments.get())
