@@ -39,7 +39,8 @@ def test_a_newcomer_signs_up_drills_browses_and_solves(running_app, open_page): 
     page.get_by_role("link", name="Leave, and keep my place").click()
 
     go_to(page, "Library")
-    page.locator('a[href="/libraries/pineapple/"]').first.click()
+    page.get_by_role("link", name="Solved openings").click()
+    page.get_by_role("link", name="Pineapple starter").first.click()
     page.locator(".opening-tile").first.click()
     expect(page.locator(".candidate").first).to_be_visible()
 
