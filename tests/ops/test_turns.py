@@ -38,7 +38,7 @@ def test_one_callers_slow_requests_leave_threads_for_others(monkeypatch):
 
 def test_time_used_on_an_idle_server_is_not_held_against_a_caller(monkeypatch):
     now, served = [0.0], []
-    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=lambda: now[0], thread_time=lambda: now[0]))
     server, door = turns.Turns(threads=1), threading.Event()
 
     def ask(caller):
@@ -53,3 +53,19 @@ def test_time_used_on_an_idle_server_is_not_held_against_a_caller(monkeypatch):
     door.set()
     wait_until(lambda: len(served) == 132, "every request")
     assert served[51:].index("ann") <= 4
+
+
+def test_one_dear_request_does_not_starve_its_caller_behind_a_stream_of_others(monkeypatch):
+    now, served = [0.0], []
+    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=lambda: now[0], thread_time=lambda: now[0]))
+    server, others = turns.Turns(threads=1), iter(range(100))
+
+    def serve(caller, seconds):
+        served.append(caller)
+        now[0] += seconds
+        if (other := next(others, None)) is not None:
+            server.add(other, lambda: serve(other, 0.02))
+
+    server.add("ann", lambda: (serve("first", 0.1), server.add("ann", lambda: served.append("ann"))))
+    wait_until(lambda: len(served) == 102, "every request")
+    assert served.index("ann") <= 15

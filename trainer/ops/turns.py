@@ -2,6 +2,7 @@
 
 Threads share one interpreter, so quick requests finish sooner one after the other. Callers share the time equally, by
 start-time fair queueing: one who asks for less than their share waits about one request, and nobody more than a round.
+A caller is charged processor time, since waiting for a lock takes nothing from the others.
 """
 
 import logging
@@ -22,6 +23,7 @@ class _Job:
     caller: Hashable
     run: Callable[[], object]
     started: float = 0.0
+    cost: float = 0.0
 
 
 class Turns:
@@ -50,10 +52,12 @@ class Turns:
                     self._changed.wait(PATIENCE_SECONDS / 4 if self._waiting else None)
                 if self._waiting:
                     self._changed.notify()  # someone must watch for this job turning out slow
+            before = time.thread_time()
             try:
                 job.run()
             except Exception:
                 logger.exception("A request failed outside the application")
+            job.cost = time.thread_time() - before
 
     def _start_next(self) -> _Job | None:
         now = time.monotonic()
@@ -70,7 +74,9 @@ class Turns:
 
     def _finish(self, job: _Job) -> None:
         self._running.remove(job)
-        until = self._turn_of(job.caller) + time.monotonic() - job.started
+        until = self._turn_of(job.caller) + job.cost
+        # Everyone's share goes on growing, or a stream of light callers would keep one dear request's caller waiting.
+        self._clock += job.cost / (1 + len({waiting.caller for waiting in self._waiting}))
         self._served_until.pop(job.caller, None)  # so that the dict stays in the order of use
         self._served_until[job.caller] = until
         if len(self._served_until) > CALLERS_REMEMBERED:
