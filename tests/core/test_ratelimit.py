@@ -1,4 +1,5 @@
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.contrib.auth.models import AnonymousUser
@@ -107,3 +108,17 @@ def test_sign_in_works_and_is_limited_while_redis_is_down(redis, pages, make_use
     for _ in range(5):
         sign_in("wrong")
     assert "Too many failed" in sign_in("queens on top").text
+
+
+def test_threads_take_turns_at_the_counts_in_memory():
+    inside = []
+
+    def count(_):
+        inside.append(1)
+        time.sleep(0.005)
+        together = len(inside)
+        inside.pop()
+        return together
+
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(fallback.with_rate_counts, [count] * 16)) == {1}

@@ -1,6 +1,7 @@
 """The cache and the rate counts: in Redis where there is one, and in this process when there is none or it is down."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable
 from functools import cache
@@ -24,6 +25,7 @@ LOCAL_ENTRIES = 50_000
 # Django makes a cache object for each thread, so what a process knows of an outage lives here.
 _down_until: dict[str, float] = {}
 _local_counts = MemoryStorage()
+_counting = threading.Lock()  # two threads that count at once can both start MemoryStorage's one timer
 
 
 def is_resting(url: str) -> bool:
@@ -46,8 +48,12 @@ def _in_redis_or_memory(url: str, shared: Callable[[], Reply], local: Callable[[
 
 
 def with_rate_counts(count: Callable[[Storage], Reply]) -> Reply:
+    def locally() -> Reply:
+        with _counting:
+            return count(_local_counts)
+
     url = settings.CACHES["default"]["LOCATION"]
-    return _in_redis_or_memory(url, lambda: count(_shared_counts(url)), lambda: count(_local_counts))
+    return _in_redis_or_memory(url, lambda: count(_shared_counts(url)), locally)
 
 
 @cache
