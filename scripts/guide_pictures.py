@@ -14,6 +14,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from unittest import mock
+from urllib.parse import urlencode
 
 from playwright.sync_api import Browser, Page, sync_playwright
 from waitress import create_server
@@ -27,6 +28,7 @@ DESKTOP = {"viewport": {"width": WIDTH, "height": 800}, "reduced_motion": "reduc
 DAYS = 35
 REST_DAYS = {9, 17, 18, 26}
 WARM_UP_RANKS = (0, 0, 1, 0, 2, 0)  # the sets given before the pictured hand
+ON_THE_BOARD = {"hand": "Kh 9c 4d", "board": "Qs / Kc 7c / Ah 8h", "opponent": "Ad / 3s 3c / Jd Js"}
 
 
 def practise(user: Any) -> None:
@@ -37,8 +39,11 @@ def practise(user: Any) -> None:
 
     now = timezone.now()
     for back in sorted(set(range(1, DAYS + 1)) - REST_DAYS, reverse=True):
-        with mock.patch.object(timezone, "now", return_value=now - timedelta(days=back)):
-            session = daily_openings(user)  # solved already, so no worker is needed
+        with (
+            mock.patch.object(timezone, "now", return_value=now - timedelta(days=back)),
+            mock.patch.object(daily, "NEIGHBOUR_SHARE", 0),  # so that every hand is solved already
+        ):
+            session = daily_openings(user)
             while question := questions.current(session):
                 slips = random.random() < 0.2 + 0.5 * back / DAYS
                 answer_current(
@@ -135,7 +140,11 @@ def take_pictures(browser: Browser, desktop: Page, phone: Page, user: Any) -> di
     desktop.goto("/")
     pictures["today"] = down_to(desktop, "main > .columns")
     desktop.goto("/progress/")
-    pictures["progress"] = down_to(desktop, "section:has(h2:text-is('Leaks'))")
+    pictures["progress"] = down_to(desktop, "section:has(h2:text-is('Leaks')) details")
+    desktop.goto("/library/")
+    pictures["playbook"] = snap(desktop)
+    desktop.goto(f"/solve/?{urlencode(ON_THE_BOARD)}")
+    pictures["board"] = snap(desktop)
     pictures["drill"], on_a_phone = drill_screens(desktop, phone, user)
     pictures["phone"] = side_by_side(browser, on_a_phone)
     pictures["trainer"] = side_by_side(browser, trainer_screens(phone, user))
@@ -154,11 +163,13 @@ def main() -> None:
         import solver
         from trainer.libraries.services import load_starter_libraries
         from trainer.plans.services import create_account
+        from trainer.rooms.services import choose_room
         from trainer.wsgi import application
 
         solver.warm_up()
-        load_starter_libraries()
+        load_starter_libraries(only="pineapple")
         user = create_account(username="demo", plan="pro")
+        choose_room(user=user, room=None)
         practise(user)
         server = create_server(application, host="127.0.0.1", port=0)
         threading.Thread(target=server.run, daemon=True).start()
