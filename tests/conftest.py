@@ -1,5 +1,6 @@
 """Accounts on each plan, and clients that act as them."""
 
+import gc
 import itertools
 
 import pytest
@@ -16,6 +17,9 @@ SLOWEST_FOLDERS = (
     "ops",
     "services",
 )  # they start first, so that no process is left with a long tail
+
+# A test process holds millions of objects, and by default the collector walks them too often.
+gc.set_threshold(50_000)
 
 hypothesis_settings.register_profile(
     "setwise", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]

@@ -16,6 +16,7 @@ from trainer.plans.services import create_codes
 GAP_MS = 280
 SENDERS = 'main form[method="post"] button:not([type="button"]):visible'
 TYPED = 'input:is([type="text"], [type="number"], [type="password"]):visible:enabled, textarea:visible:enabled'
+HAS_FORM = re.compile(rb'<main.*method="post"', re.S)
 API_WORDS = re.compile(r"Ensure this|field is required|\bin (hand|dead|opponents)\b|^(hand|board) |credentials")
 
 
@@ -45,14 +46,15 @@ def tap_twice(locator):
     )
 
 
-def each_form(page, world, selector):
+def pages_with_forms(client, world):
+    replies = {path: client.get(path) for path in map(world.path, page_routes())}
+    return [path for path, reply in replies.items() if reply.status_code == 200 and HAS_FORM.search(reply.getvalue())]
+
+
+def each_form(page, paths, selector):
     """Each match once, with its page open."""
     seen = set()
-    for route in page_routes():
-        path = world.path(route)
-        reply = page.request.get(path, max_redirects=0)
-        if reply.status != 200 or not re.search(r'<main.*method="post"', reply.body().decode(errors="replace"), re.S):
-            continue
+    for path in paths:
         page.goto(path)
         for at in range(page.locator(selector).count()):
             found = page.locator(selector).nth(at)
@@ -63,8 +65,9 @@ def each_form(page, world, selector):
                 yield path, found
 
 
-def test_no_form_of_the_site_is_sent_twice_or_hides_its_message(thumb, sign_in, api, make_user):
+def test_no_form_of_the_site_is_sent_twice_or_hides_its_message(thumb, sign_in, api, pages, make_user):
     world = build_world(api, make_user)
+    paths = pages_with_forms(pages(world.owner), world)
     sign_in(thumb, world.owner).on("dialog", lambda dialog: dialog.accept())
     posts, swept = [], 0
 
@@ -75,7 +78,7 @@ def test_no_form_of_the_site_is_sent_twice_or_hides_its_message(thumb, sign_in, 
         return route.fulfill(status=204)
 
     thumb.route(re.compile(r"^(?!.*/static/)"), swallow)
-    for path, button in each_form(thumb, world, SENDERS):
+    for path, button in each_form(thumb, paths, SENDERS):
         posts.clear()
         thumb.evaluate("dispatchEvent(new Event('pageshow')); dispatchEvent(new KeyboardEvent('keydown'))")
         tap_twice(button)
@@ -85,7 +88,7 @@ def test_no_form_of_the_site_is_sent_twice_or_hides_its_message(thumb, sign_in, 
     thumb.unroute_all()
 
     said = 0
-    for path, form in each_form(thumb, world, f'main form[method="post"]:has({TYPED})'):
+    for path, form in each_form(thumb, paths, f'main form[method="post"]:has({TYPED})'):
         for box in form.locator(TYPED).all():
             box.evaluate("box => { box.form.noValidate = true; box.value = box.type === 'number' ? 1e9 : '' }")
         with thumb.expect_navigation():

@@ -4,12 +4,10 @@ import random
 from dataclasses import replace
 
 import pytest
-from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 import solver
-from solver.game.formats import FORMATS
 from solver.game.suits import SUIT_MAPS, relabel_text
 from tests.libraries.helpers import heading_for, make_library, solved_hands
 from trainer.analysis.models import Analysis
@@ -31,15 +29,6 @@ def exported(library):
 
 def rows():
     return [list(model.objects.values()) for model in (Library, Opening, Analysis)]
-
-
-def test_the_shipped_files_load_once():
-    loaded = services.load_starter_libraries()
-    assert {library.slug for library in loaded} == set(FORMATS)
-    assert all(library.size == library.openings.count() > 0 for library in loaded)
-    printed = io.StringIO()
-    call_command("load_libraries", stdout=printed)
-    assert printed.getvalue() == "The starter libraries are up to date.\n"
 
 
 def test_loading_again_changes_nothing_and_a_newer_file_keeps_its_rows(tmp_path):

@@ -3,12 +3,14 @@
 import socket
 import stat
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from urllib.parse import urlencode
 
 import pytest
 
+from solver.game.formats import FORMATS
 from tests.servers import wait_until
 from tests.services.client import Client
 from tests.services.outcomes import (
@@ -59,6 +61,15 @@ def test_a_first_start_serves_pages_drills_and_solves(app):
     assert player.finished(player.submit(SHORT_SOLVE))["status"] == "done"
     assert "Traceback" not in app.server.output
     assert "Warning" not in app.server.output
+
+
+def test_a_first_start_loads_every_starter_library_whole_and_once(app):
+    sizes = app.query(
+        "SELECT slug, size, (SELECT count(*) FROM libraries_opening WHERE library_id = library.id)"
+        " FROM libraries_library AS library WHERE source = 'starter'"
+    )
+    assert {slug for slug, size, openings in sizes if size == openings > 0} == set(FORMATS)
+    assert app.run(sys.executable, "manage.py", "load_libraries") == "The starter libraries are up to date.\n"
 
 
 def test_a_killed_pool_child_loses_nothing(app, player):
