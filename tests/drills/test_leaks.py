@@ -1,6 +1,7 @@
 """An answer's diagnosis, and the drill of a fault."""
 
 import pytest
+from django.utils.html import escape
 
 from solver.study.why import Fault, diagnose
 from solver.study.why.tempting import tempts
@@ -27,7 +28,7 @@ def test_a_miss_keeps_the_diagnosis_of_its_figures_in_the_suits_shown(miss, tria
         assert [told[key] for key in ("fault", "cards", "text")] == [miss.fault, expected.card_names(), expected.text]
         work_until_idle()
     assert not miss.is_estimate
-    assert expected.text in pages(trial_user).get(miss.get_absolute_url()).content.decode()
+    assert escape(expected.text) in pages(trial_user).get(miss.get_absolute_url()).content.decode()
 
 
 def test_earlier_misses_get_their_diagnosis_and_keep_all_else(miss, trial_user, library):
