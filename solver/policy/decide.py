@@ -134,26 +134,43 @@ def _rank_covered_moves_lower(work: Work, count: int) -> None:
 
 
 @step
-def _sum_rows(engine: Engine, work: Work, table: Seating, rival: int, placed: int) -> None:
-    """First-layer sums for the shared features and for each wanted row, which many moves then reuse."""
-    store(work.shared_sum, feature_sum(engine, work, shared_features(engine, work, table, rival, placed)))
+def _sum_own_features(engine: Engine, work: Work, count: int) -> None:
+    """First-layer sums that hold against every opponent: for each wanted row, and for each move's three together."""
+    options = work.options
     for which in range(r.ROWS):
         wanted = work.wanted[which]
         while wanted:
             subset = lowest_bit(wanted)
             wanted &= wanted - 1
-            row = work.options[which, subset]
-            count = row_features(engine, work, rival_feature(engine, work, 0, which, row), OWN, which, row)
-            store(work.row_sums[which, subset], feature_sum(engine, work, count))
+            features = row_features(engine, work, 0, OWN, which, options[which, subset])
+            store(work.own_row_sums[which, subset], feature_sum(engine, work, features))
+    for at in range(count):
+        move = engine.moves[work.move_set, work.listed[at]]
+        top, middle, bottom = options[TOP, move[TOP]], options[MIDDLE, move[MIDDLE]], options[BOTTOM, move[BOTTOM]]
+        features = order_features(engine, work, 0, OWN, top, middle, bottom)
+        store(work.order_sums[at], feature_sum(engine, work, features))
+        work.counts[at] = engine.trust * work.counted
 
 
-@inline
-def _activate(engine: Engine, work: Work, move: Array, hidden: Array) -> None:
-    top, middle, bottom = move[TOP], move[MIDDLE], move[BOTTOM]
-    options, row_sums = work.options, work.row_sums
-    count = order_features(engine, work, 0, OWN, options[TOP, top], options[MIDDLE, middle], options[BOTTOM, bottom])
-    sums = feature_sum(engine, work, count) + load_hidden(work.shared_sum) + load_hidden(row_sums[TOP, top])
-    store(hidden, rectify(sums + load_hidden(row_sums[MIDDLE, middle]) + load_hidden(row_sums[BOTTOM, bottom])))
+@step
+def _activate(engine: Engine, work: Work, table: Seating, rival: int, placed: int, count: int) -> None:
+    """Fills `work.hiddens` against one opponent."""
+    store(work.shared_sum, feature_sum(engine, work, shared_features(engine, work, table, rival, placed)))
+    row_sums = work.row_sums
+    for which in range(r.ROWS):
+        wanted = work.wanted[which]
+        while wanted:
+            subset = lowest_bit(wanted)
+            wanted &= wanted - 1
+            sums = feature_sum(engine, work, rival_feature(engine, work, 0, which, work.options[which, subset]))
+            if which == TOP:  # every move takes one top, so this adds it once
+                sums += load_hidden(work.shared_sum)
+            store(row_sums[which, subset], sums + load_hidden(work.own_row_sums[which, subset]))
+    for at in range(count):
+        move = engine.moves[work.move_set, work.listed[at]]
+        sums = load_hidden(work.order_sums[at]) + load_hidden(row_sums[TOP, move[TOP]])
+        sums += load_hidden(row_sums[MIDDLE, move[MIDDLE]]) + load_hidden(row_sums[BOTTOM, move[BOTTOM]])
+        store(work.hiddens[at], rectify(sums))
 
 
 @inline
@@ -208,6 +225,9 @@ def weigh_moves(engine: Engine, work: Work, table: Seating, player: int, hand: i
             return count
     for at in range(count):
         work.values[at] = 0
+    if not (last and others_finished(table, player)):
+        see_live_cards(work, live)
+        _sum_own_features(engine, work, count)
     layers = engine.value[placed - OPENING_CARDS]
     for rival in range(table.players):
         if rival == player:
@@ -218,11 +238,7 @@ def weigh_moves(engine: Engine, work: Work, table: Seating, player: int, hand: i
             for at in range(count):
                 work.values[at] += pair_net(engine, work.finishes[work.listed[at]], theirs, stack)
             continue
-        see_live_cards(work, live)
-        _sum_rows(engine, work, table, rival, placed)
-        for at in range(count):
-            _activate(engine, work, engine.moves[work.move_set, work.listed[at]], work.hiddens[at])
-            work.counts[at] = engine.trust * work.counted
+        _activate(engine, work, table, rival, placed, count)
         if stack < math.inf:
             _add_capped_values(engine, work, count, placed, table.seats[rival].fantasy > 0, stack)
             continue

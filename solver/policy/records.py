@@ -114,7 +114,9 @@ TABLE: Final = _record(
 
 # One thread's scratch space.
 WORK: Final = _record(
-    ("row_sums", "i2", (ROWS, SUBSETS, HIDDEN)),
+    ("own_row_sums", "i2", (ROWS, SUBSETS, HIDDEN)),
+    ("row_sums", "i2", (ROWS, SUBSETS, HIDDEN)),  # with each row's race against one opponent
+    ("order_sums", "i2", (MOST_MOVES, HIDDEN)),
     ("shared_sum", "i2", (HIDDEN,)),
     ("hiddens", "i2", (MOST_MOVES, HIDDEN)),  # the first layer after each listed move
     ("pairs", "i2", (RANK_LANES, RANK_LANES)),  # what a board ends up worth with each two classes of card
