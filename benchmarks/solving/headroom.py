@@ -3,6 +3,8 @@
 import random
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -45,30 +47,32 @@ def _gain(opinion: solver.Result, rng: random.Random) -> float:
     return judged.candidate_for(chosen).ev - judged.candidate_for(favourite).ev
 
 
-def _table(name: str, hands: int) -> None:
+def _hands(name: str) -> Iterator[tuple[np.ndarray, list[float]]]:
+    """For each hand, the gain on each street, and the seconds that each instant took."""
     key, fantasy, stack = TABLES[name]
-    rules, rng, seconds = default_rules(key), random.Random(1), []
-    gains = np.zeros((hands, len(rules.format.street_counts) - 1))
-    for by_street in gains:
+    rules, rng = default_rules(key), random.Random(1)
 
-        def choose(seat, position, by_street=by_street):
-            started = time.process_time()
-            opinion = solver.estimate(position, top=16)
-            if not position.in_fantasy:
-                seconds.append(time.process_time() - started)
-                by_street[position.street] += _gain(opinion, rng) / fantasy.count(0) / len(position.opponents)
-            return opinion.best.board
+    def choose(seat, position):
+        started = time.process_time()
+        opinion = solver.estimate(position, top=16)
+        if not position.in_fantasy:
+            seconds.append(time.process_time() - started)
+            by_street[position.street] += _gain(opinion, rng) / fantasy.count(0) / len(position.opponents)
+        return opinion.best.board
 
+    while True:
+        by_street, seconds = np.zeros(len(rules.format.street_counts) - 1), []
         play_out(HandRecord(rules, fantasy, stack=stack), shuffled_deck(rules, rng), choose)
-    totals, streets = gains.sum(axis=1), " ".join(f"{mean:.3f}" for mean in gains.mean(axis=0))
-    margin = 1.96 * totals.std(ddof=1) / hands**0.5
-    print(f"{name} | {totals.mean():.3f} ± {margin:.3f} | {streets} | {1000 * np.median(seconds):.0f}", flush=True)
+        yield by_street, seconds
 
 
 def headroom(size: int = 800, tables: tuple[str, ...] = tuple(TABLES)) -> None:
     print(f"table | points a hand for each opponent, over {size} hands | by street | median ms of instant")
     for name in tables:
-        _table(name, size)
+        gains, seconds = zip(*islice(_hands(name), size), strict=True)
+        totals, streets = np.sum(gains, axis=1), " ".join(f"{mean:.3f}" for mean in np.mean(gains, axis=0))
+        margin, median = 1.96 * totals.std(ddof=1) / size**0.5, 1000 * np.median(np.concatenate(seconds))
+        print(f"{name} | {totals.mean():.3f} ± {margin:.3f} | {streets} | {median:.0f}", flush=True)
 
 
 def _won_back(position, rng: random.Random) -> tuple[Board, float]:

@@ -27,7 +27,7 @@ def traits(position: Position, looked_ahead: bool, behind: int) -> list[str]:
     game, rivals = position.rules.format, len(position.opponents)
     stage = position.kind
     if stage == "street":
-        stage = f"{min(len(game.street_counts) - position.street - 2, 3)} turns left"
+        stage = f"{min(position.turns_left, 3)} turns left"
     stack = bisect(_STACK_BANDS, position.most_at_stake / rivals)
     found = {
         f"format {game.key}": True,

@@ -1,6 +1,5 @@
 """One request's placements, as the search sees them: in canonical suits, with suit twins counted once."""
 
-import math
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Final
@@ -15,7 +14,7 @@ from solver.request import SolveRequest
 from solver.result import PARTS
 from solver.search.efforts import EFFORTS, point_scale
 from solver.search.judges import FantasylandJudge, StreetJudge
-from solver.search.lookahead import LOOK_WORK, worth_a_look
+from solver.search.lookahead import ROUND_WORK, worth_a_look
 from solver.search.race import screen
 from solver.search.taiwanese import TaiwaneseJudge
 
@@ -36,7 +35,7 @@ class Contest:
     @cached_property
     def looked_at(self) -> list[Board]:
         """The first few of `ranked`, if they get a look ahead."""
-        if self.request.effort != "instant" or not self.request.look_ahead or self.position.kind not in LOOK_WORK:
+        if self.request.effort != "instant" or not self.request.look_ahead or self.position.kind not in ROUND_WORK:
             return []
         return [board for board, _ in self.ranked[: worth_a_look(self.position, [value for _, value in self.ranked])]]
 
@@ -74,7 +73,7 @@ class Contest:
         if self.request.only or self.request.rollouts or self.position.kind in ("taiwanese", "fantasyland"):
             return len(self.ranked)
         # The policy was not trained for house rules or a stack, so its screen is trusted less.
-        doubt = 1 if self.position.rules.is_usual and math.isinf(self.position.most_at_stake) else 2
+        doubt = 1 if self.position.is_usual else 2
         scale = point_scale(self.position) * doubt
         return screen([value for _, value in self.ranked], EFFORTS[self.request.effort], scale)
 

@@ -17,7 +17,8 @@ _OPENING_WORK = 30
 _TURN_WORK = {3: 4.6, 1: 2.2}  # by the cards drawn
 _SWEEP_WORK = 4
 _FANTASY_WORK = {13: 25, 14: 40, 15: 55, 16: 75, 17: 100}
-_OPINION_WORK = 1
+_OPINION_WORK = 2
+_FURTHER_RIVAL_SHARE = 0.5  # of the first opponent's work, as a move's own inputs are summed once
 _USUAL_FANTASY_VALUE = 15
 _HARDER_TABLE_WORK = 3.5
 _TAIWANESE_WORK = 8
@@ -59,9 +60,10 @@ def point_scale(position: Position) -> float:
 def look_ahead_work(position: Position, candidates: int = 1) -> float:
     """Of one sample of so many candidates: the opponents' turns, and the player's next with each draw of the deck."""
     game, rivals = position.rules.format, len(position.opponents)
-    turn, draws = _TURN_WORK[game.draw_cards], (deck(game.jokers) & ~position.seen).bit_count() // game.draw_cards
-    theirs = sum(turn if seat.board.cards else _OPENING_WORK for seat in position.opponents if not seat.fantasy)
-    return candidates * rivals * (theirs + draws * (turn + _OPINION_WORK))
+    turn, movers = _TURN_WORK[game.draw_cards], [seat.board for seat in position.opponents if not seat.fantasy]
+    theirs = sum(turn if board.cards else _OPENING_WORK for board in movers)
+    draws = (deck(game.jokers) & ~position.seen).bit_count() // game.draw_cards - len(movers)
+    return candidates * (1 + _FURTHER_RIVAL_SHARE * (rivals - 1)) * (theirs + draws * (turn + _OPINION_WORK))
 
 
 def rollout_work(position: Position, candidates: int = 1) -> float:

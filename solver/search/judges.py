@@ -101,11 +101,10 @@ class StreetJudge:
         self, boards: Sequence[Board], seed: int, first: int, count: int, method: Method = TUNED, outcomes: bool = False
     ) -> NDArray[np.float64]:
         """(rollouts, boards, columns), in the columns of `rollouts`."""
-        position, rollout, starts = self.position, self._rollout(), self._starts(boards)
+        rollout, starts = self._rollout(), self._starts(boards)
         rollout["discard_counts"][: len(self.seats)] = self._hidden_discards()
         rollout["branches"], rollout["luck"] = method.branches, method.luck
         rollout["most_rotations"] = rollouts.MOST_ROTATIONS if method.sweep else 1
-        rollout["luck_kept"] = 1 - 0.5 ** (position.most_at_stake / len(position.opponents) / _STACK_THAT_HALVES_LUCK)
         samples = np.zeros((count, len(boards), rollouts.OUTCOME_COLUMNS if outcomes else rollouts.COLUMNS))
         rollouts.roll_out(self.engine, thread_record(), thread_record(SEARCH), rollout, starts, seed, first, samples)
         return samples
@@ -118,11 +117,9 @@ class StreetJudge:
         return starts
 
     def _rollout(self) -> rollouts.RolloutState:
-        rollout = np.zeros(1, rollouts.ROLLOUT)[0]
-        rollout["player"], rollout["unseen"] = (
-            self.player,
-            deck(self.position.rules.format.jokers) & ~self.position.seen,
-        )
+        position, rollout = self.position, np.zeros(1, rollouts.ROLLOUT)[0]
+        rollout["player"], rollout["unseen"] = self.player, deck(position.rules.format.jokers) & ~position.seen
+        rollout["luck_kept"] = 1 - 0.5 ** (position.most_at_stake / len(position.opponents) / _STACK_THAT_HALVES_LUCK)
         return rollout
 
     def _within_stakes(self, columns: NDArray[np.float64]) -> NDArray[np.float64]:

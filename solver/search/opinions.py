@@ -9,7 +9,7 @@ from solver.policy.machine import copy_record
 from solver.policy.records import Array, Engine, Seating, Work
 from solver.policy.rows import grown_shape, settle_seat
 from solver.search import rollouts as columns
-from solver.search.rollouts import RolloutState
+from solver.search.rollouts import RolloutState, form_views, take_own_luck_off
 
 
 @step
@@ -52,9 +52,12 @@ def appraise_next_street(
 ) -> None:
     """As `roll_out`, but a sample stops after the player's next turn, which must not be the last.
 
-    The opponents play on to that turn. Then the player draws each of the remaining cards once, so little luck is left.
+    The opponents play on to that turn. Then the player draws each of the remaining cards once, and the luck of those
+    draws is taken off, so little is left.
     """
     table, before, player = rollout.opened, rollout.branch.seats[0], rollout.player
+    for start in starts:
+        form_views(engine, work, start, player, player)
     for number in range(len(samples)):
         reseed(work, seed, first + number)
         size = shuffle(work, rollout.unseen, rollout.deck)
@@ -68,9 +71,10 @@ def appraise_next_street(
                 dealt += count
             copy_record(before, table.seats[player])
             draws = (size - dealt) // engine.draw_cards
-            for draw in range(draws):
+            sample = samples[number, candidate]
+            for turn in range(draws):
+                draw = take(rollout.deck, dealt + turn * engine.draw_cards, engine.draw_cards)
                 copy_record(table.seats[player], before)
-                play(
-                    engine, work, table, player, take(rollout.deck, dealt + draw * engine.draw_cards, engine.draw_cards)
-                )
-                _add_opinion(engine, work, table, player, 1 / draws, samples[number, candidate])
+                take_own_luck_off(engine, work, rollout, table, rollout.unseen, draw, 1 / draws, sample)
+                play(engine, work, table, player, draw)
+                _add_opinion(engine, work, table, player, 1 / draws, sample)

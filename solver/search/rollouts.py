@@ -74,7 +74,7 @@ def _deal_hidden(engine: Engine, work: Work, search: Search, rollout: RolloutSta
 
 
 @step
-def _form_views(engine: Engine, work: Work, table: Seating, player: int, mover: int) -> None:
+def form_views(engine: Engine, work: Work, table: Seating, player: int, mover: int) -> None:
     """Luck is priced pair by pair, and only the player's pairs count. This notes how the mover's stand."""
     if mover != player:
         assess(engine, work, table, mover, player)
@@ -96,6 +96,26 @@ def _take_luck_off(rollout: RolloutState, heads: Array, share: float, rate_share
 
 
 @step
+def take_own_luck_off(
+    engine: Engine,
+    work: Work,
+    rollout: RolloutState,
+    table: Seating,
+    cards: int,
+    draw: int,
+    weight: float,
+    sample: Array,
+) -> None:
+    """For the player's next `draw`, from `cards`, against each opponent that `form_views` saw."""
+    seat = table.seats[rollout.player]
+    note_events(engine, work, seat, cards, draw)
+    for rival in range(table.players):
+        if rival != rollout.player:
+            price_events(engine, work, seat, table.views[rival])
+            _take_luck_off(rollout, work.heads, weight, weight / (table.players - 1), sample)
+
+
+@step
 def _play_turn(
     engine: Engine,
     work: Work,
@@ -110,17 +130,13 @@ def _play_turn(
     mover = next_player(table)
     seat, own, multiway = table.seats[mover], mover == rollout.player, table.players > 2
     if rollout.luck and own and multiway:
-        note_events(engine, work, seat, cards, draw)
-        for rival in range(table.players):
-            if rival != mover:
-                price_events(engine, work, seat, table.views[rival])
-                _take_luck_off(rollout, work.heads, weight, weight / (table.players - 1), sample)
+        take_own_luck_off(engine, work, rollout, table, cards, draw, weight, sample)
     elif rollout.luck:
         measure_luck(engine, work, seat, cards, draw)
         _take_luck_off(rollout, work.heads, weight if own else -weight, weight * own, sample)
     play(engine, work, table, mover, draw)
     if rollout.luck and multiway and placed_after(engine, seat) < FULL_BOARD:
-        _form_views(engine, work, table, rollout.player, mover)
+        form_views(engine, work, table, rollout.player, mover)
 
 
 @step
@@ -224,7 +240,7 @@ def roll_out(
     for table in starts:
         for seat in range(table.players):
             if 0 < table.seats[seat].placed < FULL_BOARD:
-                _form_views(engine, work, table, rollout.player, seat)
+                form_views(engine, work, table, rollout.player, seat)
     for number in range(len(samples)):
         reseed(work, seed, first + number)
         dealt = _deal_hidden(engine, work, search, rollout, starts[0])

@@ -31,7 +31,7 @@ def test_looking_ahead_mends_the_bare_networks_blunder(asked):
     truth = solver.analyse(asked | {"only": [str(bare.best.board), str(ahead.best.board)], "rollouts": 1000})
     blunder = truth.candidate_for(bare.best.board)
     assert blunder.loss > 2
-    assert 1 < ahead.candidate_for(bare.best.board).loss < 1.4 * blunder.loss  # a noisy look is shrunk
+    assert ahead.candidate_for(bare.best.board).loss == pytest.approx(blunder.loss, rel=0.4)
     assert ahead.best.estimate_error < bare.best.estimate_error
 
 
