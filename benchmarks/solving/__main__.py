@@ -4,7 +4,7 @@ import platform
 from pathlib import Path
 
 import solver
-from benchmarks.solving import fantasyland, headroom, honesty, racing, speed, strength
+from benchmarks.solving import estimates, fantasyland, headroom, honesty, racing, speed, strength
 
 SECTIONS = {
     "strength": strength.formats,
@@ -15,9 +15,11 @@ SECTIONS = {
     "prices": fantasyland.prices,
     "headroom": headroom.headroom,
     "look-ahead": headroom.look_ahead,
-    "estimates": headroom.estimates,
+    "estimates": estimates.estimates,
+    "openings": estimates.openings,
     "precision": racing.precision,
     "coverage": honesty.coverage,
+    "standard-coverage": honesty.standard_coverage,
     "enumeration": honesty.enumeration,
     "efforts": racing.efforts,
     "choices": racing.choices,

@@ -1,8 +1,7 @@
-"""The points a hand that rollouts gain on instant play, and how well estimates know their own error."""
+"""The points a hand that rollouts gain on instant play."""
 
 import random
 import time
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
@@ -13,8 +12,7 @@ from solver.game.board import Board
 from solver.game.record import HandRecord, play_out, shuffled_deck
 from solver.game.rules import default_rules
 from solver.request import SolveRequest
-from solver.search.accuracy import error_of
-from solver.training.estimate_errors import NEAR, held, sample_gaps
+from solver.training.estimate_errors import NEAR
 
 ROLLOUTS = 400
 WITHIN = 3  # points of the favourite, for each opponent
@@ -101,18 +99,3 @@ def look_ahead(size: int = 800, tables: tuple[str, ...] = tuple(TABLES)) -> None
             play_out(HandRecord(rules, fantasy, stack=stack), shuffled_deck(rules, rng), choose)
         totals /= fantasy.count(0)
         print(f"{name} | {totals.mean():.3f} ± {1.96 * totals.std(ddof=1) / size**0.5:.3f}", flush=True)
-
-
-def estimates(size: int = 1000) -> None:
-    """On other positions than those that the shipped errors were fitted to."""
-    groups = defaultdict(list)
-    for gap in sample_gaps(size, seed=2):
-        for group in ("all", *gap.traits):
-            groups[group].append(gap)
-    print(
-        "trait | gaps | held by estimate_error | root mean square error of the nearest sets, less the rollouts' noise"
-    )
-    for name, gaps in sorted(groups.items()):
-        share = held(gaps, np.array([error_of(gap.traits, gap.unit) for gap in gaps])).mean()
-        squares = [gap.error**2 - (gap.noise / 1.96) ** 2 for gap in gaps if gap.rank < NEAR] or [0]
-        print(f"{name} | {len(gaps)} | {share:.1%} | {max(np.mean(squares), 0) ** 0.5:.2f}")

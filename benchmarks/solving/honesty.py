@@ -7,6 +7,8 @@ from tests.solver.deals import STREET_FORMATS, turns
 from tests.solver.enumeration import last_street_evs
 
 SEEDS = 400
+LONG_RUN = 25  # times a race's rollouts
+LEAST_LONG_RUN = 60_000
 POSITIONS = {
     "opening, raced": {"hand": "Qs Kc 7c Ah 8h", "effort": "quick"},
     "opening, 200 rollouts": {
@@ -20,7 +22,24 @@ POSITIONS = {
         "opponents": ["Ad / 3s 3c / Jd Js"],
         "effort": "quick",
     },
-    "jokers, three-handed, standard": {
+}
+# Each race here takes seconds, so they get fewer seeds.
+STANDARD_POSITIONS = {
+    "Pineapple, an opening": {"hand": "Qs Kc 7c Ah 8h"},
+    "Ultimate, three-handed": {
+        "format": "ultimate",
+        "hand": "Kh 9c 4d",
+        "board": "Qs / Kc 7c 7d / Ah 8h 2h",
+        "dead": "3d",
+        "opponents": ["Ad / 3s 3c 5d / Jd Js Tc", "Ks / 6s 5h / 9s 9h Td 4c"],
+    },
+    "jokers, a second street": {
+        "format": "jokers",
+        "hand": "X1 9c 4d",
+        "board": "Qs / Kc 7c / Ah 8h",
+        "opponents": ["Ad / 3s 3c / Jd Js"],
+    },
+    "jokers, three-handed": {
         "format": "jokers",
         "hand": "4h 2c 2d",
         "board": "/ 8s 8d 6h 6c / Js Ts 7s",
@@ -30,14 +49,13 @@ POSITIONS = {
 }
 
 
-def coverage(size: int = SEEDS) -> None:
+def coverage(size: int = SEEDS, positions: dict[str, dict] = POSITIONS) -> None:
     """Over every candidate that was rolled out, however the race treated it, and over the best alone."""
     print(f"position | ci95 holds | for the best alone | loss_ci95 holds ({size} seeds)")
-    for name, request in POSITIONS.items():
+    for name, request in positions.items():
         runs = [solver.solve(request | {"seed": seed})["candidates"] for seed in range(1, size + 1)]
         runs = [[candidate for candidate in run if candidate["rollouts"]] for run in runs]
-        long_run = request | {"only": [candidate["board"] for candidate in runs[0]], "rollouts": 60_000, "seed": 0}
-        truth = {one["board"]: one["ev"] for one in solver.solve(long_run, threads=solver.usable_cores())["candidates"]}
+        truth = _long_run(request, runs)
         evs = [[abs(one["ev"] - truth[one["board"]]) <= one["ci95"] for one in run] for run in runs]
         losses = [
             abs(one["loss"] - (truth[best["board"]] - truth[one["board"]])) <= one["loss_ci95"]
@@ -46,6 +64,20 @@ def coverage(size: int = SEEDS) -> None:
         ]
         shares = (np.concatenate(evs), [run[0] for run in evs], losses)
         print(name, *(f"{np.mean(held):.1%}" for held in shares), sep=" | ", flush=True)
+
+
+def _long_run(request: dict, runs: list[list[dict]]) -> dict[str, float]:
+    """Each set's EV on other cards, over many times the rollouts that the races gave it."""
+    truth = {}
+    for board in (one["board"] for one in runs[0]):
+        usual = np.mean([one["rollouts"] for run in runs for one in run if one["board"] == board])
+        rollouts = max(int(LONG_RUN * usual), LEAST_LONG_RUN)
+        truth[board] = solver.analyse(request | {"only": [board], "rollouts": rollouts, "seed": 0}).best.ev
+    return truth
+
+
+def standard_coverage(size: int = 50) -> None:
+    coverage(size, STANDARD_POSITIONS)
 
 
 def enumeration() -> None:

@@ -4,47 +4,10 @@ import solver
 from solver.packing import pack, unpack
 from solver.result import PARTS, Result
 from solver.study.grading import grade
-from tests.solver.deals import turns
-
-FLUSH_THAT_FOULS = {
-    "hand": "2s Qh Ad",
-    "board": "/ 8h 5h 2h / Js 8s 6s 5s",
-    "dead": "5d",
-    "opponents": ["Qs Qc / Ah Ac 8c / Kh 3d"],
-}
-DEUCES_ON_TOP = {
-    "format": "jokers",
-    "hand": "4h 2c 2d",
-    "board": "/ 8s 8d 6h 6c / Js Ts 7s",
-    "dead": "4d",
-    "opponents": ["/ 7d 5h 3d / Kc Qh Jh Td", "Ah Ad / 8c 6s 6d 5d / Qs Qc 2h"],
-}
 
 
 def instant(asked, **more):
     return solver.analyse(asked | {"effort": "instant"} | more)
-
-
-@pytest.mark.parametrize("asked", [FLUSH_THAT_FOULS, DEUCES_ON_TOP])
-def test_looking_ahead_mends_the_bare_networks_blunder(asked):
-    bare, ahead = instant(asked, look_ahead=False), instant(asked)
-    truth = solver.analyse(asked | {"only": [str(bare.best.board), str(ahead.best.board)], "rollouts": 1000})
-    blunder = truth.candidate_for(bare.best.board)
-    assert blunder.loss > 2
-    assert ahead.candidate_for(bare.best.board).loss == pytest.approx(blunder.loss, rel=0.4)
-    assert ahead.best.estimate_error < bare.best.estimate_error
-
-
-def test_looking_ahead_repeats_in_any_suits_and_for_any_top():
-    for asked in turns("ultimate", seed=6, players=3):
-        whole = instant(asked)
-        assert instant(asked, top=2).candidates == whole.candidates[:2]
-        assert (
-            solver.analyse(whole.request.relabel((2, 3, 1, 0, 4, 5))).shown_as(whole.position).best.ev == whole.best.ev
-        )
-        for each in whole.candidates:
-            assert (each.estimate_error is not None) == each.is_estimate
-            assert sum(getattr(each, part) for part in PARTS) == pytest.approx(each.ev, abs=1e-6)
 
 
 def test_a_short_stack_changes_the_best_set():

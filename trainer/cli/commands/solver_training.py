@@ -114,7 +114,7 @@ def calibrate(
     elif table == Calibration.PRICES:
         ship_styles(size or 10_000, seed, typer.echo)
     else:
-        ship_errors(list(sample_gaps(size or 350, seed)))
+        ship_errors(list(sample_gaps(size or 1_500, seed)))
     typer.echo(f"Wrote the table of {table}.")
 
 
