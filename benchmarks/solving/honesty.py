@@ -67,13 +67,12 @@ def coverage(size: int = SEEDS, positions: dict[str, dict] = POSITIONS) -> None:
 
 
 def _long_run(request: dict, runs: list[list[dict]]) -> dict[str, float]:
-    """Each set's EV on other cards, over many times the rollouts that the races gave it."""
-    truth = {}
-    for board in (one["board"] for one in runs[0]):
-        usual = np.mean([one["rollouts"] for run in runs for one in run if one["board"] == board])
-        rollouts = max(int(LONG_RUN * usual), LEAST_LONG_RUN)
-        truth[board] = solver.analyse(request | {"only": [board], "rollouts": rollouts, "seed": 0}).best.ev
-    return truth
+    """Each set's EV on other cards. All share those that give the gaps; the best, raced longest, then sets the level."""
+    boards, longest = [one["board"] for one in runs[0]], np.mean([run[0]["rollouts"] for run in runs])
+    together = solver.solve(request | {"only": boards, "rollouts": LEAST_LONG_RUN, "seed": 0})["candidates"]
+    rollouts = max(int(LONG_RUN * longest), LEAST_LONG_RUN)
+    level = solver.analyse(request | {"only": [together[0]["board"]], "rollouts": rollouts, "seed": 0}).best.ev
+    return {one["board"]: level - one["loss"] for one in together}
 
 
 def standard_coverage(size: int = 50) -> None:
