@@ -67,7 +67,7 @@ def coverage(size: int = SEEDS, positions: dict[str, dict] = POSITIONS) -> None:
 
 
 def _long_run(request: dict, runs: list[list[dict]]) -> dict[str, float]:
-    """Each set's EV on other cards. All share those that give the gaps; the best, raced longest, then sets the level."""
+    """Each set's EV on other cards. Shared cards give the gaps; the best, raced longest, then sets the level."""
     boards, longest = [one["board"] for one in runs[0]], np.mean([run[0]["rollouts"] for run in runs])
     together = solver.solve(request | {"only": boards, "rollouts": LEAST_LONG_RUN, "seed": 0})["candidates"]
     rollouts = max(int(LONG_RUN * longest), LEAST_LONG_RUN)
