@@ -5,11 +5,10 @@ from collections import defaultdict
 
 import numpy as np
 
-import solver
-from solver.game.record import HandRecord, play_out, shuffled_deck
+from solver.game.record import HandRecord
 from solver.game.rules import default_rules
 from solver.search.accuracy import error_of
-from solver.training.estimate_errors import NEAR, Gap, held, measure_gaps, sample_gaps
+from solver.training.estimate_errors import NEAR, Gap, held, measure_gaps, positions_met, sample_gaps
 
 
 def _near_error(gaps: list[Gap]) -> float:
@@ -30,16 +29,11 @@ def estimates(size: int = 1000) -> None:
         print(f"{name} | {len(gaps)} | {share:.1%} | {_near_error(gaps):.2f}")
 
 
-def _bare_choice(seat, position):
-    return solver.estimate(position, top=1, look_ahead=False).best.board
-
-
 def openings(size: int = 150) -> None:
     print(f"format | error of the nearest sets in {size} heads-up openings, bare | looking ahead")
     for key in ("pineapple", "ultimate", "jokers"):
         rules, rng, gaps = default_rules(key), random.Random(1), []
         for number in range(size):
-            record = play_out(HandRecord(rules, (0, 0)), shuffled_deck(rules, rng), _bare_choice)
-            gaps += measure_gaps(list(record.decisions())[number % 2].position, rng)
+            gaps += measure_gaps(positions_met(HandRecord(rules, (0, 0)), rng)[number % 2], rng)
         errors = (_near_error([gap for gap in gaps if gap.look_ahead == wanted]) for wanted in (False, True))
         print(key, *(f"{error:.2f}" for error in errors), sep=" | ", flush=True)

@@ -68,11 +68,16 @@ def coverage(size: int = SEEDS, positions: dict[str, dict] = POSITIONS) -> None:
 
 def _long_run(request: dict, runs: list[list[dict]]) -> dict[str, float]:
     """Each set's EV on other cards. Shared cards give the gaps; the best, raced longest, then sets the level."""
-    boards, longest = [one["board"] for one in runs[0]], np.mean([run[0]["rollouts"] for run in runs])
-    together = solver.solve(request | {"only": boards, "rollouts": LEAST_LONG_RUN, "seed": 0})["candidates"]
-    rollouts = max(int(LONG_RUN * longest), LEAST_LONG_RUN)
-    level = solver.analyse(request | {"only": [together[0]["board"]], "rollouts": rollouts, "seed": 0}).best.ev
-    return {one["board"]: level - one["loss"] for one in together}
+
+    def rolled_out(boards: list[str], rollouts: int) -> list[dict]:
+        asked = request | {"only": boards, "rollouts": rollouts, "seed": 0}
+        return solver.solve(asked, threads=solver.usable_cores())["candidates"]
+
+    together = rolled_out([one["board"] for one in runs[0]], LEAST_LONG_RUN)
+    best, wanted = together[0], int(LONG_RUN * np.mean([run[0]["rollouts"] for run in runs]))
+    if wanted > LEAST_LONG_RUN:
+        [best] = rolled_out([best["board"]], wanted)
+    return {one["board"]: best["ev"] - one["loss"] for one in together}
 
 
 def standard_coverage(size: int = 50) -> None:

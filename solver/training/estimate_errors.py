@@ -45,6 +45,13 @@ class Gap(NamedTuple):
     noise: float  # the rollouts' own 95% half-width
 
 
+def positions_met(record: HandRecord, rng: random.Random) -> list[Position]:
+    """In order, as the bare network plays a hand at this table."""
+    deck = shuffled_deck(record.rules, rng)
+    played = play_out(record, deck, lambda _, met: estimate(met, top=1, look_ahead=False).best.board)
+    return [each.position for each in played.decisions()]
+
+
 def random_position(rng: random.Random) -> Position:
     """A decision from a hand that the policy plays, at any kind of table."""
     [key] = rng.choices(list(_FORMAT_SHARES), list(_FORMAT_SHARES.values()))
@@ -52,10 +59,7 @@ def random_position(rng: random.Random) -> Position:
     players, counts = rng.randint(3, rules.format.max_players) if rng.random() < 0.3 else 2, rules.format.fantasy_counts
     fantasy = tuple(rng.choice(counts) if counts and rng.random() < 0.15 else 0 for _ in range(players))
     record = HandRecord(rules, fantasy, stack=rng.choice(_STACKS) if rng.random() < 0.2 else None)
-    record = play_out(
-        record, shuffled_deck(rules, rng), lambda _, met: estimate(met, top=1, look_ahead=False).best.board
-    )
-    return rng.choice([each.position for each in record.decisions() if not each.position.is_last_decision])
+    return rng.choice([position for position in positions_met(record, rng) if not position.is_last_decision])
 
 
 def measure_gaps(position: Position, rng: random.Random) -> Iterator[Gap]:

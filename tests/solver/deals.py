@@ -51,3 +51,7 @@ def turns(format_key, seed, players=2):
     """Every request of such a hand."""
     for decision in played(format_key, seed, players).decisions():
         yield {name: value for name, value in decision.position.to_json().items() if name not in ("house", "stack")}
+
+
+def instant(asked, **more):
+    return solver.analyse(asked | {"effort": "instant"} | more)

@@ -4,10 +4,7 @@ import solver
 from solver.packing import pack, unpack
 from solver.result import PARTS, Result
 from solver.study.grading import grade
-
-
-def instant(asked, **more):
-    return solver.analyse(asked | {"effort": "instant"} | more)
+from tests.solver.deals import instant
 
 
 def test_a_short_stack_changes_the_best_set():

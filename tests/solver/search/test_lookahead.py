@@ -9,7 +9,7 @@ from solver.game.cards import cards_of, deck
 from solver.result import PARTS
 from solver.search.judges import StreetJudge
 from solver.search.lookahead import FINALISTS
-from tests.solver.deals import turns
+from tests.solver.deals import instant, turns
 
 FLUSH_THAT_FOULS = {
     "hand": "2s Qh Ad",
@@ -31,10 +31,6 @@ TOP_TO_CLOSE = {  # the network has the best set fifth
     "dead": "Qc",
     "opponents": ["Kd Kc / As 4h / Qs Qd 9d", "X2 / 6s 6d 3s 2c / Kh Js Jh Th"],
 }
-
-
-def instant(asked, **more):
-    return solver.analyse(asked | {"effort": "instant"} | more)
 
 
 @pytest.mark.parametrize("asked", [FLUSH_THAT_FOULS, DEUCES_ON_TOP, TOP_TO_CLOSE])
