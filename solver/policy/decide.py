@@ -4,8 +4,6 @@ A player sees the boards, their own hand and their own discards. `_unseen` is th
 the deck is never passed in. A move's value is the sum over opponents of its value against each.
 """
 
-import math
-
 from solver.game.board import BOTTOM, FULL_BOARD, MIDDLE, TOP
 from solver.policy import records as r
 from solver.policy.features import (
@@ -20,6 +18,7 @@ from solver.policy.jit import inline, kernel, step
 from solver.policy.machine import copy_record, count_bits, lowest_bit, rectify, store
 from solver.policy.network import feature_sum, head_value, load_hidden, second_layer
 from solver.policy.records import Array, Engine, Finish, Seat, Seating, Work
+from solver.policy.room import DEEP_STACK
 from solver.policy.rows import (
     bonus,
     describe_row,
@@ -34,7 +33,6 @@ from solver.policy.rows import (
     settle,
     staked_net,
 )
-from solver.policy.stacks import capped_worth, choose_curve
 
 
 @inline
@@ -133,9 +131,20 @@ def _rank_covered_moves_lower(work: Work, count: int) -> None:
                 work.values[at] = min(work.values[at], work.values[other] - 1e-9)
 
 
+@inline
+def _depth(engine: Engine, work: Work) -> int:
+    return engine.depths[int(min(work.stack, DEEP_STACK))]
+
+
+@inline
+def _hidden_bonus(engine: Engine, work: Work, rival: Seat) -> float:
+    """What a Fantasyland earns on average, up to the stack; 0 for an open board."""
+    return min(engine.hidden_earnings[rival.fantasy, 0] + engine.hidden_earnings[rival.fantasy, 1], work.stack)
+
+
 @step
 def _sum_own_features(engine: Engine, work: Work, count: int) -> None:
-    """First-layer sums that hold against every opponent: for each wanted row, and for each move's three together."""
+    """First-layer sums that hold against every opponent at one stack: for each wanted row, and for each move's three together."""
     options = work.options
     for which in range(r.ROWS):
         wanted = work.wanted[which]
@@ -149,13 +158,14 @@ def _sum_own_features(engine: Engine, work: Work, count: int) -> None:
         top, middle, bottom = options[TOP, move[TOP]], options[MIDDLE, move[MIDDLE]], options[BOTTOM, move[BOTTOM]]
         features = order_features(engine, work, 0, OWN, top, middle, bottom)
         store(work.order_sums[at], feature_sum(engine, work, features))
-        work.counts[at] = engine.trust * work.counted
+        work.counts[at] = work.counted
 
 
 @step
 def _activate(engine: Engine, work: Work, table: Seating, rival: int, placed: int, count: int) -> None:
     """Fills `work.hiddens` against one opponent."""
-    store(work.shared_sum, feature_sum(engine, work, shared_features(engine, work, table, rival, placed)))
+    shared = feature_sum(engine, work, shared_features(engine, work, table, rival, placed))
+    store(work.shared_sum, shared + load_hidden(engine.room[_depth(engine, work)]))
     row_sums = work.row_sums
     for which in range(r.ROWS):
         wanted = work.wanted[which]
@@ -171,37 +181,6 @@ def _activate(engine: Engine, work: Work, table: Seating, rival: int, placed: in
         sums = load_hidden(work.order_sums[at]) + load_hidden(row_sums[TOP, move[TOP]])
         sums += load_hidden(row_sums[MIDDLE, move[MIDDLE]]) + load_hidden(row_sums[BOTTOM, move[BOTTOM]])
         store(work.hiddens[at], rectify(sums))
-
-
-@inline
-def add_own_part(targets: Array, finish: Finish, sign: float) -> None:
-    """The part of each head that a finished board fixes by itself."""
-    targets[r.EV_HEAD] += sign * bonus(finish)
-    targets[r.ROYALTY_HEAD] += sign * finish.royalties
-    targets[r.FANTASY_NET_HEAD] += sign * finish.fantasy_value
-    targets[r.FOUL_HEAD] += sign * finish.fouled
-    targets[r.FANTASY_RATE_HEAD] += sign * (finish.next_fantasy > 0)
-
-
-@inline
-def _complete_heads(work: Work, finish: Finish) -> None:
-    """For a finished board the network gives only what depends on the opponent."""
-    work.heads[r.FOUL_HEAD] = work.heads[r.FANTASY_RATE_HEAD] = 0
-    add_own_part(work.heads, finish, 1.0)
-
-
-@step
-def _add_capped_values(engine: Engine, work: Work, count: int, placed: int, facing_fantasy: bool, stack: float) -> None:
-    layers = engine.value[placed - OPENING_CARDS]
-    choose_curve(engine, work, placed - OPENING_CARDS, facing_fantasy, stack)
-    for at in range(count):
-        second = second_layer(layers, work.hiddens[at])
-        for head in range(r.HEADS):
-            work.heads[head] = head_value(layers, second, head)
-        work.heads[r.EV_HEAD] += work.counts[at]
-        if placed == FULL_BOARD:
-            _complete_heads(work, work.finishes[work.listed[at]])
-        work.values[at] += capped_worth(work.curve, work.heads, stack)
 
 
 @kernel
@@ -227,25 +206,25 @@ def weigh_moves(engine: Engine, work: Work, table: Seating, player: int, hand: i
         work.values[at] = 0
     if not (last and others_finished(table, player)):
         see_live_cards(work, live)
-        _sum_own_features(engine, work, count)
-    layers = engine.value[placed - OPENING_CARDS]
+    work.stack = 0
     for rival in range(table.players):
         if rival == player:
             continue
         stack = pair_stack(table, player, rival)
         if last and table.seats[rival].placed == FULL_BOARD:
-            theirs = table.seats[rival].finish
+            finish = table.seats[rival].finish
             for at in range(count):
-                work.values[at] += pair_net(engine, work.finishes[work.listed[at]], theirs, stack)
+                work.values[at] += pair_net(engine, work.finishes[work.listed[at]], finish, stack)
             continue
+        if stack != work.stack:
+            work.stack = stack
+            _sum_own_features(engine, work, count)
         _activate(engine, work, table, rival, placed, count)
-        if stack < math.inf:
-            _add_capped_values(engine, work, count, placed, table.seats[rival].fantasy > 0, stack)
-            continue
+        layers = engine.value[_depth(engine, work), placed - OPENING_CARDS]
+        theirs = _hidden_bonus(engine, work, table.seats[rival])
         for at in range(count):
-            work.values[at] += head_value(layers, second_layer(layers, work.hiddens[at]), r.EV_HEAD) + work.counts[at]
-            if last:  # a finished board's own bonus is known, so the network gives only the rest
-                work.values[at] += bonus(work.finishes[work.listed[at]])
+            known = min(bonus(work.finishes[work.listed[at]]), stack) if last else work.counts[at]
+            work.values[at] += head_value(layers, second_layer(layers, work.hiddens[at]), r.EV_HEAD) + known - theirs
     if last and every_move:
         _rank_covered_moves_lower(work, count)
     return count
@@ -276,13 +255,36 @@ def play(engine: Engine, work: Work, table: Seating, player: int, hand: int) -> 
     make_move(engine, work, table.seats[player], hand, best)
 
 
+@inline
+def add_showdown(engine: Engine, heads: Array, own: Finish, other: Finish, stack: float) -> None:
+    heads[r.EV_HEAD] += pair_net(engine, own, other, stack)
+    heads[r.ROYALTY_HEAD] += own.royalties - other.royalties
+    heads[r.FANTASY_NET_HEAD] += own.fantasy_value - other.fantasy_value
+    heads[r.FOUL_HEAD] += own.fouled
+    heads[r.FANTASY_RATE_HEAD] += own.next_fantasy > 0
+    heads[r.ROWS_HEAD] += row_points(engine, own, other)
+
+
+@inline
+def _work_out_known(engine: Engine, work: Work, seat: Seat, rival: Seat) -> None:
+    """A finished board's own bonus, a counted ending and a Fantasyland's mean. The network gives only the rest."""
+    known, finish, finished = work.known, seat.finish, seat.placed == FULL_BOARD
+    own = min(bonus(finish), work.stack) if finished else work.counted
+    known[r.EV_HEAD] = own - _hidden_bonus(engine, work, rival)
+    known[r.ROYALTY_HEAD] = finished * finish.royalties - engine.hidden_earnings[rival.fantasy, 0]
+    known[r.FANTASY_NET_HEAD] = finished * finish.fantasy_value - engine.hidden_earnings[rival.fantasy, 1]
+    known[r.FOUL_HEAD] = finished * finish.fouled
+    known[r.FANTASY_RATE_HEAD] = finished * (finish.next_fantasy > 0)
+
+
 @kernel
 def assess(engine: Engine, work: Work, table: Seating, player: int, rival: int) -> int:
     """Runs the whole network on a player's board as it stands, against one opponent.
 
-    Fills the seat's `hidden`, `work.heads` and `work.features`, and returns the number of features.
+    Fills the seat's `hidden`, `work.heads`, `work.known` and `work.features`, and returns the number of features.
     """
     seat = table.seats[player]
+    work.stack = pair_stack(table, player, rival)
     see_live_cards(work, _unseen(engine, table, player))
     count = shared_features(engine, work, table, rival, seat.placed)
     for which in range(r.ROWS):
@@ -291,32 +293,31 @@ def assess(engine: Engine, work: Work, table: Seating, player: int, rival: int) 
         count = row_features(engine, work, rival_feature(engine, work, count, which, row), OWN, which, row)
     options = work.options
     count = order_features(engine, work, count, OWN, options[TOP, 0], options[MIDDLE, 0], options[BOTTOM, 0])
-    store(seat.hidden, rectify(feature_sum(engine, work, count)))
-    layers = engine.value[seat.placed - OPENING_CARDS]
+    store(seat.hidden, rectify(feature_sum(engine, work, count) + load_hidden(engine.room[_depth(engine, work)])))
+    layers = engine.value[_depth(engine, work), seat.placed - OPENING_CARDS]
     second = second_layer(layers, seat.hidden)
+    _work_out_known(engine, work, seat, table.seats[rival])
     for head in range(r.HEADS):
-        work.heads[head] = head_value(layers, second, head)
-    work.heads[r.EV_HEAD] += engine.trust * work.counted
+        work.heads[head] = head_value(layers, second, head) + work.known[head]
+    if seat.placed == FULL_BOARD:
+        for head in (r.FOUL_HEAD, r.FANTASY_RATE_HEAD):
+            work.heads[head] = work.known[head]
     return count
 
 
 @step
 def appraise_seat(engine: Engine, work: Work, table: Seating, player: int, rival: int) -> float:
-    """Fills `work.heads` for a player's board against one opponent, and returns its worth under their stack.
+    """Fills `work.heads` for a player's board against one opponent, before any stack, and returns its worth under it.
 
     Against a finished board, a finished one gets its true score.
     """
-    seat, other, stack = table.seats[player], table.seats[rival], pair_stack(table, player, rival)
+    seat, other, stack, heads = table.seats[player], table.seats[rival], pair_stack(table, player, rival), work.heads
     if seat.placed == FULL_BOARD and other.placed == FULL_BOARD:
-        work.heads[r.EV_HEAD] = row_points(engine, seat.finish, other.finish) - bonus(other.finish)
-        work.heads[r.ROYALTY_HEAD] = -other.finish.royalties
-        work.heads[r.FANTASY_NET_HEAD] = -other.finish.fantasy_value
-        _complete_heads(work, seat.finish)
-        return pair_net(engine, seat.finish, other.finish, stack)
-    assess(engine, work, table, player, rival)
-    if seat.placed == FULL_BOARD:
-        _complete_heads(work, seat.finish)
-    if stack == math.inf:
-        return work.heads[r.EV_HEAD]
-    choose_curve(engine, work, seat.placed - OPENING_CARDS, other.fantasy > 0, stack)
-    return capped_worth(work.curve, work.heads, stack)
+        heads[:] = 0
+        add_showdown(engine, heads, seat.finish, other.finish, stack)
+    else:
+        assess(engine, work, table, player, rival)
+    worth: float = heads[r.EV_HEAD]
+    if stack < DEEP_STACK:
+        heads[r.EV_HEAD] = heads[r.ROWS_HEAD] + heads[r.ROYALTY_HEAD] + heads[r.FANTASY_NET_HEAD]
+    return worth

@@ -25,13 +25,15 @@ STRONGEST, WEAKEST, BONUS = range(3)
 _SUIT_LANE: Final = (0, JOKER_RANK + 2, JOKER_RANK + 1)  # by row; the top has none
 _NO_LOW: Final = np.iinfo(np.int16).max  # stands for a 2-7 middle that fouls; one that does not is 0
 
+_MOST_BONUS: Final = 250  # for which the sums still fit sixteen bits
+
 _load_row = loader(3 * RANK_LANES)
 
 
 def ending_tables(kinds: tuple[int, ...], bonuses: NDArray[Any]) -> NDArray[Any]:
     """One ENDINGS record. `bonuses` (ROWS, STRENGTHS) is what each row's hands earn."""
     tables, shapes = np.zeros((), r.ENDINGS), shape_tables()
-    tables["bonus"] = np.rint(bonuses)
+    tables["bonus"] = np.rint(bonuses).clip(0, _MOST_BONUS)
     for which, kind in enumerate(kinds):
         grown = tables["grown"][which] = _grown_states(_SUIT_LANE[which])
         strongest, weakest = shapes["strength"][kind][grown], shapes["weakest"][kind][grown]
@@ -94,6 +96,8 @@ def _worth_of_ends(engine: Engine, work: Work) -> Vector:
     worth = in_every_lane(FOUL_COST) + load_ranks(bottom[BONUS])
     worth += by_order(strongest, floor, none, load_ranks(middle[BONUS]))
     worth += by_order(load_ranks(top[STRONGEST]), under_top, none, load_ranks(top[BONUS]))
+    most = in_every_lane(FOUL_COST + min(work.stack, _MOST_BONUS))
+    worth = by_order(worth, most, most, worth)
     return by_order(settled, floor, none, by_order(load_ranks(top[WEAKEST]), under_top, none, worth))
 
 
@@ -149,7 +153,7 @@ def _over_draws(work: Work, classes: int) -> tuple[float, float]:
 
 @step
 def count_endings(engine: Engine, work: Work, top: Row, middle: Row, bottom: Row) -> tuple[float, float]:
-    """The mean of the board's bonus, plus FOUL_COST if it is legal; and the chance that it is."""
+    """The mean of the board's bonus up to `work.stack`, plus FOUL_COST if it is legal; and the chance that it is."""
     store(work.classes, load_ranks(work.live_ranks))
     _take_suit(work, MIDDLE, middle, _take_suit(work, BOTTOM, bottom, work.live))
     classes = lanes_above(load_ranks(work.classes), 0)

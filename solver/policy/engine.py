@@ -4,7 +4,7 @@ import math
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from itertools import product
+from itertools import pairwise, product
 from typing import Any, Final
 
 import numpy as np
@@ -14,17 +14,17 @@ from solver.game.board import BOTTOM, FULL_BOARD, MIDDLE, TOP, Board
 from solver.game.cards import KING, NINE, QUEEN, SIX, cards_of, deck, rank_of
 from solver.game.formats import FORMATS
 from solver.game.position import splits
+from solver.game.pricing import usual_earnings
 from solver.game.royalties import entry_cards, hand_kind, keeps_fantasy, royalty, stay_cards
-from solver.game.rules import Rules, default_rules
+from solver.game.rules import Rules
 from solver.game.strength import FIVE_HIGH_STRAIGHT, KICKER_BITS, NO_LOW, low_strength_of_ranks, strength_of_ranks
 from solver.policy import records as r
-from solver.policy.adapting import adapted
 from solver.policy.endings import ending_tables
 from solver.policy.records import Engine, Seat, Seating, Work, new_record
+from solver.policy.room import DEEP_STACK, STACKS, point_unit, room_inputs
 from solver.policy.rows import settle_seat
 from solver.policy.shapes import HIGH, LOW, renumbered, shape_tables
-from solver.policy.stacks import shipped_curves
-from solver.policy.weights import FIRST_SCALE, SECOND_SCALE, Arrays, shipped_weights
+from solver.policy.weights import FIRST_SCALE, SECOND_SCALE, Arrays, first_layer, shipped_weights
 
 # Counts of outs, and of helpers, at which `out_code` moves up a step.
 _OUT_STEPS: Final = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 16, 21)
@@ -44,7 +44,7 @@ def thread_record(dtype: np.dtype[Any] = r.WORK) -> Work:
 @lru_cache(maxsize=8)
 def engine_for(rules: Rules) -> Engine:
     """With the shipped weights. It is shared, so never change it."""
-    return build_engine(rules, adapted(shipped_weights(rules.format.key).arrays, rules))
+    return build_engine(rules, shipped_weights(rules.format.key).arrays)
 
 
 def build_engine(rules: Rules, weights: Arrays) -> Engine:
@@ -59,27 +59,17 @@ def build_engine(rules: Rules, weights: Arrays) -> Engine:
     engine["out_code"][0] = np.digitize(counts, _OUT_STEPS) + len(_HELPER_STEPS) * (counts > 0)
     _set_moves(engine, rules)
     _set_goals(engine, rules)
-    engine["endings"] = _endings(game.key)
-    set_rewards(engine, rules)
-    set_weights(engine, weights)
-    engine["stack_curves"] = shipped_curves()[game.key]
+    _set_rewards(engine, rules)
+    engine["endings"] = ending_tables(_kinds(rules), engine["royalty"] + engine["fantasy_value"][engine["entry"]])
+    _set_weights(engine, rules, weights)
     return engine
-
-
-@cache
-def _endings(format_key: str) -> NDArray[Any]:
-    """Under the format's own rules, as the weights learnt them."""
-    usual, rules = new_record(r.ENGINE), default_rules(format_key)
-    usual["kinds"] = _kinds(rules)
-    set_rewards(usual, rules)
-    return ending_tables(_kinds(rules), usual["royalty"] + usual["fantasy_value"][usual["entry"]])
 
 
 def _kinds(rules: Rules) -> tuple[int, ...]:
     return HIGH, LOW if rules.format.low_middle else HIGH, HIGH
 
 
-def set_rewards(engine: Engine, rules: Rules) -> None:
+def _set_rewards(engine: Engine, rules: Rules) -> None:
     earnings: dict[str, Callable[[Rules, int, int], int]] = {
         "royalty": royalty,
         "entry": entry_cards,
@@ -100,24 +90,42 @@ def set_rewards(engine: Engine, rules: Rules) -> None:
     for cards in rules.format.fantasy_counts:
         engine["fantasy_value"][cards] = rules.fantasy_value(cards)
         engine["stay_cards"][cards] = stay_cards(rules, cards)
+        engine["hidden_earnings"][cards] = usual_earnings(rules, cards)
 
 
-def set_weights(engine: Engine, weights: Arrays) -> None:
-    unit = 1 / (FIRST_SCALE * SECOND_SCALE)  # of the second layer's integer sums
-    engine["first"] = weights["first"]
+def head_units(rules: Rules, stack: float) -> NDArray[np.float64]:
+    """What an output of 1 means for each head."""
+    units = np.full(r.HEADS, point_unit(rules))
+    units[[r.EV_HEAD, r.FOUL_HEAD, r.FANTASY_RATE_HEAD]] = point_unit(rules, stack), 1, 1
+    return units
+
+
+def _set_weights(engine: Engine, rules: Rules, weights: Arrays) -> None:
+    inputs = np.array([room_inputs(rules, stack) for stack in STACKS])
+    units = np.array([head_units(rules, stack) for stack in STACKS])
+
+    def layer(name: str) -> NDArray[np.float64]:
+        """For each of STACKS or, in the luck network, for none."""
+        copies, given = weights[name].astype(float), inputs[-1] if name.startswith("luck") else inputs
+        # `@` would wake BLAS's threads, which spin on a busy machine.
+        summed = np.einsum("...i,ij->...j", given[..., : len(copies)], copies.reshape(len(copies), -1))
+        return np.asarray(summed.reshape(*given.shape[:-1], *copies.shape[1:]))
+
+    step = 1 / (FIRST_SCALE * SECOND_SCALE)  # of the second layer's integer sums
+    engine["first"], engine["room"] = first_layer(weights), np.rint(layer("room_bias") * FIRST_SCALE)
     for name in ("value", "luck"):
-        second = weights[f"{name}_second"].reshape(r.STAGES, r.HIDDEN // 2, 2, r.SECOND).swapaxes(2, 3)
+        second = layer(f"{name}_second").reshape(-1, r.HIDDEN // 2, 2, r.SECOND).swapaxes(2, 3)
         engine[name]["second"] = (
             np.rint(second * SECOND_SCALE).clip(-32767, 32767).reshape(engine[name]["second"].shape)
         )
-        engine[name]["second_bias"] = np.rint(weights[f"{name}_second_bias"] / unit)
-    units = weights["units"]  # what an output of 1 means for each head
-    engine["value"]["heads"] = (weights["value_out"] * units * unit).swapaxes(1, 2)
-    engine["value"]["head_bias"][:, : r.HEADS] = weights["value_out_bias"] * units
-    worth = np.concatenate([weights["luck_out"] * unit, weights["luck_out_bias"][:, None]], axis=1)
-    engine["luck"]["worth"] = worth.reshape(engine["luck"]["worth"].shape) * units[:, None]
+        engine[name]["second_bias"] = np.rint(layer(f"{name}_second_bias") / step)
+    engine["value"]["heads"] = (layer("value_out") * units[:, None, None] * step).swapaxes(2, 3)
+    engine["value"]["head_bias"][..., : r.HEADS] = layer("value_out_bias") * units[:, None]
+    worth = np.concatenate([layer("luck_out") * step, layer("luck_out_bias")[:, None]], axis=1)
+    engine["luck"]["worth"] = worth.reshape(engine["luck"]["worth"].shape) * units[-1, : r.LUCK_HEADS, None]
     engine["beats"], engine["legal_share"] = weights["beats"], weights["legal_share"]
-    engine["trust"] = weights.get("trust", 0)
+    between = [math.sqrt(one * other) for one, other in pairwise(STACKS[:-1])]
+    engine["depths"] = np.digitize(np.arange(DEEP_STACK + 1), [*between, DEEP_STACK])
 
 
 def new_table(players: int, stack: float | None = None, stacks: Sequence[float] | None = None) -> Seating:

@@ -161,7 +161,7 @@ def order_features(engine: Engine, work: Work, at: int, side: int, top: Row, mid
             at = _add(work, at, layout.CLASH_AT + room * layout.CLASH_CODES + _flush_clash(work, middle, bottom))
     stage = FULL_BOARD - OPENING_CARDS - top.slots - middle.slots - bottom.slots
     work.counted = 0
-    if (side == OWN) & (stage == _ONE_DRAW_LEFT) & (engine.place_cards == 2) & (engine.trust > 0):
+    if (side == OWN) & (stage == _ONE_DRAW_LEFT) & (engine.place_cards == 2):
         at = _ending_features(engine, work, at, top, middle, bottom)
     goal = 3 if top.strength > engine.goals[TOP, 0] else min(top.slots, 2)
     outlook = (((side * layout.STAGES + stage) * 4 + goal) * layout.RISKS + _risk(upper)) * layout.RISKS + _risk(lower)

@@ -1,12 +1,14 @@
-"""The network's inputs, declared once. Offsets, capacity and the hash that weights carry all follow from here.
+"""The network's inputs, declared once. Offsets, capacity and the parts of a weights file all follow from here.
 
 `features.py` works out which of them a position has.
 """
 
-import hashlib
 import math
 from itertools import accumulate
 from typing import Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from solver.game.cards import JOKER_RANK, RANKS
 
@@ -82,5 +84,16 @@ FAMILIES: Final = {
 TURN_FEATURES: Final = STANDINGS * (MOST_SEATS - 1)
 MOST_FEATURES: Final = sum(family.most_active for family in FAMILIES.values())
 
-_DECLARED = [(name, *family.axes.values()) for name, family in (*_ROW.items(), *FAMILIES.items())]
-LAYOUT: Final = hashlib.sha256(repr(_DECLARED).encode()).hexdigest()[:16]
+
+def places() -> dict[str, NDArray[np.intp]]:
+    """Each family's feature numbers, along its own axes. A row's families have a side and a row before theirs."""
+
+    def split(numbers: NDArray[np.intp], families: dict[str, Family]) -> dict[str, NDArray[np.intp]]:
+        parts = np.split(numbers, _starts(families)[1:-1], axis=-1)
+        return {
+            name: part.reshape(*part.shape[:-1], *family.axes.values())
+            for (name, family), part in zip(families.items(), parts, strict=True)
+        }
+
+    whole = split(np.arange(FEATURES), FAMILIES)
+    return split(whole.pop("rows"), _ROW) | whole

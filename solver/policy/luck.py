@@ -157,7 +157,7 @@ def price_events(engine: Engine, work: Work, seat: Seat, hidden: Array) -> None:
     second = second_layer(layers, hidden)
     store(work.second, second)
     units = active_dwords(second)
-    for head in range(r.HEADS):
+    for head in range(r.LUCK_HEADS):
         sums, active = _weigh_events(work, layers.worth[r.SECOND, head]), units
         while active:
             unit = lowest_bit(active)

@@ -8,6 +8,7 @@ from solver.policy.layout import FEATURES, MOST_FEATURES
 from solver.policy.layout import MOST_SEATS as MOST_SEATS
 from solver.policy.layout import ROWS as ROWS
 from solver.policy.layout import STAGES as STAGES
+from solver.policy.room import DEEP_STACK, STACKS
 from solver.policy.shapes import OPEN_SHAPES, RANK_LANES, SHAPE_TABLES, STRENGTHS
 
 # Numba records have no Python type; these say which one a kernel takes.
@@ -30,11 +31,11 @@ OPENING_MOVES: Final = MOVE_SETS - 1
 
 HIDDEN: Final = 128
 SECOND: Final = 32
-HEADS: Final = 5
-EV_HEAD, ROYALTY_HEAD, FANTASY_NET_HEAD, FOUL_HEAD, FANTASY_RATE_HEAD = range(HEADS)
+HEADS: Final = 6
+# EV is what is paid. With no stack, the row points are what it leaves over, and their own head goes unused.
+EV_HEAD, ROYALTY_HEAD, FANTASY_NET_HEAD, FOUL_HEAD, FANTASY_RATE_HEAD, ROWS_HEAD = range(HEADS)
+LUCK_HEADS: Final = ROWS_HEAD  # luck is priced before any stack
 LUCK_EVENTS: Final = 80
-STACK_LEVELS: Final = 9  # stacks of 1, 2, 4 and so on
-CURVE: Final = HEADS + 1  # a weight for each head, and a constant
 HAND_KINDS: Final = 10
 
 
@@ -48,7 +49,7 @@ def _layers(*outputs: tuple[Any, ...]) -> np.dtype[Any]:
 
 
 VALUE_LAYERS: Final = _layers(("heads", "f4", (HEADS, SECOND)), ("head_bias", "f4", (16,)))
-LUCK_LAYERS: Final = _layers(("worth", "f4", (SECOND + 1, HEADS, LUCK_EVENTS)))  # the last row is the bias
+LUCK_LAYERS: Final = _layers(("worth", "f4", (SECOND + 1, LUCK_HEADS, LUCK_EVENTS)))  # the last row is the bias
 
 # What one more card, by its class, makes of an open row's state: see `endings.py`.
 ENDINGS: Final = _record(
@@ -61,17 +62,18 @@ ENDINGS: Final = _record(
 ENGINE: Final = _record(
     ("first", "i2", (FEATURES, HIDDEN)),
     ("endings", ENDINGS),
-    ("value", VALUE_LAYERS, (STAGES,)),
+    ("room", "i2", (len(STACKS), HIDDEN)),  # the first layer's bias
+    ("value", VALUE_LAYERS, (len(STACKS), STAGES)),
     ("luck", LUCK_LAYERS, (STAGES,)),
     ("shapes", SHAPE_TABLES),
     ("beats", "f4", (ROWS, STRENGTHS)),  # how often a row beats the policy's legal one, against Fantasyland
     ("legal_share", "f8"),  # how often that board is legal
-    ("trust", "f8"),  # the share of a counted ending that is added to the network's EV
     ("royalty", "i1", (ROWS, STRENGTHS)),
     ("entry", "i1", (ROWS, STRENGTHS)),
     ("keeps", "i1", (ROWS, STRENGTHS)),
     ("hand_kind", "i1", (ROWS, STRENGTHS)),
-    ("stack_curves", "f8", (2, STAGES, STACK_LEVELS, CURVE)),  # the first axis: whether the opponent is in Fantasyland
+    ("depths", "i1", (DEEP_STACK + 1,)),  # by whole points of stack, the nearest of STACKS
+    ("hidden_earnings", "f8", (MOST_FANTASY_CARDS + 1, 2)),  # a Fantasyland's mean royalties, and its stay's worth
     ("fantasy_value", "f8", (MOST_FANTASY_CARDS + 1,)),
     ("stay_cards", "i8", (MOST_FANTASY_CARDS + 1,)),
     ("scoop", "i8"),
@@ -138,7 +140,8 @@ WORK: Final = _record(
     ("counts", "f8", (MOST_MOVES,)),  # the part of each listed move's EV that comes from it
     ("finishes", FINISH, (8,)),  # by move, on the last street
     ("heads", "f8", (HEADS,)),
-    ("curve", "f8", (CURVE,)),
+    ("known", "f8", (HEADS,)),  # the part of `heads` that is worked out, and not learnt
+    ("stack", "f8"),  # against the opponent being weighed
     ("random", "u8"),
 )
 

@@ -1,4 +1,4 @@
-"""Weights files: named arrays with a format version, the hash of their feature layout and a checksum."""
+"""Weights files: named arrays with a format version and a checksum."""
 
 import hashlib
 import os
@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 
 from solver.game.errors import MalformedInputError
 from solver.game.rules import default_rules
-from solver.policy.layout import CLASH_AT, LAYOUT, LIVE_AT
+from solver.policy import layout
+from solver.policy.records import HIDDEN
 
 WEIGHTS_FOLDER: Final = Path(__file__).with_name("weights")
-FILE_VERSION: Final = 1
-_FIRST_LAYOUT: Final = "f853caaa4d8c8c94"  # that of a file which names none
+FILE_VERSION: Final = 2
+_SHARED_NETWORK: Final = {"progressive": "pineapple", "ultimate": "pineapple"}
 METHOD: Final = "race1"  # raise it with any change to the search that changes its figures
 FIRST_SCALE: Final = 1024  # the first layer is stored and run as 16-bit multiples of 1 / FIRST_SCALE
 SECOND_SCALE: Final = 4096
@@ -43,7 +44,6 @@ class Weights:
             with np.load(path) as file:
                 arrays = dict(file)
             version, checksum = int(arrays.pop("version")), str(arrays.pop("checksum"))
-            layout = str(arrays.pop("layout", _FIRST_LAYOUT))
         except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
             cause = error.strerror if isinstance(error, OSError) and error.strerror else "it is not a weights file"
             raise MalformedInputError("bad_weights", f"Cannot read {path}: {cause}.") from error
@@ -51,33 +51,49 @@ class Weights:
             raise MalformedInputError(
                 "bad_weights", f"{path} has version {version}; this Setwise reads {FILE_VERSION}."
             )
-        if "first" in arrays and layout not in (LAYOUT, _FIRST_LAYOUT):
-            message = f"{path} was trained on other inputs (layout {layout}; this Setwise has {LAYOUT})."
-            raise MalformedInputError("bad_weights", message)
         weights = cls.of(arrays)
         if weights.checksum != checksum:
             raise MalformedInputError("bad_weights", f"{path} is damaged: its checksum does not match.")
-        if "first" in arrays and layout == _FIRST_LAYOUT:
-            # The inputs added since start at nothing, so it plays the same.
-            return cls.of(arrays | {"first": np.insert(arrays["first"], [CLASH_AT] * (LIVE_AT - CLASH_AT), 0, axis=0)})
         return weights
 
     def write(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(".partial")
-        contents: dict[str, Any] = {"version": FILE_VERSION, "layout": LAYOUT, "checksum": self.checksum, **self.arrays}
+        contents: dict[str, Any] = {"version": FILE_VERSION, "checksum": self.checksum, **self.arrays}
         with partial.open("wb") as file:
             np.savez_compressed(file, **contents)
         os.replace(partial, path)
 
 
+def first_layer(arrays: Arrays) -> NDArray[np.int16]:
+    """(FEATURES, HIDDEN), from its families. One that the weights lack starts at zero, so a new input breaks no file."""
+    first = np.zeros((layout.FEATURES, HIDDEN), np.int16)
+    for name, places in layout.places().items():
+        stored = arrays.get(f"first/{name}", first[places])
+        if stored.shape != (*places.shape, HIDDEN):
+            raise MalformedInputError("bad_weights", f"These weights were trained on other inputs for “{name}”.")
+        first[places] = stored
+    return first
+
+
+def by_family(first: NDArray[np.int16]) -> Arrays:
+    return {f"first/{name}": first[places] for name, places in layout.places().items()}
+
+
+def network_of(format_key: str) -> str:
+    """Formats that differ only in Fantasyland's prices and its stay share one."""
+    return _SHARED_NETWORK.get(format_key, format_key)
+
+
 def shipped_path(format_key: str) -> Path:
-    return WEIGHTS_FOLDER / f"{format_key}.npz"
+    return WEIGHTS_FOLDER / f"{network_of(format_key)}.npz"
 
 
-@cache
+_read_once = cache(Weights.read)
+
+
 def shipped_weights(format_key: str) -> Weights:
-    return Weights.read(shipped_path(format_key))
+    return _read_once(shipped_path(format_key))
 
 
 @cache

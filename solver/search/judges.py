@@ -18,7 +18,7 @@ from solver.policy.adapting import entry_prices
 from solver.policy.decide import weigh_moves
 from solver.policy.engine import engine_for, new_table, seat_board, thread_record
 from solver.policy.records import Seating
-from solver.policy.stacks import squeezed
+from solver.policy.room import squeezed
 from solver.search import rollouts
 from solver.search.discards import Slots
 from solver.search.efforts import BRANCHES

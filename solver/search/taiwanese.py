@@ -22,9 +22,9 @@ from solver.policy.engine import thread_record
 from solver.policy.jit import inline, kernel, step
 from solver.policy.machine import count_bits
 from solver.policy.records import Array, Work, new_record
+from solver.policy.room import squeezed
 from solver.policy.rows import grown_shape, rank_of_lowest, state_of, suit_cards
 from solver.policy.shapes import HIGH, OPEN_SHAPES, SHAPE_TABLES, shape_tables
-from solver.policy.stacks import squeezed
 from solver.policy.weights import shipped_weights
 
 Game = Any

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from solver.policy import records as r
 from solver.policy.dealing import NOBODY, draw_size, next_player, reseed, shuffle, take
-from solver.policy.decide import appraise_seat, play
+from solver.policy.decide import play
 from solver.policy.engine import new_table, thread_record
 from solver.policy.features import OPENING_CARDS
 from solver.policy.jit import kernel, step
@@ -46,7 +46,6 @@ def _play_tables(
     seed: int,
     start: int,
     out: Array,
-    opinions: Array,
 ) -> None:
     """A seat's cards depend only on the seed and the hand's number. Fantasyland is set first, so it is set blind."""
     for number in range(len(tables)):
@@ -66,28 +65,16 @@ def _play_tables(
                 dealt = OPENING_CARDS + (seat.placed - OPENING_CARDS) // engine.place_cards * engine.draw_cards
             hand = take(deck, mover * share + dealt, draw_size(engine, seat))
             play(engine if mover == player else others, work, table, mover, hand)
-            if len(opinions) and mover == player:
-                appraise_seat(engine, work, table, player, int(player == 0))
-                for head in range(r.HEADS):
-                    opinions[number, seat.placed - OPENING_CARDS, head] = work.heads[head]
         _write_outcome(engine, table, player, out[number])
 
 
-def play_tables(
-    engine: Engine, others: Engine, tables: NDArray[Any], seed: int, player: int = 0, opinions: Array = None
-) -> NDArray[Any]:
-    """Plays a hand at each of the empty `tables`, with `engine` in the `player`'s seat, and gives that seat's OUTCOMEs.
-
-    `opinions` (hands, STAGES, HEADS) is filled with the player's heads after each move, against the first opponent.
-    """
+def play_tables(engine: Engine, others: Engine, tables: NDArray[Any], seed: int, player: int = 0) -> NDArray[Any]:
+    """Plays a hand at each of the empty `tables`, with `engine` in the `player`'s seat, and gives its OUTCOMEs."""
     out, deck = np.zeros(len(tables), OUTCOME), np.zeros(r.MOST_CARDS, np.int64)
-    opinions = np.zeros((0, r.STAGES, r.HEADS)) if opinions is None else opinions
     work, search = thread_record(), thread_record(SEARCH)
     for start in range(0, len(tables), _HANDS_AT_ONCE):
         part = slice(start, start + _HANDS_AT_ONCE)
-        _play_tables(
-            engine, others, player, work, search, tables[part].copy(), deck, seed, start, out[part], opinions[part]
-        )
+        _play_tables(engine, others, player, work, search, tables[part].copy(), deck, seed, start, out[part])
     return out
 
 

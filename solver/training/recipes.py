@@ -1,60 +1,70 @@
 """How each shipped weights file is made."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from solver.game.errors import IllegalInputError, MalformedInputError, either
+from solver.game.errors import MalformedInputError
 from solver.game.formats import FORMATS
-from solver.policy.weights import Arrays, Weights, shipped_path
+from solver.policy.weights import Arrays, Weights, network_of, shipped_path
 from solver.training.taiwanese import train_taiwanese
 from solver.training.train import Plan, SelfPlay
 
 
 @dataclass(frozen=True)
 class Recipe:
-    hands: int
+    runs: tuple[tuple[int, float], ...]  # the hands and the learning rate of each
     luck_hands: int = 0
-    start: str | None = None  # the format whose shipped weights it starts from
-    rate: float = 1e-3
+    start: str | None = None  # the shipped network that it starts from
 
 
 RECIPES = {
-    "pineapple": Recipe(800_000, 80_000),
-    "progressive": Recipe(60_000, 15_000, "pineapple", 3e-4),
-    "ultimate": Recipe(60_000, 15_000, "progressive", 3e-4),
-    "jokers": Recipe(120_000, 25_000, "ultimate", 7e-4),
-    "deuce": Recipe(120_000, 25_000, "pineapple", 1e-3),
-    "classic": Recipe(70_000, 15_000, "pineapple", 7e-4),
-    "taiwanese": Recipe(4_000_000),
-}
-# A second round, once every format has had its first and its Fantasyland is priced.
-FURTHER_RECIPES = {
-    "ultimate": Recipe(250_000, 25_000, "ultimate", 4e-4),
-    "progressive": Recipe(150_000, 15_000, "ultimate", 3.5e-4),
-    "jokers": Recipe(250_000, 25_000, "jokers", 5e-4),
+    "pineapple": Recipe(((400_000, 1.5e-3), (2_600_000, 7e-4)), 120_000),
+    "jokers": Recipe(((1_200_000, 8e-4),), 60_000, "pineapple"),
+    "deuce": Recipe(((400_000, 1e-3),), 30_000, "pineapple"),
+    "classic": Recipe(((200_000, 8e-4),), 20_000, "pineapple"),
+    "taiwanese": Recipe(((4_000_000, 0),)),
 }
 
 
 def network_named(name: str) -> Arrays:
     """By a format's key, or a file's path."""
     arrays = Weights.read(shipped_path(name) if name in FORMATS else Path(name)).arrays
-    if "first" not in arrays:
+    if "room_bias" not in arrays:
         raise MalformedInputError("bad_weights", f"{name} holds Taiwanese weights, which play no other format.")
     return arrays
 
 
-def train_format(
-    key: str, out: Path, report: Callable[[str], None], hands: int | None = None, seed: int = 1, further: bool = False
-) -> None:
-    if further and key not in FURTHER_RECIPES:
-        raise IllegalInputError("unknown_format", f"Only {either(FURTHER_RECIPES)} is trained further.")
-    recipe, checkpoint = (FURTHER_RECIPES if further else RECIPES)[key], out.with_suffix(".checkpoint")
-    hands = hands or recipe.hands
+def _start_of(network: str) -> Arrays | None:
+    start = RECIPES[network].start
+    if start is None:
+        return None
+    weights = network_named(start)
+    if FORMATS[network].place_cards == 1:
+        # The start never stopped on an even count of cards; its neighbours are a better guess than nothing.
+        weights["first/turn"][1::2] = weights["first/turn"][:-1:2]
+        for name in weights:
+            if name.startswith("value_"):
+                weights[name][:, 1::2] = weights[name][:, :-1:2]
+    return weights
+
+
+def train_format(key: str, out: Path, report: Callable[[str], None], hands: int | None = None, seed: int = 1) -> None:
+    """With `hands`, the recipe's runs are all cut, or stretched, to make so many."""
+    network = network_of(key)
+    recipe = RECIPES[network]
+    share = hands / sum(count for count, _ in recipe.runs) if hands else 1
     if FORMATS[key].is_taiwanese:
-        weights = train_taiwanese(hands, seed, report)
-    else:
-        plan = Plan(key, hands, min(recipe.luck_hands, hands), recipe.rate, seed)
-        weights = SelfPlay(plan, network_named(recipe.start) if recipe.start else None, report).train(checkpoint)
+        train_taiwanese(round(recipe.runs[0][0] * share), seed, report).write(out)
+        return
+    checkpoints = [out.with_suffix(f".{number}.checkpoint") for number in range(len(recipe.runs))]
+    arrays = _start_of(network)
+    for number, (count, rate) in enumerate(recipe.runs):
+        luck_hands = math.ceil(recipe.luck_hands * min(share, 1)) * (number == len(recipe.runs) - 1)
+        plan = Plan(network, math.ceil(count * share), luck_hands, rate, seed + number)
+        weights = SelfPlay(plan, arrays, report).train(checkpoints[number])
+        arrays = weights.arrays
     weights.write(out)
-    checkpoint.unlink(missing_ok=True)
+    for checkpoint in checkpoints:
+        checkpoint.unlink()

@@ -24,20 +24,21 @@ from solver.policy.dealing import (
     take,
     take_around,
 )
-from solver.policy.decide import add_own_part, assess, make_move, placed_after, play, weigh_moves
+from solver.policy.decide import add_showdown, appraise_seat, assess, make_move, placed_after, play, weigh_moves
 from solver.policy.features import OPENING_CARDS
 from solver.policy.jit import inline, kernel, step
 from solver.policy.luck import luck_stage, note_events
 from solver.policy.machine import copy_record, count_bits, store
 from solver.policy.network import load_hidden
 from solver.policy.records import Array, Engine, Seating, Work
-from solver.policy.rows import bonus, pair_net
+from solver.policy.room import DEEP_STACK
+from solver.search.fantasyland import Search, find_settings
 from solver.training.stacking import rare_hand, stacked_draw
 
 Studio = Any
 
 GROUP: Final = 3
-POOL: Final = 2048
+POOL: Final = 96
 LUCK_DRAWS: Final = 8
 _MOST_ROTATIONS: Final = 16
 _OPENING_ROTATIONS: Final = 7  # an opponent's opening costs ten times a draw
@@ -48,8 +49,7 @@ EXAMPLES: Final = np.dtype(
         ("features", "u2", (GROUP, layout.MOST_FEATURES)),
         ("counts", "u2", (GROUP,)),
         ("stage", "u2"),
-        ("targets", "f4", (GROUP, r.HEADS)),
-        ("counted", "f4", (GROUP,)),
+        ("targets", "f4", (GROUP, r.HEADS)),  # less what is known
     ],
     align=True,
 )
@@ -57,7 +57,7 @@ LUCK_EXAMPLES: Final = np.dtype(
     [
         ("hidden", "i2", (r.HIDDEN,)),
         ("events", "f4", (LUCK_DRAWS, r.LUCK_EVENTS)),
-        ("targets", "f4", (LUCK_DRAWS, r.HEADS)),
+        ("targets", "f4", (LUCK_DRAWS, r.LUCK_HEADS)),
         ("stage", "i8"),
     ],
     align=True,
@@ -76,6 +76,28 @@ STUDIO: Final = np.dtype(
     ],
     align=True,
 )
+
+
+@kernel
+def fill_pool(
+    engine: Engine, work: Work, search: Search, studio: Studio, table: Seating, cards: int, seed: int
+) -> None:
+    """Sets Fantasyland hands of so many cards, blind at the empty `table`, to stand in for hidden opponents."""
+    for number in range(POOL):
+        reseed(work, seed + cards, number)
+        shuffle(work, engine.deck, studio.deck)
+        find_settings(engine, search, table, 0, take(studio.deck, 0, cards), 1, 0.0, False)
+        copy_record(studio.pool[cards, number], search.found[0].finish)
+
+
+@inline
+def _take_hidden_luck_off(engine: Engine, targets: Array, other: r.Finish, cards: int, stack: float) -> None:
+    """What a Fantasyland earns is known on average, so one hand's share is only noise, but for a stack's clip."""
+    royalties = other.royalties - engine.hidden_earnings[cards, 0]
+    stay = other.fantasy_value - engine.hidden_earnings[cards, 1]
+    targets[r.ROYALTY_HEAD] += royalties
+    targets[r.FANTASY_NET_HEAD] += stay
+    targets[r.EV_HEAD] += (royalties + stay) * (stack >= DEEP_STACK)
 
 
 @inline
@@ -100,10 +122,9 @@ def _add_outlook(engine: Engine, work: Work, studio: Studio, player: int, finish
         own, seat, targets = table.seats[player].finish, table.seats[rival], studio.targets[rival]
         if finished:
             other = studio.pool[seat.fantasy, random_below(work, POOL)] if seat.fantasy else seat.finish
-            add_own_part(targets, own, 1.0)
-            targets[r.EV_HEAD] += pair_net(engine, own, other, table.stack) - bonus(own)
-            targets[r.ROYALTY_HEAD] -= other.royalties
-            targets[r.FANTASY_NET_HEAD] -= other.fantasy_value
+            add_showdown(engine, targets, own, other, table.stack)
+            if seat.fantasy:
+                _take_hidden_luck_off(engine, targets, other, seat.fantasy, table.stack)
         else:
             assess(engine, work, table, player, rival)
             for head in range(r.HEADS):
@@ -135,8 +156,6 @@ def _look_ahead(engine: Engine, work: Work, studio: Studio, start: Seating, play
     for rival in range(table.players):
         for head in range(r.HEADS):
             studio.targets[rival, head] /= shuffles * rotations
-        if placed == FULL_BOARD:
-            add_own_part(studio.targets[rival], start.seats[player].finish, -1.0)
 
 
 @step
@@ -165,11 +184,10 @@ def _record_turn(engine: Engine, work: Work, studio: Studio, player: int, hand: 
             example = out[written]
             example.stage = sibling.seats[player].placed - OPENING_CARDS
             example.counts[member] = assess(engine, work, sibling, player, rival)
-            example.counted[member] = work.counted
             for at in range(example.counts[member]):
                 example.features[member, at] = work.features[at]
             for head in range(r.HEADS):
-                example.targets[member, head] = studio.targets[rival, head]
+                example.targets[member, head] = studio.targets[rival, head] - work.known[head]
             written += 1
     return written
 
@@ -207,8 +225,8 @@ def _record_luck(engine: Engine, work: Work, studio: Studio, player: int, cards:
             example.events[number, event] = work.events[event]
         copy_record(studio.trial, table)
         play(engine, work, studio.trial, player, draw)
-        assess(engine, work, studio.trial, player, rival)
-        for head in range(r.HEADS):
+        appraise_seat(engine, work, studio.trial, player, rival)
+        for head in range(r.LUCK_HEADS):
             example.targets[number, head] = work.heads[head]
 
 
