@@ -68,7 +68,7 @@ def process() -> None:
     @numba.njit
     def inner_loops(engine, work):
         store(work.shared_sum, rectify(feature_sum(engine, work, work.move_set)))
-        store(work.second, second_layer(engine.value[0], work.shared_sum))
+        store(work.second, second_layer(engine.value[0, 0], work.shared_sum))
 
     inner_loops(StreetJudge(solver.parse_request({"hand": "As Ah Kd 7c 2s"}).position).engine, thread_record())
     lines = inner_loops.inspect_asm(inner_loops.signatures[0]).splitlines()

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import solver
 from solver.game.rules import default_rules
-from solver.policy.engine import build_engine, engine_for
-from solver.policy.weights import shipped_weights
+from solver.policy.engine import engine_for
 from solver.search.judges import StreetJudge
-from solver.training.games import play_match, self_play_rates
+from solver.training.games import self_play_rates
 from tests.solver.deals import STREET_FORMATS, turns
 
 HANDS = 40_000
@@ -28,15 +27,12 @@ def rollouts_a_second(key: str) -> float:
 
 
 def formats() -> None:
-    print("format | royalties | fouls | Fantasyland | wins from Pineapple's weights | rollouts a second")
+    print("format | royalties | fouls | Fantasyland | rollouts a second")
     for key in STREET_FORMATS:
         rules = default_rules(key)
-        rates, won = self_play_rates(engine_for(rules), HANDS, 1), ""
-        if key != "pineapple":
-            stand_in = build_engine(rules, shipped_weights("pineapple").arrays)
-            won = "{:+.2f} ± {:.2f}".format(*play_match(engine_for(rules), stand_in, HANDS, 1))
+        rates = self_play_rates(engine_for(rules), HANDS, 1)
         shares = f"{rates['foul_rate']:.1%} | {rates['fantasy_rate']:.1%}"
-        print(f"{key} | {rates['royalties']:.2f} | {shares} | {won} | {rollouts_a_second(key):,.0f}", flush=True)
+        print(f"{key} | {rates['royalties']:.2f} | {shares} | {rollouts_a_second(key):,.0f}", flush=True)
 
 
 def against_baseline(measure: Path) -> None:

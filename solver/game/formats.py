@@ -78,7 +78,7 @@ DEFAULT_FORMAT: Final = "pineapple"
 
 
 def variant(game: Format, jokers: bool, ladder: tuple[int, ...], stay: int | None) -> Format:
-    """A format with a room's deck and Fantasyland. Its key, which picks the weights, is that of the nearest format."""
+    """A format with a room's deck and Fantasyland. Equal games get the same key, however they were asked for."""
     if game.is_taiwanese:
         return game
     entries = replace(game, fantasy_entry=ladder, fantasy_stay=None).fantasy_counts

@@ -99,11 +99,6 @@ class Position:
         return len(self.rules.format.street_counts) - self.street - 2
 
     @property
-    def is_usual(self) -> bool:
-        """Whether this is the format's own game: no house rules, and no stack."""
-        return self.rules.is_usual and math.isinf(self.most_at_stake)
-
-    @property
     def cards_to_place(self) -> int:
         return self.rules.format.place_cards if self.board.cards else min(self.hand.bit_count(), FULL_BOARD)
 

@@ -168,15 +168,9 @@ def _top_chart_in_words(kind: str, hands: tuple[str, ...], chart: tuple[int, ...
 
 
 @cache
-def measured_fantasyland(format_key: str) -> dict[str, Any]:
-    """By card count, a `value`, `ci95` and `entry_rate`; and `rival_bonus`, what a normal hand earns against it."""
-    return dict(json.loads(FANTASY_VALUES_FILE.read_text(encoding="utf-8")).get(format_key, {}))
-
-
-@cache
 def default_rules(format_key: str) -> Rules:
     game = FORMATS[format_key]
-    measured = measured_fantasyland(format_key)
+    measured = json.loads(FANTASY_VALUES_FILE.read_text(encoding="utf-8")).get(format_key, {})
     values = tuple((cards, plain_number(measured[str(cards)]["value"])) for cards in game.fantasy_counts)
     return Rules(game, values, game.stay_on_middle_full_house)
 

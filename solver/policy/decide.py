@@ -144,7 +144,7 @@ def _hidden_bonus(engine: Engine, work: Work, rival: Seat) -> float:
 
 @step
 def _sum_own_features(engine: Engine, work: Work, count: int) -> None:
-    """First-layer sums that hold against every opponent at one stack: for each wanted row, and for each move's three together."""
+    """First-layer sums for every opponent at one stack: of each wanted row, and of each move's three together."""
     options = work.options
     for which in range(r.ROWS):
         wanted = work.wanted[which]

@@ -28,6 +28,12 @@ _UNDER_TEN: Final = (1 << TEN) - 1
 
 
 @inline
+def _of(family: layout.Index, a: int, b: int = 0, c: int = 0, d: int = 0, e: int = 0) -> int:
+    """A feature's number, from its place on each of its family's axes."""
+    return family[0] + a * family[1] + b * family[2] + c * family[3] + d * family[4] + e * family[5]
+
+
+@inline
 def _add(work: Work, at: int, feature: int) -> int:
     work.features[np.uint8(at)] = feature  # unsigned, to spare a check for a negative index
     return at + 1
@@ -36,12 +42,12 @@ def _add(work: Work, at: int, feature: int) -> int:
 @step
 def row_features(engine: Engine, work: Work, at: int, side: int, which: int, row: Row) -> int:
     """One row alone: its made hand, its ranks with their live cards, its draws, and its outs to two goals."""
-    base, held = layout.ROWS_AT + (side * r.ROWS + which) * layout.ROW_FEATURES, row_size(which) - row.slots
-    at = _add(work, at, base + layout.MADE_AT + held * layout.CLASSES + engine.shapes.made[row.kind, row.state])
+    base, held = _of(layout.ROW, side, which), row_size(which) - row.slots
+    at = _add(work, at, base + _of(layout.MADE, held, engine.shapes.made[row.kind, row.state]))
     if row.slots == 0:
         if row.cards & JOKERS:
-            at = _add(work, at, base + layout.RANK_AT + JOKER_RANK * 12 + 8)
-        return _add(work, at, base + layout.DETAIL_AT + engine.shapes.detail[row.kind, row.state])
+            at = _add(work, at, base + _of(layout.RANK, JOKER_RANK, 2))
+        return _add(work, at, base + _of(layout.DETAIL, engine.shapes.detail[row.kind, row.state]))
     if held == 0:
         return at
     ranks = engine.shapes.ranks[row.shape]
@@ -49,11 +55,11 @@ def row_features(engine: Engine, work: Work, at: int, side: int, which: int, row
         rank = lowest_bit(ranks)
         ranks &= ranks - 1
         copies = min(count_bits(row.cards & EVERY_SUIT << rank), 3)
-        at = _add(work, at, base + layout.RANK_AT + rank * 12 + (copies - 1) * 4 + work.live_ranks[rank])
+        at = _add(work, at, base + _of(layout.RANK, rank, copies - 1, work.live_ranks[rank]))
     for goal in range(2):
         target = engine.goals[which, goal]
         code = GOAL_REACHED if (row.kind == HIGH) & (row.strength > target) else out_code(engine, work, row, target)
-        at = _add(work, at, base + layout.GOAL_AT + (goal * 4 + row.slots - 1) * layout.OUT_CODES + code)
+        at = _add(work, at, base + _of(layout.GOAL, goal, row.slots - 1, code))
     return at if which == TOP else _draw_features(engine, work, at, base, row)
 
 
@@ -61,18 +67,16 @@ def row_features(engine: Engine, work: Work, at: int, side: int, which: int, row
 def _draw_features(engine: Engine, work: Work, at: int, base: int, row: Row) -> int:
     held, suited, suit = 5 - row.slots, row.state & 1, suit_cards(row.cards)
     if suited and row.cards & NATURALS:
-        at = _add(work, at, base + layout.FLUSH_AT + held * 14 + count_bits(work.live & suit))
+        at = _add(work, at, base + _of(layout.FLUSH, held, count_bits(work.live & suit)))
     wanted = engine.shapes.straight_ranks[row.shape]
     if wanted and held >= 2:
         fillers = work.live & wanted * EVERY_SUIT
         width = min((count_bits(wanted) - row.slots) * 2 // max(row.slots, 2), 2)
-        at = _add(
-            work, at, base + layout.STRAIGHT_AT + (held * 3 + width) * 10 + min(count_bits(fillers) // row.slots, 9)
-        )
+        at = _add(work, at, base + _of(layout.STRAIGHT, held, width, min(count_bits(fillers) // row.slots, 9)))
         if suited:
             royal = engine.shapes.ranks[row.shape] & _UNDER_TEN == 0
             spare = min(max(count_bits(fillers & suit) - row.slots + 1, 0), 4)
-            at = _add(work, at, base + layout.STRAIGHT_FLUSH_AT + (held * 5 + spare) * 2 + royal)
+            at = _add(work, at, base + _of(layout.STRAIGHT_FLUSH, held, spare, royal))
     return at
 
 
@@ -81,16 +85,14 @@ def _race(engine: Engine, work: Work, first: Row, second: Row) -> int:
     """Which of two rows leads, the room in each, and how near the other is to passing it."""
     ahead = first.strength > second.strength
     leader, chaser = (first, second) if ahead else (second, first)
-    room = (ahead * 4 + min(chaser.slots, 3)) * 3 + min(leader.slots, 2)
-    return room * layout.OUT_CODES + out_code(engine, work, chaser, leader.strength)
+    outs = out_code(engine, work, chaser, leader.strength)
+    return _of(layout.RACE, ahead, min(chaser.slots, 3), min(leader.slots, 2), outs)
 
 
 @inline
 def rival_feature(engine: Engine, work: Work, at: int, which: int, row: Row) -> int:
     """A row's race with the opponent's row."""
-    return _add(
-        work, at, layout.RIVALS_AT + which * layout.RACE_FEATURES + _race(engine, work, row, work.theirs[which])
-    )
+    return _add(work, at, _of(layout.RIVAL_RACES, which) + _race(engine, work, row, work.theirs[which]))
 
 
 @inline
@@ -102,7 +104,7 @@ def _danger(upper: Row, lower: Row) -> int:
 @inline
 def _risk(race: int) -> int:
     """A race between an upper row and a lower, in a few steps: 0 to 2 if they are in order, and then ever less hope."""
-    outs, upper_leads = race % layout.OUT_CODES, race >= layout.RACE_FEATURES // 2
+    outs, upper_leads = race % layout.OUT_CODES, race >= _of(layout.RACE, 1)
     if not upper_leads:
         return (outs > 0) + (outs > 8)
     return 3 + (outs < 14) + (outs < 10) + (outs < 6) + (outs < 4) + (outs < 1)
@@ -137,38 +139,34 @@ def _ending_features(engine: Engine, work: Work, at: int, top: Row, middle: Row,
     """Also sets `work.counted`, which is part of the EV."""
     worth, safety = count_endings(engine, work, top, middle, bottom)
     work.counted = worth - FOUL_COST
-    at = _add(work, at, layout.WORTH_AT + min(int(math.sqrt(8 * max(worth, 0))), layout.WORTH_STEPS - 1))
-    return _add(work, at, layout.SAFETY_AT + int(safety * (layout.SAFETY_STEPS - 1) + 0.5))
+    at = _add(work, at, _of(layout.WORTH, min(int(math.sqrt(8 * max(worth, 0))), layout.WORTH_STEPS - 1)))
+    return _add(work, at, _of(layout.SAFETY, int(safety * (layout.SAFETY_STEPS - 1) + 0.5)))
 
 
 @inline
 def order_features(engine: Engine, work: Work, at: int, side: int, top: Row, middle: Row, bottom: Row) -> int:
     """The risk of a foul: the races between a player's own rows, the room in all three, and how those go together."""
-    base = layout.ORDER_RACES_AT + side * 3 * layout.RACE_FEATURES
     upper = lower = _race(engine, work, top, bottom)
-    at = _add(work, at, base + upper)
+    at = _add(work, at, _of(layout.ORDER_RACES, side, 0) + upper)
     if middle.kind == LOW:
         danger = _danger(top, bottom) * 3 + 2 * (middle.strength == 0)
-        at = _add(work, at, base + layout.RACE_FEATURES + danger)
-        at = _add(work, at, base + 2 * layout.RACE_FEATURES + middle.slots * 6 + bottom.slots)
+        at = _add(work, at, _of(layout.ORDER_RACES, side, 1) + danger)
+        room = middle.slots * (row_size(BOTTOM) + 1) + bottom.slots  # a low middle runs no race, so this has its place
+        at = _add(work, at, _of(layout.ORDER_RACES, side, 2) + room)
     else:
         danger = _danger(top, middle) * 3 + _danger(middle, bottom)
         upper, lower = _race(engine, work, top, middle), _race(engine, work, middle, bottom)
-        at = _add(work, at, base + layout.RACE_FEATURES + upper)
-        at = _add(work, at, base + 2 * layout.RACE_FEATURES + lower)
+        at = _add(work, at, _of(layout.ORDER_RACES, side, 1) + upper)
+        at = _add(work, at, _of(layout.ORDER_RACES, side, 2) + lower)
         if _may_flush(middle) & _may_flush(bottom):
-            room = (side * 4 + middle.slots) * 4 + bottom.slots
-            at = _add(work, at, layout.CLASH_AT + room * layout.CLASH_CODES + _flush_clash(work, middle, bottom))
+            at = _add(work, at, _of(layout.CLASH, side, middle.slots, bottom.slots, _flush_clash(work, middle, bottom)))
     stage = FULL_BOARD - OPENING_CARDS - top.slots - middle.slots - bottom.slots
     work.counted = 0
     if (side == OWN) & (stage == _ONE_DRAW_LEFT) & (engine.place_cards == 2):
         at = _ending_features(engine, work, at, top, middle, bottom)
     goal = 3 if top.strength > engine.goals[TOP, 0] else min(top.slots, 2)
-    outlook = (((side * layout.STAGES + stage) * 4 + goal) * layout.RISKS + _risk(upper)) * layout.RISKS + _risk(lower)
-    at = _add(work, at, layout.OUTLOOK_AT + outlook)
-    return _add(
-        work, at, layout.ORDER_AT + (((side * 9 + danger) * 4 + top.slots) * 6 + middle.slots) * 6 + bottom.slots
-    )
+    at = _add(work, at, _of(layout.OUTLOOK, side, stage, goal, _risk(upper), _risk(lower)))
+    return _add(work, at, _of(layout.ORDER, side, danger, top.slots, middle.slots, bottom.slots))
 
 
 @step
@@ -182,7 +180,6 @@ def shared_features(engine: Engine, work: Work, table: Seating, rival: int, plac
             at = row_features(engine, work, at, THEIRS, which, theirs[which])
         at = order_features(engine, work, at, THEIRS, theirs[TOP], theirs[MIDDLE], theirs[BOTTOM])
     for rank in range(JOKER_RANK + (engine.deck & JOKERS != 0)):
-        at = _add(work, at, layout.LIVE_AT + rank * 5 + work.live_ranks[rank])
+        at = _add(work, at, _of(layout.LIVE, rank, work.live_ranks[rank]))
     standing = seat.fantasy - layout.FANTASY_STANDING if seat.fantasy else int(seat.placed >= placed)
-    turn = ((placed - OPENING_CARDS) * layout.STANDINGS + standing) * (r.MOST_SEATS - 1) + table.players - 2
-    return _add(work, at, layout.TURN_AT + turn)
+    return _add(work, at, _of(layout.TURN, placed - OPENING_CARDS, standing, table.players - 2))

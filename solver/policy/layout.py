@@ -24,6 +24,9 @@ CLASH_CODES: Final = 8
 RISKS: Final = 9
 WORTH_STEPS: Final = 32  # finer near zero
 SAFETY_STEPS: Final = 16
+_MOST_AXES: Final = 5
+
+Index = tuple[int, ...]  # a family's first feature, and then the stride of each axis
 
 
 class Family(NamedTuple):
@@ -36,7 +39,16 @@ class Family(NamedTuple):
 
 
 def _starts(families: dict[str, Family]) -> list[int]:
-    return [0, *accumulate(family.size for family in families.values())]
+    return [0, *accumulate(family.size for family in families.values())][:-1]
+
+
+def _indexes(families: dict[str, Family]) -> list[Index]:
+    return [
+        (start, *(math.prod(sizes[axis + 1 :]) for axis in range(_MOST_AXES)))
+        for start, sizes in zip(
+            _starts(families), ([*family.axes.values()] for family in families.values()), strict=True
+        )
+    ]
 
 
 _ROW: Final = {
@@ -48,10 +60,11 @@ _ROW: Final = {
     "straight flush": Family({"cards held": 5, "spare": 5, "royal": 2}),
     "goal": Family({"goal": 2, "slots": 4, "outs": OUT_CODES}, 2),
 }
-MADE_AT, DETAIL_AT, RANK_AT, FLUSH_AT, STRAIGHT_AT, STRAIGHT_FLUSH_AT, GOAL_AT, ROW_FEATURES = _starts(_ROW)
+MADE, DETAIL, RANK, FLUSH, STRAIGHT, STRAIGHT_FLUSH, GOAL = _indexes(_ROW)
+ROW_FEATURES: Final = sum(family.size for family in _ROW.values())
 
 _RACE: Final = {"leader": 2, "chaser's slots": 4, "leader's slots": 3, "outs": OUT_CODES}
-RACE_FEATURES: Final = math.prod(_RACE.values())
+[RACE] = _indexes({"race": Family(_RACE)})
 _MOST_OF_A_ROW = sum(family.most_active for family in _ROW.values())
 
 FAMILIES: Final = {
@@ -68,20 +81,8 @@ FAMILIES: Final = {
     "live": Family({"rank": JOKER_RANK + 1, "live": 5}, JOKER_RANK + 1),
     "turn": Family({"stage": STAGES, "standing": STANDINGS, "opponents": MOST_SEATS - 1}),
 }
-(
-    ROWS_AT,
-    RIVALS_AT,
-    ORDER_RACES_AT,
-    ORDER_AT,
-    CLASH_AT,
-    OUTLOOK_AT,
-    WORTH_AT,
-    SAFETY_AT,
-    LIVE_AT,
-    TURN_AT,
-    FEATURES,
-) = _starts(FAMILIES)
-TURN_FEATURES: Final = STANDINGS * (MOST_SEATS - 1)
+ROW, RIVAL_RACES, ORDER_RACES, ORDER, CLASH, OUTLOOK, WORTH, SAFETY, LIVE, TURN = _indexes(FAMILIES)
+FEATURES: Final = sum(family.size for family in FAMILIES.values())
 MOST_FEATURES: Final = sum(family.most_active for family in FAMILIES.values())
 
 
@@ -89,7 +90,7 @@ def places() -> dict[str, NDArray[np.intp]]:
     """Each family's feature numbers, along its own axes. A row's families have a side and a row before theirs."""
 
     def split(numbers: NDArray[np.intp], families: dict[str, Family]) -> dict[str, NDArray[np.intp]]:
-        parts = np.split(numbers, _starts(families)[1:-1], axis=-1)
+        parts = np.split(numbers, _starts(families)[1:], axis=-1)
         return {
             name: part.reshape(*part.shape[:-1], *family.axes.values())
             for (name, family), part in zip(families.items(), parts, strict=True)

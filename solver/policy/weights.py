@@ -12,14 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.game.errors import MalformedInputError
-from solver.game.rules import default_rules
 from solver.policy import layout
 from solver.policy.records import HIDDEN
 
 WEIGHTS_FOLDER: Final = Path(__file__).with_name("weights")
 FILE_VERSION: Final = 2
 _SHARED_NETWORK: Final = {"progressive": "pineapple", "ultimate": "pineapple"}
-METHOD: Final = "race1"  # raise it with any change to the search that changes its figures
+METHOD: Final = "race2"  # raise it with any change of code that moves a figure; the signature test shows them
+# Every measured table that a figure depends on, from the package's root.
+_TABLES: Final = ("game/fantasy_*.json", "search/*.json")
 FIRST_SCALE: Final = 1024  # the first layer is stored and run as 16-bit multiples of 1 / FIRST_SCALE
 SECOND_SCALE: Final = 4096
 
@@ -66,7 +67,7 @@ class Weights:
 
 
 def first_layer(arrays: Arrays) -> NDArray[np.int16]:
-    """(FEATURES, HIDDEN), from its families. One that the weights lack starts at zero, so a new input breaks no file."""
+    """(FEATURES, HIDDEN), by family. One that the weights lack starts at zero, so a new input breaks no file."""
     first = np.zeros((layout.FEATURES, HIDDEN), np.int16)
     for name, places in layout.places().items():
         stored = arrays.get(f"first/{name}", first[places])
@@ -98,8 +99,11 @@ def shipped_weights(format_key: str) -> Weights:
 
 @cache
 def engine_name(format_key: str) -> str:
-    """Names all that a result depends on besides its request: the weights, the Fantasyland values and the method."""
+    """Names all that a result depends on besides its request: the weights, the measured tables and the method."""
     with np.load(shipped_path(format_key)) as file:
         checksum = str(file["checksum"])
-    settled = hashlib.sha256(f"{checksum} {default_rules(format_key).fantasy_values}".encode()).hexdigest()
+    tables = sorted(path for pattern in _TABLES for path in Path(__file__).parent.parent.glob(pattern))
+    settled = hashlib.sha256(
+        " ".join([checksum, *(path.read_text(encoding="utf-8") for path in tables)]).encode()
+    ).hexdigest()
     return f"{format_key}-{settled[:12]}/{METHOD}"

@@ -11,6 +11,7 @@ from solver.game.board import Board
 from solver.game.reachable import hidden_discards
 from solver.game.score import TAIWANESE_PARTS
 from solver.game.suits import invert
+from solver.policy.room import is_familiar
 from solver.request import SolveRequest
 from solver.result import PARTS
 from solver.search.efforts import EFFORTS, point_scale
@@ -73,8 +74,8 @@ class Contest:
         """How many of `ranked` are rolled out."""
         if self.request.only or self.request.rollouts or self.position.kind in ("taiwanese", "fantasyland"):
             return len(self.ranked)
-        # The policy reads no discards and was not trained for house rules or a stack, so its screen is trusted less.
-        doubt = 1 if self.position.is_usual and not any(hidden_discards(self.position)) else 2
+        # The policy reads no discards, and a room may lie far from any that it learnt. Its screen is then trusted less.
+        doubt = 1 if is_familiar(self.position.rules) and not any(hidden_discards(self.position)) else 2
         scale = point_scale(self.position) * doubt
         return screen([value for _, value in self.ranked], EFFORTS[self.request.effort], scale)
 

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 
 from solver.game.board import FULL_BOARD, Board
 from solver.game.position import Opponent, Position
-from solver.game.rules import measured_fantasyland
+from solver.game.pricing import usual_earnings
 from solver.game.showdown import finish_board
 from solver.policy import records as r
-from solver.policy.adapting import entry_prices
 from solver.policy.decide import weigh_moves
 from solver.policy.engine import engine_for, new_table, seat_board, thread_record
 from solver.policy.records import Seating
@@ -23,6 +22,7 @@ from solver.search import rollouts
 from solver.search.discards import Slots
 from solver.search.efforts import BRANCHES
 from solver.search.fantasyland import MOST_SETTINGS, SEARCH, find_settings, setting_worth
+from solver.search.hidden import pattern_luck, patterns_of
 from solver.search.opinions import appraise, appraise_next_street
 from solver.search.reads import read_of
 
@@ -114,8 +114,23 @@ class StreetJudge:
         rollout["most_rotations"] = rollouts.MOST_ROTATIONS if method.sweep else 1
         samples = np.zeros((count, len(boards), rollouts.OUTCOME_COLUMNS if outcomes else rollouts.COLUMNS))
         work, search = thread_record(), thread_record(SEARCH)
-        rollouts.roll_out(self.engine, work, search, rollout, self.slots, starts, seed, first, samples)
+        fantasies = np.zeros((count, len(self.seats)), np.int64)
+        rollouts.roll_out(self.engine, work, search, rollout, self.slots, starts, seed, first, samples, fantasies)
+        if method.luck and not self.slots["count"]:  # discards that are read would bend a pattern's chance
+            self._take_hidden_luck_off(samples, fantasies)
         return samples
+
+    def _take_hidden_luck_off(self, samples: NDArray[np.float64], fantasies: NDArray[np.int64]) -> None:
+        position = self.position
+        for seat, (_, cards) in enumerate(self.seats):
+            if cards and seat != self.player:
+                luck = pattern_luck(
+                    position.rules, position.unseen, cards, position.most_at_stake / len(position.opponents)
+                )
+                royalties, stay, paid = luck[patterns_of(fantasies[:, seat])].T[..., None]
+                samples[..., rollouts.ROYALTY_NET] += royalties
+                samples[..., rollouts.FANTASY_NET] += stay
+                samples[..., rollouts.STACK_ADJUSTMENT] += paid - royalties - stay
 
     def _starts(self, boards: Sequence[Board]) -> NDArray[Any]:
         starts = np.full(len(boards), self.table)
@@ -172,11 +187,7 @@ class FantasylandJudge(StreetJudge):
         if seat.board.count == FULL_BOARD:
             finish = finish_board(rules, seat.board)
             return finish.royalties, rules.fantasy_value(finish.next_fantasy)
-        entries = entry_prices(rules)
-        royalties = measured_fantasyland(rules.format.key)["rival_bonus"] - sum(
-            rate * usual for rate, usual, _ in entries
-        )
-        return royalties + rules.fantasy_value(seat.fantasy), sum(rate * price for rate, _, price in entries)
+        return usual_earnings(rules, seat.fantasy)
 
     def breakdowns(self, boards: Sequence[Board]) -> NDArray[np.float64]:
         rules, rivals = self.position.rules, self.position.opponents

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from solver.game.board import Board
 from solver.game.position import Position
-from solver.policy.engine import engine_for
+from solver.policy.room import is_familiar
 from solver.search.efforts import look_ahead_work, point_scale, rollout_work
 from solver.search.judges import StreetJudge
 from solver.search.rollouts import FOULS_SEEN, PARTS
@@ -39,10 +39,10 @@ _STANDS_OUT: Final = 2  # standard errors
 def _is_rolled_out(position: Position) -> bool:
     """Until late in a hand, the network one street on is a steadier judge than a few rollouts.
 
-    It has blind spots, though, under house rules or a stack, and where it does not count endings. Heads-up, rollouts
-    are cheap enough to take over from it a turn sooner.
+    It has blind spots, though, in a room unlike any that it learnt, and where it does not count endings. Heads-up,
+    rollouts are cheap enough to take over from it a turn sooner.
     """
-    well_judged = position.is_usual and engine_for(position.rules)["trust"] > 0
+    well_judged = is_familiar(position.rules) and position.rules.format.place_cards > 1
     sooner = len(position.opponents) == 1 and not well_judged
     return position.turns_left <= _TURNS_ROLLED_OUT[position.rules.format.draw_cards] + sooner
 

@@ -13,6 +13,7 @@ from solver.game.royalties import kind_names
 from solver.game.showdown import finish_board, table_nets
 from solver.game.suits import relabel_board
 from solver.outcomes import Outcomes
+from solver.policy.room import is_familiar
 from solver.policy.weights import engine_name
 from solver.result import DECIMALS, ESTIMATE_DECIMALS, PARTS, RATES, Candidate, Result, rounded
 from solver.search import rollouts, taiwanese
@@ -178,14 +179,7 @@ def _rate(corrected: float, seen: float) -> float:
 
 
 def _notes(position: Position, rolled_out: bool) -> list[str]:
-    changes = (
-        ("these house rules", not position.rules.is_usual),
-        ("this stack", position.stack),
-        ("these stacks", position.stacks),
-    )
-    untrained = " or ".join(name for name, changed in changes if changed)
-    if position.is_last_decision or not untrained:
+    if position.is_last_decision or position.kind == "taiwanese" or is_familiar(position.rules):
         return []
-    if rolled_out:
-        return [f"The scoring is exact, but the play is approximate: Setwise has not practised {untrained}."]
-    return [f"These estimates are approximate: Setwise has not practised {untrained}. Rollouts score exactly."]
+    figures = "The scoring is exact, but the play is" if rolled_out else "These estimates are"
+    return [f"{figures} approximate: these house rules pay far more than any that Setwise has practised."]

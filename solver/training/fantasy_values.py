@@ -49,13 +49,9 @@ def settle_fantasy_values(rules: Rules, hands: int, seed: int) -> Measurement:
     return measure_fantasy_values(engine_for(rules), rules, hands, seed)
 
 
-def _rival_boards(measurement: Measurement) -> NDArray[Any]:
-    return np.concatenate([outcomes["finishes"][:, 1] for outcomes in measurement.outcomes.values()])
-
-
 def row_ratings(measurement: Measurement) -> tuple[NDArray[np.float32], float]:
     """How often each strength beats the policy's legal row (a tie counts half), and how often its board is legal."""
-    boards = _rival_boards(measurement)
+    boards = np.concatenate([outcomes["finishes"][:, 1] for outcomes in measurement.outcomes.values()])
     legal = boards["strengths"][boards["fouled"] == 0]
     # A sliver for every strength, so that of two rows that beat all boards seen, the stronger is still preferred.
     seen = np.array([np.bincount(legal[:, which], minlength=STRENGTHS) for which in range(ROWS)]) + 0.01
@@ -65,15 +61,12 @@ def row_ratings(measurement: Measurement) -> tuple[NDArray[np.float32], float]:
 
 def ship_fantasy_values(format_key: str, measurement: Measurement) -> None:
     shipped = json.loads(FANTASY_VALUES_FILE.read_text(encoding="utf-8"))
-    rivals = _rival_boards(measurement)
     shipped[format_key] = {
         str(cards): {
             "value": round(value, 1),
             "ci95": round(measurement.ci95[cards], 2),
-            "entry_rate": round(float((rivals["next_fantasy"] == cards).mean()), 4),
             "hands": len(measurement.outcomes[cards]),
         }
         for cards, value in measurement.values.items()
     }
-    shipped[format_key]["rival_bonus"] = round(float((rivals["royalties"] + rivals["fantasy_value"]).mean()), 2)
     FANTASY_VALUES_FILE.write_text(json.dumps(shipped, indent=2) + "\n", encoding="utf-8")

@@ -10,12 +10,11 @@ import numpy as np
 from solver.api import favourite
 from solver.game.board import Board
 from solver.game.cards import cards_of, deck
-from solver.game.pricing import deck_name
+from solver.game.pricing import DECK_FORMATS, deck_name
 from solver.game.record import HandRecord, play_out, shuffled_deck
 from solver.game.rules import Rules, default_rules
 from solver.search.habits import HABITS_FILE, traits
 
-_FORMATS: Final = ("ultimate", "jokers", "deuce")
 _STEPS: Final = 150
 _PRIOR: Final = 3.0  # discards' worth of belief that a trait means nothing
 
@@ -54,6 +53,6 @@ def _fit(rules: Rules, hands: int, rng: random.Random) -> dict[str, float]:
 
 
 def ship_habits(hands: int, seed: int) -> None:
-    games = map(default_rules, _FORMATS)
+    games = map(default_rules, DECK_FORMATS)
     factors = {deck_name(rules.format): _fit(rules, hands, random.Random(seed)) for rules in games}
     HABITS_FILE.write_text(json.dumps({"hands": hands, "factors": factors}, indent=1) + "\n", encoding="utf-8")

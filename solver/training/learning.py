@@ -123,7 +123,7 @@ class _Layers:
         self.parameters = {f"{name}_{layer}": _RoomParameter(weights[f"{name}_{layer}"]) for layer in _LAYERS}
 
     def forward(self, stage: int, inputs: Floats, hidden: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
-        """The outputs, and the way back: from their gradient, it notes those of the layers and gives that of `hidden`."""
+        """The outputs, and the way back, which notes the layers' gradients and gives that of `hidden`."""
         second, second_bias, out, out_bias = (each.summed(stage, inputs) for each in self.parameters.values())
         units = np.maximum(hidden @ second + second_bias, 0)
 
@@ -213,7 +213,7 @@ def _first_copy(values: NDArray[Any], copies: int) -> NDArray[np.float16]:
 def fresh_weights(random: np.random.Generator) -> Arrays:
     """Features start at zero, so that one never met adds nothing; the turn, which is always present, breaks the tie."""
     first = np.zeros((layout.FEATURES, r.HIDDEN))
-    first[layout.LIVE_AT :] = random.normal(0.005, 0.03, first[layout.LIVE_AT :].shape)
+    first[layout.LIVE[0] :] = random.normal(0.005, 0.03, first[layout.LIVE[0] :].shape)
     weights = by_family(np.rint(first * FIRST_SCALE).astype(np.int16))
     weights["room_bias"] = _first_copy(np.zeros(r.HIDDEN), ROOM_INPUTS)
     networks = (("value", r.HEADS, 0.1, ROOM_INPUTS), ("luck", r.LUCK_HEADS * r.LUCK_EVENTS, 0.003, PRICE_INPUTS))

@@ -1,8 +1,8 @@
 import pytest
+from solver.policy.stacks import PLAIN_CURVE
 
 from solver.game.rules import default_rules
 from solver.policy.engine import build_engine, engine_for
-from solver.policy.stacks import PLAIN_CURVE
 from solver.policy.weights import shipped_weights
 from solver.training.fantasy_values import measure_fantasy_values
 from solver.training.games import play_match, self_play_rates

@@ -28,15 +28,14 @@ def train(
     hands: Annotated[int | None, typer.Option(min=1, help="Of self-play. The default is the shipped recipe's.")] = None,
     out: Annotated[Path | None, typer.Option(help="Write here instead of replacing the shipped weights.")] = None,
     seed: SeedOption = 1,
-    further: Annotated[bool, typer.Option("--further", help="The second round, from the shipped weights.")] = False,
 ) -> None:
-    """Train a format's policy by self-play. An interrupted run resumes."""
+    """Train the network that plays a format, by self-play. An interrupted run resumes."""
     from solver.policy.weights import shipped_path
     from solver.training.recipes import train_format
 
     key = parse_rules(format_key).format.key
     path = out or shipped_path(key)
-    train_format(key, path, typer.echo, hands, seed, further)
+    train_format(key, path, typer.echo, hands, seed)
     typer.echo(f"Wrote {path}")
 
 
@@ -76,7 +75,6 @@ def match(
     seed: SeedOption = 1,
 ) -> None:
     """Play two sets of weights against each other, each deal from every seat."""
-    from solver.policy.adapting import adapted
     from solver.policy.engine import build_engine
     from solver.training.games import play_match
     from solver.training.recipes import network_named
@@ -85,15 +83,15 @@ def match(
     rules = _rules_with_fantasyland(game)
     require_player_count(rules.format, players, "--players")
     limits = parse_stack(stack), parse_stacks(game, players)
-    one, other = (build_engine(rules, adapted(network_named(name), rules)) for name in (first, second))
+    one, other = (build_engine(rules, network_named(name)) for name in (first, second))
     won, ci95 = play_match(one, other, deals, seed, players, *limits)
     each = f"each of {players - 1} playing {second}" if players > 2 else second
     typer.echo(f"{first} wins {won:+.3f} ± {ci95:.3f} points a hand from {each} ({rules.format.name}, {deals:,} deals)")
 
 
 class Calibration(StrEnum):
-    STACKS = "stacks"
     PRICES = "prices"
+    PATTERNS = "patterns"
     DISCARDS = "discards"
     ERRORS = "errors"
     LEVEL = "level"
@@ -101,7 +99,8 @@ class Calibration(StrEnum):
 
 def calibrate(
     table: Annotated[
-        Calibration, typer.Argument(help="Stack curves, a room's prices, discards, estimates' errors, or levels.")
+        Calibration,
+        typer.Argument(help="A room's prices, Fantasyland's patterns, discards, estimates' errors or levels."),
     ],
     size: Annotated[int | None, typer.Option(min=100, help="Hands, or positions. The default is the shipped.")] = None,
     seed: SeedOption = 1,
@@ -110,11 +109,11 @@ def calibrate(
     from solver.study.level.calibration import ship_reference
     from solver.training.estimate_errors import sample_gaps, ship_errors
     from solver.training.habits import ship_habits
-    from solver.training.stack_curves import ship_stack_curves
+    from solver.training.hidden import ship_patterns
     from solver.training.styles import ship_styles
 
-    if table == Calibration.STACKS:
-        ship_stack_curves(size or 20_000, seed)
+    if table == Calibration.PATTERNS:
+        ship_patterns(size or 10_000, seed)
     elif table == Calibration.PRICES:
         ship_styles(size or 10_000, seed, typer.echo)
     elif table == Calibration.LEVEL:
