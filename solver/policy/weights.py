@@ -101,9 +101,11 @@ def shipped_weights(format_key: str) -> Weights:
 def engine_name(format_key: str) -> str:
     """Names all that a result depends on besides its request: the weights, the measured tables and the method."""
     with np.load(shipped_path(format_key)) as file:
-        checksum = str(file["checksum"])
-    tables = sorted(path for pattern in _TABLES for path in Path(__file__).parent.parent.glob(pattern))
-    settled = hashlib.sha256(
-        " ".join([checksum, *(path.read_text(encoding="utf-8") for path in tables)]).encode()
-    ).hexdigest()
-    return f"{format_key}-{settled[:12]}/{METHOD}"
+        digest = hashlib.sha256(str(file["checksum"]).encode())
+    for table in engine_tables():
+        digest.update(table.read_bytes().replace(b"\r", b""))  # a checkout on Windows may add them
+    return f"{format_key}-{digest.hexdigest()[:12]}/{METHOD}"
+
+
+def engine_tables() -> list[Path]:
+    return [path for pattern in _TABLES for path in sorted(Path(__file__).parents[1].glob(pattern))]

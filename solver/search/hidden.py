@@ -48,9 +48,9 @@ def _measured() -> Any:
 
 @lru_cache(maxsize=16)
 def pattern_luck(rules: Rules, unseen: int, cards: int, stack: float) -> NDArray[np.float64]:
-    """(patterns, 3): in royalties, in the worth of a stay, and in what the stack lets the two together be paid."""
+    """(patterns, 3): in royalties, in the worth of a stay, and in what the stack takes off the two together."""
     earned = np.zeros((math.prod(PATTERNS), 3))
     for pattern, royalties, stays in _measured()[deck_name(rules.format)][str(cards)]:
         earned[pattern, :2] = royalties, stays * rules.fantasy_value(stay_cards(rules, cards))
-    earned[:, 2] = np.minimum(earned[:, :2].sum(axis=1), stack)
+    earned[:, 2] = np.minimum(stack - earned[:, :2].sum(axis=1), 0)
     return np.asarray(earned - (pattern_chances(unseen, cards)[:, None] * earned).sum(axis=0))

@@ -124,13 +124,12 @@ class StreetJudge:
         position = self.position
         for seat, (_, cards) in enumerate(self.seats):
             if cards and seat != self.player:
-                luck = pattern_luck(
-                    position.rules, position.unseen, cards, position.most_at_stake / len(position.opponents)
-                )
-                royalties, stay, paid = luck[patterns_of(fantasies[:, seat])].T[..., None]
+                stack = position.most_at_stake / len(position.opponents)
+                luck = pattern_luck(position.rules, position.unseen, cards, stack)
+                royalties, stay, capped = luck[patterns_of(fantasies[:, seat])].T[..., None]
                 samples[..., rollouts.ROYALTY_NET] += royalties
                 samples[..., rollouts.FANTASY_NET] += stay
-                samples[..., rollouts.STACK_ADJUSTMENT] += paid - royalties - stay
+                samples[..., rollouts.STACK_ADJUSTMENT] += capped
 
     def _starts(self, boards: Sequence[Board]) -> NDArray[Any]:
         starts = np.full(len(boards), self.table)

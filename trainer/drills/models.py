@@ -10,8 +10,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 import solver
+from solver.game.cards import format_cards
 from solver.game.formats import FORMATS
-from solver.game.notation import format_cards, parse_cards
+from solver.game.notation import parse_cards
 from solver.game.position import Position
 from solver.game.rules import parse_rules
 from solver.game.suits import SUIT_MAPS, SuitMap, invert, relabel_board
@@ -119,6 +120,11 @@ class DrillSession(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("drills:session", args=[self.pk])
+
+    @property
+    def repeats_misses(self) -> bool:
+        """A missed hand returns once, at the end of a player's session that has an end. A test has no repeats."""
+        return not (self.endless or self.user_id is None or self.kind == self.Kind.TEST)
 
 
 class Question(models.Model):

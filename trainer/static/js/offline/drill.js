@@ -77,6 +77,7 @@ export class StoredDrill {
       return { ...hand, result: hand.result ?? given?.result };
     };
     const dealt = this.drill.hands.map(withResult);
+    if (this.drill.single_pass) return dealt;
     const back = new Set(dealt.filter(isAgain).map((hand) => hand.name));
     const missed = dealt.filter(
       (hand, at) => hand.result?.miss && !this.drill.hands[at].result && !back.has(hand.name) && hand.question.reason !== "retry",
@@ -118,7 +119,7 @@ export class StoredDrill {
     await keep(kept);
     this.#kept.push(kept);
     // The server brings misses back in its own suits. One refresh, just before the first of them, stores them all.
-    if (answer.sent && this.session.question?.number < 0) refresh();
+    if (answer.sent && this.session.question?.number < 0) refresh(this.drill.id ?? undefined);
   }
 }
 
