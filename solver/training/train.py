@@ -2,7 +2,8 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Final, NamedTuple
@@ -33,6 +34,7 @@ _RATE_ROWS_AT: Final = (0.1, 0.6)  # the shares of a run after which Fantasyland
 _HANDS_A_RATING: Final = 16_000
 _LUCK_RATE: Final = 3e-3
 _STACKED_SHARE: Final = 0.08
+_ROUNDS_AHEAD: Final = 3  # played while another is learnt from; not by the count of cores, so that a run repeats
 
 
 @dataclass(frozen=True)
@@ -62,13 +64,28 @@ def _picked(examples: NDArray[Any], places: NDArray[np.intp]) -> NDArray[Any]:
     return examples.view(np.uint8).reshape(len(examples), -1)[places].view(examples.dtype)[:, 0]
 
 
+def _play_round(
+    network: str, weights: Arrays, play: Callable[..., int], dtype: np.dtype[Any], random: np.random.Generator
+) -> _Round:
+    work, studio = thread_record(), thread_record(STUDIO)
+    rules, stack, seed = random_room(network, random), random_stack(random), int(random.integers(2**62))
+    engine, units = build_engine(rules, weights), head_units(rules, stack)
+    studio["stacked_share"], studio["heat"] = _STACKED_SHARE, units[r.EV_HEAD] / 8
+    for cards in rules.format.fantasy_counts:
+        fill_pool(engine, work, thread_record(SEARCH), studio, new_table(2), cards, seed)
+    examples = np.empty(HANDS_A_ROUND * _MOST_EXAMPLES_A_HAND, dtype)
+    count = play(engine, work, studio, random_tables(rules, stack, HANDS_A_ROUND, random), seed, examples)
+    if dtype is LUCK_EXAMPLES:
+        units = head_units(rules, math.inf)
+    ordered = _picked(examples, examples["stage"][:count].argsort(kind="stable"))
+    return _Round(ordered, room_inputs(rules, stack).astype(np.float32), units.astype(np.float32))
+
+
 class SelfPlay:
     def __init__(self, plan: Plan, start: Arrays | None, report: Callable[[str], None]) -> None:
         self.plan, self.report, self.round = plan, report, 0
         self.random = np.random.default_rng(plan.seed)
         self.learner = Learner(start or fresh_weights(self.random))
-        self.studio = r.new_record(STUDIO)
-        self.studio["stacked_share"] = _STACKED_SHARE
 
     def train(self, checkpoint: Path) -> Weights:
         """Resumes from `checkpoint` if it holds this plan's run, and saves to it with each report."""
@@ -76,10 +93,10 @@ class SelfPlay:
         rounds = math.ceil(self.plan.hands / HANDS_A_ROUND)
         memory: deque[_Round] = deque(maxlen=min(_ROUNDS_REMEMBERED, math.ceil(rounds / 8)))
         losses = []
-        while self.round < rounds:
+        for played in self._rounds(play_for_values, EXAMPLES, rounds - self.round):
             # It also climbs while the memory first fills, as a few rooms alone would pull the network their way.
             rate = self.plan.rate * min((len(memory) + 1) / min(20, rounds), 1.003 - self.round / rounds)
-            losses += self._play_and_learn(play_for_values, EXAMPLES, memory, self.learner.learn_values, rate)
+            losses += self._learn(played, memory, self.learner.learn_values, rate)
             self.round += 1
             if self.round in [round(share * rounds) for share in _RATE_ROWS_AT]:
                 self._rate_rows()
@@ -94,34 +111,26 @@ class SelfPlay:
     def _train_luck(self) -> None:
         rounds = math.ceil(self.plan.luck_hands / HANDS_A_ROUND)
         memory: deque[_Round] = deque(maxlen=_LUCK_ROUNDS_REMEMBERED)
-        for number in range(rounds):
+        for number, played in enumerate(self._rounds(play_for_luck, LUCK_EXAMPLES, rounds)):
             rate = _LUCK_RATE * min((number + 1) / 5, 1.01 - number / rounds)
-            left = self._play_and_learn(play_for_luck, LUCK_EXAMPLES, memory, self.learner.learn_luck, rate)
+            left = self._learn(played, memory, self.learner.learn_luck, rate)
         if rounds:
             self.report(f"Luck explains {1 - np.mean(left):.0%} of a draw's variance.")
 
-    def _play_and_learn(
-        self,
-        play: Callable[..., int],
-        dtype: np.dtype[Any],
-        memory: deque[_Round],
-        learn: Callable[..., float],
-        rate: float,
-    ) -> list[float]:
-        random, work = self.random, thread_record()
-        rules, stack, seed = random_room(self.plan.network, random), random_stack(random), int(random.integers(2**62))
-        engine, units = build_engine(rules, self.learner.weights()), head_units(rules, stack)
-        self.studio["heat"] = units[r.EV_HEAD] / 8
-        for cards in rules.format.fantasy_counts:
-            fill_pool(engine, work, thread_record(SEARCH), self.studio, new_table(2), cards, seed)
-        examples = np.empty(HANDS_A_ROUND * _MOST_EXAMPLES_A_HAND, dtype)
-        count = play(engine, work, self.studio, random_tables(rules, stack, HANDS_A_ROUND, random), seed, examples)
-        if dtype is LUCK_EXAMPLES:
-            units = head_units(rules, math.inf)
-        ordered = _picked(examples, examples["stage"][:count].argsort(kind="stable"))
-        memory.append(_Round(ordered, room_inputs(rules, stack).astype(np.float32), units.astype(np.float32)))
-        chosen = [memory[at] for at in random.integers(len(memory), size=math.ceil(count * _REPLAYS / _BATCH))]
-        return [learn(each.batch(random), each.inputs, each.units, rate) for each in chosen]
+    def _rounds(self, play: Callable[..., int], dtype: np.dtype[Any], count: int) -> Iterator[_Round]:
+        playing: deque[Future[_Round]] = deque()
+        with ThreadPoolExecutor(_ROUNDS_AHEAD - 1) as pool:
+            for left in range(count, 0, -1):
+                while len(playing) < min(_ROUNDS_AHEAD, left):
+                    arguments = self.plan.network, self.learner.weights(), play, dtype, self.random.spawn(1)[0]
+                    playing.append(pool.submit(_play_round, *arguments))
+                yield playing.popleft().result()
+
+    def _learn(self, played: _Round, memory: deque[_Round], learn: Callable[..., float], rate: float) -> list[float]:
+        memory.append(played)
+        batches = math.ceil(len(played.examples) * _REPLAYS / _BATCH)
+        chosen = [memory[at] for at in self.random.integers(len(memory), size=batches)]
+        return [learn(each.batch(self.random), each.inputs, each.units, rate) for each in chosen]
 
     def _rate_rows(self) -> None:
         rules = default_rules(self.plan.network)
