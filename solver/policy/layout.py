@@ -24,6 +24,7 @@ CLASH_CODES: Final = 8
 RISKS: Final = 9
 WORTH_STEPS: Final = 32  # finer near zero
 SAFETY_STEPS: Final = 16
+HIDDEN: Final = 128  # the units that they feed
 _MOST_AXES: Final = 5
 
 Index = tuple[int, ...]  # a family's first feature, and then the stride of each axis

@@ -5,6 +5,7 @@ from typing import Any, Final
 import numpy as np
 
 from solver.policy.layout import FEATURES, MOST_FEATURES
+from solver.policy.layout import HIDDEN as HIDDEN
 from solver.policy.layout import MOST_SEATS as MOST_SEATS
 from solver.policy.layout import ROWS as ROWS
 from solver.policy.layout import STAGES as STAGES
@@ -29,7 +30,6 @@ SUBSETS: Final = 32  # of an opening's five cards
 MOVE_SETS: Final = 28  # a draw's moves by the room in each row (0, 1, 2 or more), then an opening's
 OPENING_MOVES: Final = MOVE_SETS - 1
 
-HIDDEN: Final = 128
 SECOND: Final = 32
 HEADS: Final = 6
 # EV is what is paid. With no stack, the row points are what it leaves over, and their own head goes unused.

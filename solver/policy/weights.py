@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from solver.game.errors import MalformedInputError
 from solver.policy import layout
-from solver.policy.records import HIDDEN
 
 WEIGHTS_FOLDER: Final = Path(__file__).with_name("weights")
 FILE_VERSION: Final = 2
@@ -68,10 +67,10 @@ class Weights:
 
 def first_layer(arrays: Arrays) -> NDArray[np.int16]:
     """(FEATURES, HIDDEN), by family. One that the weights lack starts at zero, so a new input breaks no file."""
-    first = np.zeros((layout.FEATURES, HIDDEN), np.int16)
+    first = np.zeros((layout.FEATURES, layout.HIDDEN), np.int16)
     for name, places in layout.places().items():
         stored = arrays.get(f"first/{name}", first[places])
-        if stored.shape != (*places.shape, HIDDEN):
+        if stored.shape != (*places.shape, layout.HIDDEN):
             raise MalformedInputError("bad_weights", f"These weights were trained on other inputs for “{name}”.")
         first[places] = stored
     return first

@@ -55,6 +55,7 @@ ROLLOUT: Final = np.dtype(
         ("branch", r.TABLE),
         ("ending", r.TABLE),
         ("deck", "i8", (r.MOST_CARDS,)),
+        ("shared_deck", "i8", (r.MOST_CARDS,)),
         ("branch_deck", "i8", (r.MOST_CARDS,)),
     ],
     align=True,
@@ -201,10 +202,23 @@ def _add_showdown(engine: Engine, table: Seating, player: int, weight: float, sa
         _add_outcome(engine, table, player, weight, sample)
 
 
+@inline
+def _cut(engine: Engine, rollout: RolloutState, size: int, branch: int, cards: int) -> None:
+    """Deals a branch's `cards` from its own cut of the shared deck, so that the branches' luck partly cancels.
+
+    Each second branch starts one draw on, which gives a player the cards that the next had.
+    """
+    start, kept = branch % 2 * engine.draw_cards + branch // 2 * 2 * size // (rollout.branches + 1 & ~1), 0
+    for at in range(size):
+        card = take_around(rollout.shared_deck, 0, size, start + at, 1)
+        rollout.branch_deck[kept] = card
+        kept += card & cards != 0
+
+
 @step
 def _play_branch(engine: Engine, work: Work, rollout: RolloutState, cards: int, sample: Array) -> None:
     table, ending, deck = rollout.branch, rollout.ending, rollout.branch_deck
-    size, dealt = shuffle(work, cards, deck), 0
+    size, dealt = count_bits(cards), 0
     weight, count = 1 / rollout.branches, engine.draw_cards
     while next_player(table) != NOBODY and placed_after(engine, table.seats[next_player(table)]) < FULL_BOARD:
         draw = take(deck, dealt, count)
@@ -239,9 +253,11 @@ def _play_candidate(
         draw = take(rollout.deck, dealt, draw_size(engine, table.seats[next_player(table)]))
         _play_turn(engine, work, rollout, table, cards, draw, 1.0, sample)
         cards, dealt = cards & ~draw, dealt + count_bits(draw)
+    size = shuffle(work, cards, rollout.shared_deck)
     for branch in range(rollout.branches):
         copy_record(rollout.branch, table)
         thrown = hand_out_discards(rollout, rollout.branch, branch % rollout.throws)
+        _cut(engine, rollout, size, branch, cards & ~thrown)
         _play_branch(engine, work, rollout, cards & ~thrown, sample)
 
 
