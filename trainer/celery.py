@@ -18,7 +18,8 @@ CHILD_START_SECONDS = 900
 HARD_LIMIT_IN_LEASES = 0.9
 VISIBLE_AFTER_LEASES = 4
 
-app = Celery("setwise")
+# Named, as a pool's processes start afresh, and would be told only of the modules that hold a task.
+app = Celery("setwise", include=["trainer.jobs.tasks", "trainer.solves.tasks"])
 
 
 def _broker_options() -> dict[str, Any]:
@@ -60,4 +61,3 @@ def _options() -> dict[str, Any]:
 
 
 app.add_defaults(_options)
-app.autodiscover_tasks()
