@@ -62,14 +62,14 @@ class Player:
         if session := self.send("opening", "today/", {}):
             self.session = session
             self.send("opening", f"/practice/{session['id']}/")
-            self.store_hands("opening")
+            self.store_hands()
 
-    def store_hands(self, name: str, **only: int) -> None:
-        for drill in (self.send(name, "/offline/pack/", only) or {}).get("drills", []):
+    def store_hands(self) -> None:
+        for drill in (self.send("opening", "/offline/pack/", {}) or {}).get("drills", []):
             hands = [hand for hand in drill["hands"] if hand["figures"] and not hand["result"]]
             lacking = iter([hand["place"] for hand in hands if hand["figures"] not in self.sheets])
             while places := list(islice(lacking, FIGURES_AT_ONCE)):
-                sheets = self.send(name, "/offline/figures/", {"ticket": drill["ticket"], "places": places})
+                sheets = self.send("opening", "/offline/figures/", {"ticket": drill["ticket"], "places": places})
                 self.sheets |= {sheet["name"]: sheet["best"] for sheet in sheets or []}
             if drill["id"] == self.session["id"]:
                 self.best |= {hand["question"]["number"]: self.sheets.get(hand["figures"], "") for hand in hands}
@@ -84,8 +84,6 @@ class Player:
                 return
             moves_on_at = time.monotonic() + self.rng.uniform(0.5, 1.5) * thought
             question = graded["question"]
-            if question and question["reason"] == "again" and question["number"] not in self.best:
-                self.store_hands("storing", drill=self.session["id"])
             wait = FIRST_POLL_SECONDS
             while graded["provisional"] and time.monotonic() + wait < moves_on_at:
                 time.sleep(wait)
@@ -122,7 +120,7 @@ def measure(name: str, app: Stack, arguments: argparse.Namespace) -> None:
         list(pool.map(lambda player: player.drill(arguments.thought), players))
     seconds, errors = time.monotonic() - started, sum((player.errors for player in players), Counter())
     print(f"{name}: {seconds:.0f} seconds, errors {dict(errors) or 0}, {generated(app)} openings generated")
-    for kind in ("answer", "poll", "storing", "opening"):
+    for kind in ("answer", "poll", "opening"):
         if len(times := [each for player in players for each in player.times[kind]]) > 1:
             median, high = statistics.median(times), statistics.quantiles(times, n=20, method="inclusive")[-1]
             print(f"  {kind:<8}{len(times):>6} requests, median {median:.0f} ms, 95th percentile {high:.0f} ms")

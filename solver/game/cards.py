@@ -4,6 +4,7 @@ The two jokers take the spare fourteenth rank of the first two suits.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Final
 
 RANKS: Final = "23456789TJQKA"
@@ -57,5 +58,6 @@ def mask_of(cards: Iterable[int]) -> int:
     return sum(1 << card for card in cards)
 
 
+@lru_cache(maxsize=4096)  # a reply writes each row many times
 def format_cards(mask: int) -> str:
     return " ".join(map(card_name, cards_of(mask)))

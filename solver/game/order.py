@@ -4,6 +4,7 @@ An *order* holds, for each street after the opening, the cards of every board th
 """
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from itertools import zip_longest
 
 from solver.game.board import Board
@@ -54,6 +55,7 @@ def order_from(streets: Mapping[int, int], board: Board, game: Format, field: st
     return tuple(by_street.get(street, 0) for street in range(first + 1, last + 1))
 
 
+@lru_cache(maxsize=256)
 def marked(board: Board, order: Order, game: Format) -> str:
     """The board with its street after each card whose street is known."""
     later = {card: street for street, cards in enumerate(order, 1) for card in cards_of(cards & board.cards)}

@@ -90,6 +90,8 @@ class Rules:
     def house(self) -> dict[str, Any]:
         """What was declared, as a request gives it: the rules that are not the format's own, and a player's values."""
         default = default_rules(self.format.key)
+        if self is default:
+            return {}
         usual = default.settings()
         house = {key: value for key, value in self.settings().items() if value != usual[key]}
         only_trips = self.middle_royalties[1:] == default.middle_royalties[1:]
@@ -183,7 +185,7 @@ def default_rules(format_key: str) -> Rules:
 def parse_rules(format_key: object = DEFAULT_FORMAT, house: object = None) -> Rules:
     """Equal games compare equal: the format becomes the one nearest the game, and rules that cannot matter go."""
     asked = default_rules(read_choice(format_key, FORMATS, "format"))
-    if house is None:
+    if house is None or house == {}:
         return asked
     given = read_object(house, HOUSE_KEYS, "house", "house")
     game, changes = _read_format(given, asked.format), _read_scoring(given, asked)

@@ -5,6 +5,7 @@ The two jokers play alike, so they count as a fifth and a sixth suit that may on
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import permutations
 from typing import Any, Final
 
@@ -25,6 +26,7 @@ _WRITTEN_CARDS = re.compile(rf"\b{_WRITTEN_CARD}(?:(?: {_WRITTEN_CARD})*\b|(?=[0
 _CARD_FIELDS = {"hand", "board", "dead", "opponents", "only", "discard", "same_as"}
 
 
+@cache
 def invert(suits: SuitMap) -> SuitMap:
     return tuple(suits.index(suit) for suit in range(len(suits)))
 

@@ -69,6 +69,28 @@ def test_a_daily_session_offline_across_a_reload(device, session, live_server):
     expect(page.locator("[data-drills]")).to_contain_text("No hands are stored")
 
 
+def test_a_miss_that_the_server_brings_back_in_other_suits_is_graded_offline(device, session):
+    page, first = device, session.questions.first()
+    session.questions.exclude(pk=first.pk).delete()
+    session.kind = "list"
+    session.save()
+    page.goto(session.get_absolute_url())
+    expect(page.locator("html")).to_have_attribute("data-stored-hands", "6")  # with Today's
+    set_board(page, board_for(session, "worst"), by="keyboard")
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-sentence]")).to_be_visible()
+    again = session.questions.get(reason="again")
+    assert again.position != first.position
+
+    page.context.set_offline(True)
+    settled(page).keyboard.press("Enter")
+    waiting_cards(page)
+    assert play(page, again, rank=-1) == "blunder"
+    page.context.set_offline(False)
+    wait_until(Answer.objects.filter(question=again).exists, "the upload")
+    assert again.answer.yours["board"] == relabel_text(str(spots.figures(again.spot).candidates[-1].board), again.suits)
+
+
 def test_a_miss_does_not_return_in_a_test_taken_offline(device, session):
     session.kind = "test"
     session.save()

@@ -144,12 +144,6 @@ def test_homework_set_in_time_offline_is_not_late_and_its_coach_sees_both_times(
     assert csv_rows(coach.get(f"/assignments/{given.pk}/grid.csv"))[1][-1] == f"{later:%Y-%m-%d %H:%M}"
 
 
-def test_one_drill_is_stored_by_itself_and_only_by_its_player(session, api, outsider):
-    client = api(session.user)
-    assert [drill["id"] for drill in post(client, "pack", drill=session.pk).json()["drills"]] == [session.pk]
-    assert api(outsider).post("/offline/pack/", {"drill": session.pk}).status_code == 404
-
-
 def test_a_sheet_is_in_the_suits_of_each_showing(session):
     question = session.questions.first()
     for question.suit_map in (0, 7, 23):

@@ -1,11 +1,11 @@
 """Grading a set, and grading it once more if it was too close to call."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.db import IntegrityError, connection, transaction
-from django.db.models import Exists, OuterRef
 from django.dispatch import receiver
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -15,22 +15,29 @@ from solver.game.board import Board
 from solver.game.suits import invert, relabel_board
 from trainer.accounts.locks import lock_player
 from trainer.accounts.models import User
+from trainer.analysis.models import Analysis
 from trainer.core.errors import Conflict
+from trainer.core.joined import Joined
 from trainer.drills import days, questions, reviews, sessions, sheets, spots
-from trainer.drills.models import Answer, DrillSession, PracticeDay, Question, Review
+from trainer.drills.models import Answer, DrillSession, PracticeDay, Question, Review, Spot
 from trainer.drills.questions import Place
+from trainer.drills.serializers import LARGEST_ID
 from trainer.solves import refining, settling
 from trainer.solves.models import Refinement
 
 Reason = Question.Reason
 
 DEALT_AGAIN = "Your room or settings changed, so today’s hands were dealt again and this set was not graded."
-_UNANSWERED = (
-    Question.objects.filter(grade="")
-    .select_related("session", "spot__analysis")
-    .annotate(may_be_overtaken=Exists(Refinement.objects.filter(base=OuterRef("spot__analysis"), leads=True)))
-    .order_by("number")
+_UNANSWERED = Joined(
+    "FROM {q} JOIN {d} ON d.id = q.session_id JOIN {s} ON s.id = q.spot_id JOIN {a} ON a.id = s.analysis_id "
+    "WHERE d.id = %s AND d.finished_at IS NULL AND q.grade = '' ORDER BY q.number LIMIT %s",
+    also=f"EXISTS(SELECT 1 FROM {Refinement._meta.db_table} WHERE base_id = a.id AND leads)",
+    q=Question,
+    d=DrillSession,
+    s=Spot,
+    a=Analysis,
 )
+_REVIEW = Joined('FROM {r} WHERE user_id = %s AND "key" = %s', r=Review)
 
 
 @dataclass(frozen=True)
@@ -71,9 +78,7 @@ def submit(
 
     This is the busiest path of all. It reads its hand and the next in one query, and the reply is drawn from those.
     """
-    upcoming: list[Question] = list(_UNANSWERED.filter(session=drill)[: 1 + spots.AHEAD])
-    if upcoming and (upcoming[0].session.finished_at or upcoming[0].session.user_id != (user and user.pk)):
-        upcoming = []
+    upcoming = [each for each in _upcoming(drill) if each.session.user_id == (user and user.pk)]
     session = upcoming[0].session if upcoming else get_object_or_404(DrillSession, pk=drill, user=user)
     session.user = user
     try:
@@ -96,6 +101,15 @@ def submit(
 def submit_to(question: Question, board: Board, *, answered_at: datetime, **given: Any) -> Graded:
     """Grades a set that was made offline, for any hand of any session. An earlier answer to the hand stands."""
     return _accept(_graded(question, board, given | {"created_at": _time_of(question, answered_at)}), [])
+
+
+def _upcoming(drill: int) -> Iterator[Question]:
+    for question, session, spot, analysis, may_be_overtaken in _UNANSWERED.rows(
+        min(drill, LARGEST_ID), 1 + spots.AHEAD
+    ):
+        question.session, question.spot, spot.analysis = session, spot, analysis
+        question.may_be_overtaken = may_be_overtaken
+        yield question
 
 
 def _question_meant(session: DrillSession, current: Question | None, board: str, number: int | None) -> Question:
@@ -160,7 +174,6 @@ def _row_of(question: Question) -> Question:
 
 
 def _listed(question: Question) -> list[_Listed]:
-    """In SQL, as the ORM takes ten times as long to write this query as the database does to run it."""
     session, theirs = question.session, f"SELECT 1 FROM {Answer._meta.db_table} a WHERE a.user_id = %s"
     with connection.cursor() as cursor:
         cursor.execute(
@@ -191,7 +204,7 @@ def _graded(question: Question, board: Board, given: dict[str, Any]) -> Answer:
     )
     answer.position = position
     # Later rollouts may have found a better set. Assigned work ignores them, so that a class is graded alike.
-    if question.item is None and getattr(question, "may_be_overtaken", True):
+    if question.item is None and question.may_be_overtaken:
         verdict, diagnosis = refining.verdict(spot.analysis, position, board), None
     else:
         verdict, diagnosis = sheets.mark(spot.analysis, position, board)
@@ -205,9 +218,7 @@ def _graded(question: Question, board: Board, given: dict[str, Any]) -> Answer:
 
 def _record(answer: Answer, asked: _Listed) -> Review | None:
     question, spot, user, day = answer.question, answer.spot, answer.user, answer.day
-    review = (
-        (Review.objects.filter(user=user, key=spot.key).first() or Review(user=user, key=spot.key)) if user else None
-    )
+    review = _review_of(user, spot.key) if user else None
     seen_today = bool(review and review.last_day and review.last_day >= day)
     is_repeat = seen_today or question.reason in (Reason.AGAIN, Reason.RETRY)
     answer.is_retry = is_repeat if question.item is None else bool(asked.item_tried)
@@ -223,6 +234,10 @@ def _record(answer: Answer, asked: _Listed) -> Review | None:
     _add_to_day(answer, answers=1, loss=answer.loss)
     settling.ask([answer])
     return review
+
+
+def _review_of(user: User, key: str) -> Review:
+    return next((review for [review] in _REVIEW.rows(user.pk, key)), None) or Review(user=user, key=key)
 
 
 def _add_to_day(answer: Answer, *, answers: int = 0, loss: float = 0.0) -> None:

@@ -31,8 +31,9 @@ LONGEST_CLOCK = 600
 
 @lru_cache(maxsize=2048)
 def _read_position(request: str) -> Position:
-    """A hand is read when it is shown, and again when it is answered."""
-    return solver.parse_request(json.loads(request)).position
+    """At today's prices. A hand is read when it is shown, and again when it is answered."""
+    asked = json.loads(request)
+    return solver.parse_request(asked).position.with_rules(parse_rules(asked["format"], asked.get("house")))
 
 
 class Spot(models.Model):
@@ -67,8 +68,7 @@ class Spot(models.Model):
 
     @cached_property
     def position(self) -> Position:
-        position = _read_position(json.dumps(self.request))
-        return position.with_rules(parse_rules(self.format, self.request.get("house")))  # at today's prices
+        return _read_position(json.dumps(self.request))
 
     @property
     def stage(self) -> str:
@@ -150,6 +150,8 @@ class Question(models.Model):
     item = models.BigIntegerField(null=True, help_text="Its id in the list it came from.")
     note = models.TextField(blank=True, help_text="Shown after the answer.")
     grade = models.CharField(max_length=10, blank=True, help_text="Its answer's `mark`. Empty until it has one.")
+
+    may_be_overtaken = True  # unless it was read with word that no later rollouts have found a better set
 
     class Meta:
         ordering = ("session_id", "number")

@@ -1,6 +1,5 @@
 """What the site's own scripts call to store hands and upload answers. It is no part of the public API."""
 
-from django.shortcuts import get_object_or_404
 from django.utils.decorators import method_decorator
 from django.views.decorators.gzip import gzip_page
 from drf_spectacular.utils import extend_schema
@@ -13,16 +12,12 @@ from trainer.accounts.request import signed_in
 from trainer.core import ratelimit
 from trainer.core.errors import Conflict, Refusal
 from trainer.core.parsers import validated
-from trainer.drills.serializers import LARGEST_ID, LONGEST_THOUGHT
+from trainer.drills.serializers import LONGEST_THOUGHT
 from trainer.learn import course
 from trainer.learn.lessons import LESSONS
 from trainer.offline import figures, packs, tickets, uploads
 
 MOST_AT_ONCE = 20
-
-
-class PackSerializer(s.Serializer):
-    drill = s.IntegerField(required=False, min_value=1, max_value=LARGEST_ID)
 
 
 class WantedSerializer(s.Serializer):
@@ -54,10 +49,7 @@ class UploadSerializer(s.Serializer):
 class Pack(APIView):
     def post(self, request: Request) -> Response:
         ratelimit.STORED_HANDS.check(request)
-        user, wanted = signed_in(request), validated(PackSerializer, request.data)
-        if "drill" in wanted:
-            return Response(packs.pack_of(user, get_object_or_404(user.drill_sessions, pk=wanted["drill"])))
-        return Response(packs.pack(user))
+        return Response(packs.pack(signed_in(request)))
 
 
 @extend_schema(exclude=True)

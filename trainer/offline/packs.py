@@ -35,16 +35,7 @@ def pack(user: User) -> dict[str, Any]:
     left_open = mine.filter(finished_at=None, endless=False).exclude(kind=Kind.TODAY)
     wanted = [today, *_assigned(user, left_open), *left_open[:MOST_OPEN_DRILLS]]
     drills = [_begun(user, session) for session in dict.fromkeys(wanted) if session]
-    return _packed(user, drills + _ahead(user, terms, today))
-
-
-def pack_of(user: User, session: DrillSession) -> dict[str, Any]:
-    """One drill, for a player who is in the middle of it. It deals nothing."""
-    return _packed(user, [_begun(user, session)])
-
-
-def _packed(user: User, drills: list[dict[str, Any]]) -> dict[str, Any]:
-    return {"account": str(user.pk), "zone": str(user.zone), "drills": drills}
+    return {"account": str(user.pk), "zone": str(user.zone), "drills": drills + _ahead(user, terms, today)}
 
 
 @slow("offline.pack", "Dealing hands for this device", often_quick=True)

@@ -7,6 +7,8 @@ from django.urls import reverse
 
 import solver
 
+OBJECTS_BETWEEN_COLLECTIONS = 20_000  # Python's 700 would stop every request several times
+
 
 def warmed_application() -> WSGIHandler:
     """Load every kernel too, compiling it if need be."""
@@ -22,4 +24,5 @@ def loaded_application() -> WSGIHandler:
     # A full collection of all that is now loaded would stall every request for a tenth of a second.
     gc.collect()
     gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     return application

@@ -113,10 +113,10 @@ function newsOf({ refused, stands, assigned }, set) {
   return stands ? [] : ["You had already set a hand elsewhere, and that answer stands."];
 }
 
-/** Stores the hands anew, or only those of the drill with this id. If it fails, what was stored before still serves. */
-export async function refresh(drill = undefined) {
+/** Stores the hands anew. If it fails, what was stored before still serves. */
+async function refresh() {
   await navigator.serviceWorker.ready;
-  await navigator.locks.request("refresh", () => store(drill).catch(againIfDealing));
+  await navigator.locks.request("refresh", () => store().catch(againIfDealing));
 }
 
 /** A worker deals the hands where that is slow. */
@@ -124,18 +124,16 @@ function againIfDealing(error) {
   if (error.code === "preparing") setTimeout(() => refresh(), DEALING_MS);
 }
 
-async function store(drill) {
+async function store() {
   if ((await unsent()).length) return; // the pack that they were set from must stay
   const asked = Date.now();
-  const fresh = await api("/offline/pack/", { drill });
-  if (fresh.account !== account || (await unsent()).length) return;
-  const pack = drill ? { ...fresh, drills: (await storedPack()).drills.map((each) => (each.id === drill ? fresh.drills[0] : each)) } : fresh;
+  const pack = await api("/offline/pack/", {});
+  if (pack.account !== account || (await unsent()).length) return;
   await packs.put([pack]);
-  const isInPack = (answer) => answer.sent < asked && (!drill || answer.drill === fresh.drills[0].key);
-  await answers.remove((await answersOf(account)).filter(isInPack).map((each) => each.client_id));
+  await answers.remove((await answersOf(account)).filter(({ sent }) => sent < asked).map((each) => each.client_id));
   device.dispatchEvent(new Event("stored"));
   const have = new Set(await figures.keys());
-  for (const { ticket, hands } of fresh.drills) {
+  for (const { ticket, hands } of pack.drills) {
     const lacking = hands.filter((hand) => hand.figures && !hand.result && !have.has(hand.figures));
     for (let from = 0; from < lacking.length; from += FIGURES_AT_ONCE) {
       const places = lacking.slice(from, from + FIGURES_AT_ONCE).map((hand) => hand.place);

@@ -1,8 +1,9 @@
 // A drill as the device has it: the server's hands and grades, with the answers given here laid over them.
 
 import { boardNode, cardsNode, element, keyOf, splitCards, splitRows } from "../cards.js";
-import { device, figuresFor, keep, positionOf, ready, refresh } from "./device.js";
+import { device, figuresFor, keep, positionOf, ready } from "./device.js";
 import { answers, answersOf, storedPack } from "./store.js";
+import { relabel, relabelBack, suitsOnto } from "./suit-maps.js";
 
 export { device };
 
@@ -97,14 +98,19 @@ export class StoredDrill {
   }
 
   /** The cards must match too, as a restored server may have used the drill's id again. */
-  handFor({ number, reason, hand: cards }) {
-    return this.hands.find(({ question }) => question.number === number && question.reason === reason && question.hand === cards);
+  handFor(asked) {
+    const { hands } = this;
+    const same = hands.find(({ question }) => ["number", "reason", "hand"].every((name) => question[name] === asked[name]));
+    if (same || asked.reason !== "again") return same;
+    // The server brings a miss back in other suits. The stored hand serves, with the map onto its own.
+    const first = hands.findLast(({ question }) => suitsOnto(asked, question));
+    return first && { ...first, position: positionOf(first), question: asked, suits: suitsOnto(asked, first.question) };
   }
 
   /** The stored grade of a set, and its feedback. Without figures it has no `result`. */
   async look(hand, board) {
     const sheet = await figuresFor(hand).catch(() => undefined);
-    const yours = sheet?.sets[keyOf(board)];
+    const yours = sheet?.sets[keyOf(relabel(board, hand.suits))];
     if (!yours) return { feedback: ungraded() };
     const { grade, loss, miss, provisional } = yours;
     return { result: { grade, loss, miss, provisional }, feedback: feedback(hand, board, yours, sheet) };
@@ -115,11 +121,9 @@ export class StoredDrill {
     const { key, ticket = hand.ticket, isRetry = false } = this.drill;
     const { place, name, assigned } = hand;
     const shown = { ticket, place, name, assigned, position: positionOf(hand), again: isAgain(hand), retry: isRetry };
-    const kept = { ...answer, ...shown, drill: key, result };
+    const kept = { ...answer, ...shown, board: relabel(answer.board, hand.suits), drill: key, result };
     await keep(kept);
     this.#kept.push(kept);
-    // The server brings misses back in its own suits. One refresh, just before the first of them, stores them all.
-    if (answer.sent && this.session.question?.number < 0) refresh(this.drill.id ?? undefined);
   }
 }
 
@@ -130,11 +134,12 @@ const ungraded = () =>
   panel(element("h2", { "data-ungraded": "" }, "Set and saved"), small("This hand’s figures are not on this device, so it is graded when it is uploaded."));
 
 /** The markup is that of components/compare.html. */
-function feedback({ question, note }, board, yours, sheet) {
+function feedback({ question, note, suits }, board, yours, sheet) {
+  const best = relabelBack(sheet.best, suits);
   const alone = yours.gaps.length === 0;
-  const sides = [["Your set", board, yours], ...(alone ? [] : [["Best set", sheet.best, sheet.sets[keyOf(sheet.best)]]])];
+  const sides = [["Your set", board, yours], ...(alone ? [] : [["Best set", best, sheet.sets[keyOf(sheet.best)]]])];
   const rowIn = (set, card) => splitRows(set).findIndex((row) => row.includes(card));
-  const ringed = alone ? [] : splitCards(question.hand).filter((card) => rowIn(board, card) !== rowIn(sheet.best, card));
+  const ringed = alone ? [] : splitCards(question.hand).filter((card) => rowIn(board, card) !== rowIn(best, card));
   const figure = ([label, set]) => {
     const discards = splitCards(question.hand).filter((card) => rowIn(set, card) < 0).join(" ");
     const discard = discards ? [element("span", { class: "discard" }, "Discard ", cardsNode(discards, "sm"))] : [];
