@@ -6,6 +6,8 @@ The players are threads of this process, so they share the machine with the serv
 """
 
 import argparse
+import gzip
+import json
 import os
 import random
 import statistics
@@ -14,6 +16,7 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection, HTTPException
 from itertools import islice
 from typing import Any
 from uuid import uuid4
@@ -21,11 +24,12 @@ from uuid import uuid4
 import solver
 from solver.game.board import Board
 from solver.game.cards import cards_of, mask_of
-from tests.services.client import Client
+from tests.servers import PATIENCE_SECONDS
 from tests.services.stack import AtScale, Embedded, Program, Stack
 
 CORES = os.cpu_count() or 1
 RIGHT_SHARE = 2 / 3
+JSON = "application/json"
 CSRF_SECRET = "a" * 32
 # As static/js/grades.js and static/js/offline/device.js have them.
 FIRST_POLL_SECONDS, POLL_GROWTH = 0.7, 1.5
@@ -34,24 +38,39 @@ FIGURES_AT_ONCE = 5
 
 class Player:
     def __init__(self, url: str, cookie: str, seed: int) -> None:
-        self.client, self.rng = Client(url), random.Random(seed)
-        self.client.headers = {"Cookie": f"sessionid={cookie}; csrftoken={CSRF_SECRET}", "X-CSRFToken": CSRF_SECRET}
-        self.client.headers["Accept"] = "application/json"
+        self.connection = HTTPConnection(url.removeprefix("http://"), timeout=PATIENCE_SECONDS)
+        self.rng = random.Random(seed)
+        self.headers = {"Cookie": f"sessionid={cookie}; csrftoken={CSRF_SECRET}", "X-CSRFToken": CSRF_SECRET}
+        self.headers |= {"Accept": JSON, "Content-Type": JSON, "Accept-Encoding": "gzip"}
         self.times: dict[str, list[float]] = defaultdict(list)
         self.errors: Counter[str] = Counter()
         self.sheets: dict[str, Any] = {}
         self.best: dict[int, str] = {}  # by the number of the question
         self.session: Any = None
 
+    def call(self, path: str, body: Any) -> tuple[int, Any]:
+        """On one connection, which is opened again if the server has closed it, as a browser's is."""
+        target = path if path.startswith("/") else f"/api/v1/{path}"
+        request = ("GET", target, None) if body is None else ("POST", target, json.dumps(body).encode())
+        try:
+            self.connection.request(*request, self.headers)
+            reply = self.connection.getresponse()
+        except ConnectionError:
+            self.connection.close()
+            self.connection.request(*request, self.headers)
+            reply = self.connection.getresponse()
+        content = gzip.decompress(reply.read()) if reply.headers["Content-Encoding"] else reply.read()
+        return reply.status, json.loads(content) if reply.headers.get_content_type() == JSON else content
+
     def send(self, name: str, path: str, body: Any = None) -> Any:
         started = time.monotonic()
         try:
-            status, reply = self.client.call(path, body)
+            status, reply = self.call(path, body)
             while status == 503 and isinstance(reply, dict) and reply["error"]["code"] == "preparing":
                 time.sleep(reply["error"]["retry_after"])
-                status, reply = self.client.call(path, body)
+                status, reply = self.call(path, body)
             error = f"HTTP {status}" if status >= 300 else ""
-        except OSError as failure:
+        except (OSError, HTTPException) as failure:
             reply, error = None, type(failure).__name__
         self.times[name].append(1000 * (time.monotonic() - started))
         self.errors.update([error] if error else [])

@@ -28,7 +28,8 @@ class _Job:
 
 class Turns:
     def __init__(self, *, threads: int) -> None:
-        self._changed = threading.Condition()
+        self._lock = threading.Lock()
+        self._idle: list[threading.Condition] = []  # the last stands by, and its caches are the warmest
         self._waiting: list[_Job] = []
         self._running: list[_Job] = []
         self._clock = 0.0  # the seconds of service that a caller who is always asking has had
@@ -37,26 +38,37 @@ class Turns:
             threading.Thread(target=self._work, daemon=True).start()
 
     def add(self, caller: Hashable, run: Callable[[], object]) -> None:
-        with self._changed:
+        with self._lock:
             self._waiting.append(_Job(caller, run))
-            self._changed.notify()
+            if len(self._waiting) == 1:
+                self._rouse()
 
     def _work(self) -> None:
-        job = None
+        job, bell = None, threading.Condition(self._lock)
         while True:
-            with self._changed:
+            with self._lock:
                 if job:
                     self._finish(job)
-                while (job := self._start_next()) is None:
-                    self._changed.wait(PATIENCE_SECONDS / 4 if self._waiting else None)
-                if self._waiting:
-                    self._changed.notify()  # someone must watch for this job turning out slow
+                job = self._start_next() or self._stand_by(bell)
             before = time.thread_time()
             try:
                 job.run()
             except Exception:
                 logger.exception("A request failed outside the application")
             job.cost = time.thread_time() - before
+
+    def _stand_by(self, bell: threading.Condition) -> _Job:
+        """Only one thread watches for a request turning out slow, as each that wakes takes the interpreter from it."""
+        self._idle.append(bell)
+        while self._idle[-1] is not bell or (job := self._start_next()) is None:
+            bell.wait(PATIENCE_SECONDS / 4 if self._waiting and self._idle[-1] is bell else None)
+        self._idle.pop()
+        self._rouse()
+        return job
+
+    def _rouse(self) -> None:
+        if self._waiting and self._idle:
+            self._idle[-1].notify()
 
     def _start_next(self) -> _Job | None:
         now = time.monotonic()

@@ -12,6 +12,6 @@ NICENESS = 10  # pages stay quick while every core is solving, and a chunk still
 
 @signals.worker_process_init.connect
 def load_kernels(**_: Any) -> None:
-    """Pay for start-up before the first claim, not out of its lease, and then give way to other work."""
-    solver.warm_up()
+    """Give way to pages, and pay for start-up before the first claim, not out of its lease."""
     os.nice(NICENESS)
+    solver.warm_up()
