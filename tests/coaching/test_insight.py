@@ -5,7 +5,7 @@ import pytest
 from solver.study.why import Fault
 from solver.study.why.tempting import tempts
 from tests.coaching.helpers import assign, call, in_days, listed, make_set, play, play_set, refusal, start
-from trainer.coaching import assignments, classes, follow_ups, sources
+from trainer.coaching import assignments, classes, follow_ups, insight, sources
 from trainer.coaching.models import Assignment
 from trainer.drills.models import Answer
 from trainer.jobs.worker import work_until_idle
@@ -67,6 +67,19 @@ def test_a_class_over_time(client, api, coach, classroom, assignment, ann, bob, 
     client.force_login(coach)
     page = client.get(f"/classes/{classroom.pk}/insight/").text
     assert "Week of" in page and "It cost 1 student 6.00 points" in page
+
+
+def test_faults_are_counted_over_the_latest_misses(client, coach, classroom, assignment, ann, bob, monkeypatch):
+    monkeypatch.setattr(insight, "MOST_MISSES", 2)
+    for user, fault in ((ann, Fault.FLUSH_DRAW), (bob, Fault.PAIR_ROW)):
+        blame(play(user, assignment, "best", "best"), fault)
+    found = insight.insight_into(classroom)
+    assert [(leak.fault, leak.misses) for leak in found.faults] == [(Fault.PAIR_ROW, 2)]
+    assert {need.faults[0].fault for need in found.need_help} == {Fault.FLUSH_DRAW, Fault.PAIR_ROW}
+    assert sum(week.decisions for week in found.weeks) == 4
+    client.force_login(coach)
+    page = client.get(f"/classes/{classroom.pk}/insight/").text
+    assert "Since " in page and "in the last four weeks, more" not in page
 
 
 def test_each_student_gets_fresh_positions_for_their_own_fault_once(api, coach, classroom, assignment, ann, bob):

@@ -71,12 +71,8 @@ def leaks_in(*sets: QuerySet[Any], uncaused: bool = False) -> list[Leak]:
 
 def leaks_by_player(*sets: QuerySet[Any]) -> dict[int, list[Leak]]:
     """For each user's id, with the misses that have no single cause."""
-    return by_player(misses_in(*sets))
-
-
-def by_player(counted: Iterable[Miss]) -> dict[int, list[Leak]]:
     theirs = defaultdict(list)
-    for miss in counted:
+    for miss in misses_in(*sets):
         theirs[miss.user].append(miss)
     return defaultdict(list, {user: by_fault(misses) for user, misses in theirs.items()})
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any, Final, NamedTuple
 
 from django.db.models import BooleanField, Count, ExpressionWrapper, Q, QuerySet, Sum
@@ -12,6 +12,7 @@ from django.utils import timezone
 from solver.study.grading import LIMITS, Grade
 from solver.study.why import Fault
 from trainer.analysis import leaks
+from trainer.analysis.graded import MISSED
 from trainer.analysis.leaks import Leak
 from trainer.coaching import faults, selectors
 from trainer.coaching.models import Classroom, Homework, Student
@@ -21,6 +22,7 @@ from trainer.drills.progress import street_name
 SHOWN: Final = timedelta(weeks=26)
 RECENT: Final = timedelta(weeks=4)
 MOST_NEEDING_HELP: Final = 10
+MOST_MISSES: Final = 2_000  # the latest, by which faults are ranked
 _WITHOUT_STREETS: Final = (Stage.FANTASYLAND, Stage.TAIWANESE)
 
 
@@ -45,6 +47,11 @@ class Insight:
     faults: list[Leak]
     need_help: list[Need]  # of late
     teach_next: Leak | None  # of late
+    faults_since: datetime | None  # where there were more misses than are counted
+
+    @property
+    def teach_since(self) -> datetime | None:
+        return self.faults_since if self.faults_since and self.faults_since > timezone.now() - RECENT else None
 
 
 class _Group(NamedTuple):
@@ -64,7 +71,7 @@ def since(classroom: Classroom, span: timedelta) -> QuerySet[Answer]:
 
 
 def insight_into(classroom: Classroom) -> Insight:
-    """It reads the answers twice: summed for each student's day of an assignment, and the misses alone."""
+    """It sums an index for each student's day of an assignment, and reads only the latest misses."""
     given = Homework.objects.filter(assignment__classroom=classroom)
     held, start = set(given.values_list("assignment__tag", "student__user")), timezone.now() - SHOWN
     shown = Answer.objects.filter(
@@ -78,23 +85,25 @@ def insight_into(classroom: Classroom) -> Insight:
     )
     groups = [_Group._make(row) for row in sums if row[:2] in held]
     streets = _averages(groups, lambda each: (each.stage if each.stage in _WITHOUT_STREETS else "", each.street))
-    misses = leaks.misses_in(since(classroom, SHOWN))
+    cut = shown.filter(MISSED).order_by("-created_at").values_list("created_at", flat=True)[MOST_MISSES:].first()
+    misses = leaks.misses_in(faults.first_tries(classroom).filter(created_at__gt=cut or start))
     recent = [miss for miss in misses if miss.created_at >= recent_start]
     return Insight(
         weeks=sorted(_averages(groups, lambda each: _monday_of(each.day)), key=lambda week: week.of),
         streets=[_named(street) for street in sorted(streets, key=lambda street: street.of)],
         faults=leaks.by_fault(misses),
-        need_help=_needs(classroom, [each for each in groups if each.recent], recent),
+        need_help=_needs(classroom, [each for each in groups if each.recent]),
         teach_next=next((leak for leak in leaks.by_fault(recent) if leak.fault != Fault.OTHER), None),
+        faults_since=cut,
     )
 
 
-def _needs(classroom: Classroom, groups: list[_Group], misses: list[leaks.Miss]) -> list[Need]:
+def _needs(classroom: Classroom, groups: list[_Group]) -> list[Need]:
     """Those whose average set is a miss, the costliest first."""
     roster: dict[int, Student] = {student.user_id: student for student in selectors.roster(classroom)}
     behind = [each for each in _averages(groups, lambda each: roster.get(each.user)) if each.loss >= LIMITS[Grade.GOOD]]
     worst = sorted((each for each in behind if each.of), key=lambda each: -each.loss)[:MOST_NEEDING_HELP]
-    theirs = leaks.by_player(misses)
+    theirs = leaks.leaks_by_player(since(classroom, RECENT).filter(user__in=[each.of.user_id for each in worst]))
     return [Need(each, theirs[each.of.user_id]) for each in worst]
 
 

@@ -230,9 +230,14 @@ class Answer(GradedSet):
             models.Index(fields=["user", "-id", "grade"], name="answer_history"),  # with the grade, to count misses
             models.Index(fields=["user", "key"], name="answer_by_key"),
             models.Index(fields=["tag", "user", "item"], name="answer_by_tag"),
-            # So that a class's older work costs its Insight nothing.
+            # All that a class's Insight sums, so that it opens no answer's row, and older work costs it nothing.
             models.Index(
-                fields=["tag", "created_at"], condition=Q(is_retry=False, item__isnull=False), name="answer_of_late"
+                fields=[
+                    *("tag", "created_at", "user", "item", "is_retry", "day", "stage", "street"),
+                    *("loss", "grade", "sure", "provisional"),
+                ],
+                condition=Q(is_retry=False, item__isnull=False),
+                name="answer_insight",
             ),
             # All that the standings of assigned work read.
             models.Index(

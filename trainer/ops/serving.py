@@ -7,7 +7,8 @@ from django.urls import reverse
 
 import solver
 
-OBJECTS_BETWEEN_COLLECTIONS = 20_000  # Python's 700 would stop every request several times
+# Python's own would stop every request several times. Higher ones would stop a few for long.
+COLLECTING_THRESHOLDS = (5_000, 1, 200)
 
 
 def warmed_application() -> WSGIHandler:
@@ -24,5 +25,5 @@ def loaded_application() -> WSGIHandler:
     # A full collection of all that is now loaded would stall every request for a tenth of a second.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(*COLLECTING_THRESHOLDS)
     return application

@@ -1,9 +1,10 @@
 """What a reason is drawn up from: the two sets, and those of their figures that differ by more than their error."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Final, NamedTuple
+from functools import cached_property, wraps
+from typing import Any, Final, NamedTuple, TypeVar
 
 from solver.game.board import FULL_BOARD, TOP, Board
 from solver.game.formats import Format
@@ -20,6 +21,8 @@ from solver.study.why.trials import Trial
 ESTIMATED_RATE_ERROR: Final = 0.06
 ESTIMATED_PART_ERROR: Final = 0.3
 _SMALLEST_RATE: Final = 0.025
+
+Found = TypeVar("Found")
 
 PART_WORDS: Final = {
     "top_points": "on top",
@@ -68,6 +71,10 @@ class Case:
     @property
     def better(self) -> Board:
         return self.sets.better
+
+    @cached_property
+    def worked_out(self) -> dict[object, Any]:
+        return {}
 
     @cached_property
     def game(self) -> Format:
@@ -210,3 +217,16 @@ def _rate_error(candidate: Candidate, rate: float) -> float:
 
 def place_of(board: Board, card: int) -> int:
     return next((row for row in rows.ROWS if board[row] & card), words.DISCARD)
+
+
+def once_for_each_set(work_out: Callable[[Case, Board], Found]) -> Callable[[Case, Board], Found]:
+    """For what every suspect asks of the same two sets. It is shared, so never change it."""
+
+    @wraps(work_out)
+    def remembered(case: Case, board: Board) -> Found:
+        if (work_out, board) not in case.worked_out:
+            case.worked_out[work_out, board] = work_out(case, board)
+        found: Found = case.worked_out[work_out, board]
+        return found
+
+    return remembered

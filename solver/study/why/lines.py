@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import Final, NamedTuple
 
 from solver.game.board import BOTTOM, MIDDLE, TOP, Board
-from solver.game.cards import EVERY_SUIT, JOKERS, NATURALS, QUEEN, SEVEN
+from solver.game.cards import EVERY_SUIT, JOKER_RANK, JOKERS, NATURALS, QUEEN, SEVEN
 from solver.game.errors import counted
 from solver.game.prospects import must_foul
 from solver.game.royalties import entry_cards
@@ -23,7 +23,7 @@ from solver.game.strength import (
     strength_of_ranks,
 )
 from solver.study.why import rows, words
-from solver.study.why.case import Case
+from solver.study.why.case import Case, once_for_each_set
 
 BIG_PLAN: Final = 4  # the weight of a hand that pays, or of a good draw that is one card from it
 _FEWEST_STRAIGHT_CARDS: Final = 8  # live, for a draw that needs two or more to be worth speaking of
@@ -50,6 +50,7 @@ class Top(NamedTuple):
         )
 
 
+@once_for_each_set
 def top_of(case: Case, board: Board) -> Top:
     rules, top, room = case.position.rules, board.top, case.room(board, TOP)
 
@@ -61,9 +62,9 @@ def top_of(case: Case, board: Board) -> Top:
     ladder = rules.format.fantasy_entry
     high = [card for card in rows.each(top & NATURALS) if rows.rank(card) >= QUEEN and ladder[rows.rank(card) - QUEEN]]
     keys = sum(high) | top & JOKERS if room else 0
-    outs = sum(card for card in rows.each(case.live) if entry(top | card)) if keys else 0
-    prize = max((entry(top | card) for card in rows.each(outs)), default=0)
-    return Top(0, keys, outs, prize, room)
+    ranks = filter(None, (case.live & rows.of_rank(rank) for rank in range(JOKER_RANK + 1))) if keys else ()
+    earns = {cards: entry(top | cards & -cards) for cards in ranks}
+    return Top(0, keys, sum(filter(earns.get, earns)), max(earns.values(), default=0), room)
 
 
 class Aim(Enum):
@@ -93,6 +94,7 @@ class Plan(NamedTuple):
         return f"{self.name} {words.WHERE[self.row]}"
 
 
+@once_for_each_set
 def plans_of(case: Case, board: Board) -> list[Plan]:
     """The weightiest first. A top's Fantasyland is none of them."""
     plans = []

@@ -39,6 +39,7 @@ class InsightSerializer(s.Serializer):
     weeks = AverageSerializer(many=True)
     streets = AverageSerializer(many=True)
     faults = replies.FaultTotalSerializer(many=True)
+    faults_since = s.DateTimeField(allow_null=True, help_text="Set where only the latest 2,000 misses are counted.")
     need_help = NeedSerializer(many=True)
     teach_next = replies.FaultTotalSerializer(allow_null=True)
     follow_ups = FollowUpOutcomeSerializer(many=True)
