@@ -5,7 +5,7 @@ from typing import Any
 
 from playwright.sync_api import sync_playwright
 
-from tests.browser.helpers import PHONE
+from tests.browser.helpers import CHROMIUM, PHONE
 from tests.servers import require_program
 
 pytest_plugins = ["tests.conftest"]
@@ -25,7 +25,7 @@ def test_first_hand(transactional_db: None, live_server: Any, trial_user: Any, p
     cookie = pages(trial_user).cookies["sessionid"].value
     runs = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=str(require_program("chromium", "google-chrome")))
+        browser = playwright.chromium.launch(executable_path=str(require_program(*CHROMIUM)))
         for _ in range(RUNS + 1):
             page = browser.new_page(service_workers="block", **PHONE)
             page.context.add_cookies([{"name": "sessionid", "value": cookie, "url": url}])

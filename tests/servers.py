@@ -14,7 +14,7 @@ import pytest
 PATIENCE_SECONDS = 180  # for a slow machine that is running other tests too
 # Each program's package on Debian, and in Homebrew.
 PACKAGES = {
-    "chromium": ("chromium", "chromium"),
+    "chromium-headless-shell": ("chromium-headless-shell", "chromium"),
     "initdb": ("postgresql", "postgresql"),
     "redis-server": ("redis-server", "redis"),
 }

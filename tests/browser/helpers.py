@@ -3,7 +3,8 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-CHROMIUM = ("chromium", "chromium-browser", "google-chrome")
+# The shell has no window to make, so it takes half the time.
+CHROMIUM = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 DESKTOP = {"viewport": {"width": 1200, "height": 860}, "reduced_motion": "reduce"}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True, "reduced_motion": "reduce"}
 ROWS = ("top", "middle", "bottom")

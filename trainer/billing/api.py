@@ -8,6 +8,7 @@ from trainer.accounts.request import signed_in
 from trainer.billing import checkout
 from trainer.billing.views import account_url
 from trainer.core.parsers import validated
+from trainer.core.replies import drawn
 from trainer.plans.serializers import TermSerializer
 
 
@@ -21,7 +22,7 @@ class Checkout(APIView):
         """Stripe's page for buying a plan, or its billing portal if you pay for one already."""
         asked = validated(TermSerializer, request.data)
         url = checkout.checkout_url(user=signed_in(request), account_url=account_url(request), **asked)
-        return Response({"url": url}, status.HTTP_201_CREATED)
+        return Response(drawn(StripePageSerializer, {"url": url}), status.HTTP_201_CREATED)
 
 
 class Portal(APIView):
@@ -29,4 +30,4 @@ class Portal(APIView):
     def post(self, request: Request) -> Response:
         """Stripe's page for changing or cancelling your plan, and for your card and invoices."""
         url = checkout.portal_url(user=signed_in(request), account_url=account_url(request))
-        return Response({"url": url}, status.HTTP_201_CREATED)
+        return Response(drawn(StripePageSerializer, {"url": url}), status.HTTP_201_CREATED)
