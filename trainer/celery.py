@@ -17,9 +17,14 @@ CHILD_START_SECONDS = 900
 # A task is killed before its lease ends, and Redis delivers its message again only well after.
 HARD_LIMIT_IN_LEASES = 0.9
 VISIBLE_AFTER_LEASES = 4
+NICENESS = 10  # pages stay quick while every core is solving, and a chunk still ends well within its lease
 
 # Named, as a pool's processes start afresh, and would be told only of the modules that hold a task.
 app = Celery("setwise", include=["trainer.jobs.tasks", "trainer.solves.tasks"])
+
+
+def give_way() -> None:
+    os.nice(max(NICENESS - os.nice(0), 0))
 
 
 def _broker_options() -> dict[str, Any]:

@@ -38,8 +38,9 @@ def _stop_with_supervisor() -> None:
 
 
 def main(processes: str) -> None:
-    from trainer.celery import app
+    from trainer.celery import app, give_way
 
+    give_way()  # here already, as its solving processes start just when the site gets busy
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
     app.conf.worker_autoscaler = OnDemand
     app.worker_main(
