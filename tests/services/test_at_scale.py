@@ -20,6 +20,7 @@ from tests.services.outcomes import (
 from tests.services.poison import FATAL_SEED, LAST_WORDS
 from tests.services.stack import AtScale
 from tests.solves.helpers import TINY
+from trainer.celery import NICENESS
 
 
 @pytest.fixture(scope="module")
@@ -109,9 +110,10 @@ def test_a_library_is_cancelled_and_resumed_while_it_is_solved_and_each_opening_
     assert owner.solves_left() == before - 4
 
 
-def test_an_idle_solving_process_holds_no_connection(app, player):
+def test_an_idle_solving_process_gives_way_and_holds_no_connection(app, player):
     player.finished(player.submit(TINY))
     [child] = app.worker.pool_children()
+    assert child.nice() >= NICENESS
     wait_until(
         lambda: not any(each.raddr and each.raddr.port == app.postgres.port for each in child.net_connections("tcp")),
         "the connection to close",

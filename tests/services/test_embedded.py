@@ -21,6 +21,7 @@ from tests.services.outcomes import (
     long_solve,
 )
 from tests.services.stack import SETWISE, Embedded, clean_environment, is_gone, kill
+from trainer.celery import NICENESS
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +59,7 @@ def test_a_first_start_serves_pages_drills_and_solves(app):
     assert stat.S_IMODE((app.data / "secret_key").stat().st_mode) == 0o600
     assert player.drill_once()["grade"]
     assert player.finished(player.submit(SHORT_SOLVE))["status"] == "done"
-    assert max(child.nice() for child in app.server.pool_children()) > app.server.process.nice()
+    assert max(child.nice() for child in app.server.pool_children()) >= NICENESS
     assert "Traceback" not in app.server.output
     assert "Warning" not in app.server.output
 
