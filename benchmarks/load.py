@@ -6,6 +6,8 @@ The players are threads of this process, so they share the machine with the serv
 """
 
 import argparse
+import gzip
+import json
 import os
 import random
 import statistics
@@ -14,6 +16,7 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection, HTTPException
 from itertools import islice
 from typing import Any
 from uuid import uuid4
@@ -21,11 +24,12 @@ from uuid import uuid4
 import solver
 from solver.game.board import Board
 from solver.game.cards import cards_of, mask_of
-from tests.services.client import Client
+from tests.servers import PATIENCE_SECONDS
 from tests.services.stack import AtScale, Embedded, Program, Stack
 
 CORES = os.cpu_count() or 1
 RIGHT_SHARE = 2 / 3
+JSON = "application/json"
 CSRF_SECRET = "a" * 32
 # As static/js/grades.js and static/js/offline/device.js have them.
 FIRST_POLL_SECONDS, POLL_GROWTH = 0.7, 1.5
@@ -34,24 +38,39 @@ FIGURES_AT_ONCE = 5
 
 class Player:
     def __init__(self, url: str, cookie: str, seed: int) -> None:
-        self.client, self.rng = Client(url), random.Random(seed)
-        self.client.headers = {"Cookie": f"sessionid={cookie}; csrftoken={CSRF_SECRET}", "X-CSRFToken": CSRF_SECRET}
-        self.client.headers["Accept"] = "application/json"
+        self.connection = HTTPConnection(url.removeprefix("http://"), timeout=PATIENCE_SECONDS)
+        self.rng = random.Random(seed)
+        self.headers = {"Cookie": f"sessionid={cookie}; csrftoken={CSRF_SECRET}", "X-CSRFToken": CSRF_SECRET}
+        self.headers |= {"Accept": JSON, "Content-Type": JSON, "Accept-Encoding": "gzip"}
         self.times: dict[str, list[float]] = defaultdict(list)
         self.errors: Counter[str] = Counter()
         self.sheets: dict[str, Any] = {}
         self.best: dict[int, str] = {}  # by the number of the question
         self.session: Any = None
 
+    def call(self, path: str, body: Any) -> tuple[int, Any]:
+        """On one connection, which is opened again if the server has closed it, as a browser's is."""
+        target = path if path.startswith("/") else f"/api/v1/{path}"
+        request = ("GET", target, None) if body is None else ("POST", target, json.dumps(body).encode())
+        try:
+            self.connection.request(*request, self.headers)
+            reply = self.connection.getresponse()
+        except ConnectionError:
+            self.connection.close()
+            self.connection.request(*request, self.headers)
+            reply = self.connection.getresponse()
+        content = gzip.decompress(reply.read()) if reply.headers["Content-Encoding"] else reply.read()
+        return reply.status, json.loads(content) if reply.headers.get_content_type() == JSON else content
+
     def send(self, name: str, path: str, body: Any = None) -> Any:
         started = time.monotonic()
         try:
-            status, reply = self.client.call(path, body)
+            status, reply = self.call(path, body)
             while status == 503 and isinstance(reply, dict) and reply["error"]["code"] == "preparing":
                 time.sleep(reply["error"]["retry_after"])
-                status, reply = self.client.call(path, body)
+                status, reply = self.call(path, body)
             error = f"HTTP {status}" if status >= 300 else ""
-        except OSError as failure:
+        except (OSError, HTTPException) as failure:
             reply, error = None, type(failure).__name__
         self.times[name].append(1000 * (time.monotonic() - started))
         self.errors.update([error] if error else [])
@@ -62,14 +81,14 @@ class Player:
         if session := self.send("opening", "today/", {}):
             self.session = session
             self.send("opening", f"/practice/{session['id']}/")
-            self.store_hands("opening")
+            self.store_hands()
 
-    def store_hands(self, name: str, **only: int) -> None:
-        for drill in (self.send(name, "/offline/pack/", only) or {}).get("drills", []):
+    def store_hands(self) -> None:
+        for drill in (self.send("opening", "/offline/pack/", {}) or {}).get("drills", []):
             hands = [hand for hand in drill["hands"] if hand["figures"] and not hand["result"]]
             lacking = iter([hand["place"] for hand in hands if hand["figures"] not in self.sheets])
             while places := list(islice(lacking, FIGURES_AT_ONCE)):
-                sheets = self.send(name, "/offline/figures/", {"ticket": drill["ticket"], "places": places})
+                sheets = self.send("opening", "/offline/figures/", {"ticket": drill["ticket"], "places": places})
                 self.sheets |= {sheet["name"]: sheet["best"] for sheet in sheets or []}
             if drill["id"] == self.session["id"]:
                 self.best |= {hand["question"]["number"]: self.sheets.get(hand["figures"], "") for hand in hands}
@@ -84,8 +103,6 @@ class Player:
                 return
             moves_on_at = time.monotonic() + self.rng.uniform(0.5, 1.5) * thought
             question = graded["question"]
-            if question and question["reason"] == "again" and question["number"] not in self.best:
-                self.store_hands("storing", drill=self.session["id"])
             wait = FIRST_POLL_SECONDS
             while graded["provisional"] and time.monotonic() + wait < moves_on_at:
                 time.sleep(wait)
@@ -122,7 +139,7 @@ def measure(name: str, app: Stack, arguments: argparse.Namespace) -> None:
         list(pool.map(lambda player: player.drill(arguments.thought), players))
     seconds, errors = time.monotonic() - started, sum((player.errors for player in players), Counter())
     print(f"{name}: {seconds:.0f} seconds, errors {dict(errors) or 0}, {generated(app)} openings generated")
-    for kind in ("answer", "poll", "storing", "opening"):
+    for kind in ("answer", "poll", "opening"):
         if len(times := [each for player in players for each in player.times[kind]]) > 1:
             median, high = statistics.median(times), statistics.quantiles(times, n=20, method="inclusive")[-1]
             print(f"  {kind:<8}{len(times):>6} requests, median {median:.0f} ms, 95th percentile {high:.0f} ms")

@@ -7,6 +7,9 @@ from django.urls import reverse
 
 import solver
 
+# Python's own would stop every request several times. Higher ones would stop a few for long.
+COLLECTING_THRESHOLDS = (5_000, 1, 200)
+
 
 def warmed_application() -> WSGIHandler:
     """Load every kernel too, compiling it if need be."""
@@ -22,4 +25,5 @@ def loaded_application() -> WSGIHandler:
     # A full collection of all that is now loaded would stall every request for a tenth of a second.
     gc.collect()
     gc.freeze()
+    gc.set_threshold(*COLLECTING_THRESHOLDS)
     return application
