@@ -20,7 +20,7 @@ class Recipe:
 
 
 RECIPES = {
-    "pineapple": Recipe(((400_000, 1.5e-3), (2_600_000, 7e-4)), 120_000),
+    "pineapple": Recipe(((200_000, 1.5e-3), (2_200_000, 8e-4)), 120_000),
     "jokers": Recipe(((1_200_000, 8e-4),), 60_000, "pineapple"),
     "deuce": Recipe(((400_000, 1e-3),), 30_000, "pineapple"),
     "classic": Recipe(((200_000, 8e-4),), 20_000, "pineapple"),

@@ -18,8 +18,9 @@ from solver.policy import records
 from solver.policy.decide import assess
 from solver.policy.engine import engine_for, new_table, seat_board, thread_record
 from solver.policy.luck import measure_luck
+from solver.policy.room import point_unit, room_inputs
 from solver.policy.shapes import shape_tables
-from solver.policy.weights import FIRST_SCALE, Weights, shipped_weights
+from solver.policy.weights import FIRST_SCALE, Weights, first_layer, shipped_weights
 from solver.search.judges import StreetJudge
 from tests.solver.deals import STREET_FORMATS, board_of, cases, shuffled, turns
 
@@ -50,26 +51,22 @@ def test_kernels_settle_boards_as_the_rules_do(key):
             assert want.fouled or tuple(plain) == want.strengths
 
 
-@pytest.mark.parametrize("key", STREET_FORMATS)
-def test_integer_shared_sums_give_the_floating_point_networks_values(key):
-    weights, work = shipped_weights(key).arrays, thread_record()
+@pytest.mark.parametrize(("key", "stack"), [*((key, None) for key in STREET_FORMATS), ("ultimate", 20)])
+def test_integer_shared_sums_give_the_floating_point_networks_values(key, stack):
+    weights, work, rules = shipped_weights(key).arrays, thread_record(), parse_rules(key)
+    first, inputs, unit = first_layer(weights), room_inputs(rules, stack or np.inf), point_unit(rules, stack or np.inf)
+    names = ("room_bias", "value_second", "value_second_bias", "value_out", "value_out_bias")
+    bias, second, second_bias, out, out_bias = (np.tensordot(inputs, weights[name], 1) for name in names)
     for request in list(turns(key, seed=3))[:-2]:
-        judge = StreetJudge(solver.parse_request(request).position)
+        judge = StreetJudge(solver.parse_request(request | {"stack": stack}).position)
         for board, value in list(judge.estimates().items())[::5]:
             table = judge.table.copy()
             seat_board(judge.engine, table["seats"][judge.player], board)
             table["seats"][judge.player]["discards"] |= judge.position.hand & ~board.cards
             count = assess(judge.engine, work, table, judge.player, 1 - judge.player)
-            stage, hidden = (
-                board.count - 5,
-                weights["first"][work["features"][:count]].sum(axis=0).clip(0) / FIRST_SCALE,
-            )
-            second = (hidden @ weights["value_second"][stage] + weights["value_second_bias"][stage]).clip(0)
-            outputs = second @ weights["value_out"][stage] + weights["value_out_bias"][stage]
-            unit = float(weights["units"][0])
-            assert value == pytest.approx(
-                outputs[0] * unit + weights.get("trust", 0) * work["counted"], abs=0.005 * unit
-            )
+            stage, hidden = board.count - 5, (first[work["features"][:count]].sum(axis=0) / FIRST_SCALE + bias).clip(0)
+            outputs = (hidden @ second[stage] + second_bias[stage]).clip(0) @ out[stage] + out_bias[stage]
+            assert value == pytest.approx(outputs[0] * unit + work["counted"], abs=0.005 * unit)
 
 
 @numba.njit

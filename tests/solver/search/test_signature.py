@@ -8,7 +8,7 @@ import pytest
 import solver
 from solver.game.formats import FORMATS
 from solver.policy import layout, weights
-from solver.policy.weights import Weights, engine_tables, shipped_weights
+from solver.policy.weights import engine_tables, first_layer, shipped_weights
 
 OPENING = "Ad Qh 9d 5h 2h"
 STREET = {"hand": "Kh 9c 4d", "board": "Qs / Kc 7c / Ah 8h", "opponents": ["Ad / 3s 3c / Jd Js"]}
@@ -66,7 +66,7 @@ def test_each_engine_gives_the_figures_that_its_name_stands_for(name):
 
 def test_an_engines_name_changes_with_each_measured_table(tmp_path, monkeypatch):
     copies = [Path(shutil.copy(table, tmp_path)) for table in engine_tables()]
-    assert {"estimate_errors.json", "stack_curves.npz", "habits.json"} <= {copy.name for copy in copies}
+    assert {"estimate_errors.json", "habits.json"} <= {copy.name for copy in copies}
     monkeypatch.setattr(weights, "engine_tables", lambda: copies)
     names = {weights.engine_name.__wrapped__("pineapple")}
     for copy in copies:
@@ -75,11 +75,10 @@ def test_an_engines_name_changes_with_each_measured_table(tmp_path, monkeypatch)
     assert len(names) == len(copies) + 1
 
 
-def test_weights_for_other_inputs_are_refused(tmp_path, monkeypatch):
-    weights = shipped_weights("pineapple")
-    assert len(weights.arrays["first"]) == layout.FEATURES
-    with monkeypatch.context() as patch:
-        patch.setattr("solver.policy.weights.LAYOUT", "another")
-        Weights.of({"first": weights.arrays["first"][:2]}).write(tmp_path / "other.npz")
+def test_weights_for_other_inputs_are_refused_but_a_family_that_they_lack_starts_at_zero():
+    arrays = dict(shipped_weights("pineapple").arrays)
+    whole, live = first_layer(arrays), arrays.pop("first/live")
+    whole[layout.places()["live"]] = 0
+    assert live.any() and (first_layer(arrays) == whole).all()
     with pytest.raises(solver.InputError, match="trained on other inputs"):
-        Weights.read(tmp_path / "other.npz")
+        first_layer(arrays | {"first/live": live[:2]})

@@ -1,5 +1,4 @@
 import pytest
-from solver.policy.stacks import PLAIN_CURVE
 
 from solver.game.rules import default_rules
 from solver.policy.engine import build_engine, engine_for
@@ -52,6 +51,6 @@ def test_a_full_table_of_equals_is_level(key, players, stacks):
 
 def test_play_that_heeds_a_stack_beats_play_that_does_not():
     heedless = build_engine(PINEAPPLE, shipped_weights("pineapple").arrays)
-    heedless["stack_curves"] = PLAIN_CURVE
+    heedless["depths"] = heedless["depths"][-1]
     won, ci95 = play_match(engine_for(PINEAPPLE), heedless, 3000, seed=1, stack=5)
     assert won > ci95
