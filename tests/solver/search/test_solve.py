@@ -105,14 +105,18 @@ def test_suit_equivalent_placements_get_the_same_answer():
     assert solver.solve(request | {"only": [twin["board"]]})["candidates"][0]["ev"] == one["ev"]
 
 
-def test_a_stack_clips_each_rollout_and_is_noted():
+def test_a_stack_clips_each_rollout():
     reply = solver.solve({"hand": "As Ks Qs Js Ts", "only": ["/ / As Ks Qs Js Ts"], "rollouts": 300, "stack": 5})
     assert_well_formed(reply)
     [royal] = reply["candidates"]
     assert 3 < royal["ev"] < 5  # clipping the mean instead would give exactly 5
     assert royal["stack_adjustment"] < -15
-    assert "approximate" in reply["notes"][0]
-    assert solver.solve(STREET)["notes"] == []
+
+
+def test_only_a_room_far_from_any_that_was_trained_on_is_noted():
+    assert solver.solve(STREET | {"effort": "instant", "stack": 5})["notes"] == []
+    [note] = solver.solve(STREET | {"effort": "instant", "house": {"fantasy_values": {"14": 90}}})["notes"]
+    assert "approximate" in note
 
 
 def test_house_rules_change_the_scoring():
