@@ -103,6 +103,10 @@ def head_units(rules: Rules, stack: float) -> NDArray[np.float64]:
 def _set_weights(engine: Engine, rules: Rules, weights: Arrays) -> None:
     inputs = np.array([room_inputs(rules, stack) for stack in STACKS])
     units = np.array([head_units(rules, stack) for stack in STACKS])
+    # What a room does not pay is exactly zero, and neither estimate nor luck may stir it.
+    units[:, r.FANTASY_NET_HEAD] *= engine["fantasy_value"].any()
+    units[:, r.FANTASY_RATE_HEAD] *= engine["entry"].any()
+    units[:, r.ROYALTY_HEAD] *= engine["royalty"].any()
 
     def layer(name: str) -> NDArray[np.float64]:
         """For each of STACKS or, in the luck network, for none."""
@@ -171,7 +175,7 @@ def _set_goals(engine: Engine, rules: Rules) -> None:
     engine["goals"][BOTTOM] = straight, full_house
     if rules.format.low_middle:
         engine["goals"][MIDDLE] = (NO_LOW, renumbered(LOW, low_strength_of_ranks((NINE, 3, 2, 1, 0), False)))
-    engine["flush_beats"] = full_house
+    engine["flush_beats"], engine["top_trips"] = full_house, just_under(0, 0, 0)
 
 
 @cache

@@ -14,10 +14,10 @@ from solver.policy import layout
 from solver.policy import records as r
 from solver.policy.endings import FOUL_COST, count_endings
 from solver.policy.jit import inline, step
-from solver.policy.machine import count_bits, lowest_bit
+from solver.policy.machine import count_bits, lanes_above, lowest_bit
 from solver.policy.records import Engine, Row, Seating, Work
-from solver.policy.rows import describe_row, out_code, row_size, suit_cards
-from solver.policy.shapes import HIGH, LOW
+from solver.policy.rows import describe_row, load_ranks, out_code, row_size, suit_cards
+from solver.policy.shapes import HIGH, LOW, STRENGTHS
 
 OWN: Final = 0
 THEIRS: Final = 1
@@ -25,6 +25,7 @@ OPENING_CARDS: Final = 5
 GOAL_REACHED: Final = layout.OUT_CODES - 1
 _ONE_DRAW_LEFT: Final = FULL_BOARD - OPENING_CARDS - 2
 _UNDER_TEN: Final = (1 << TEN) - 1
+_NATURAL_RANKS: Final = (1 << JOKER_RANK) - 1
 
 
 @inline
@@ -144,6 +145,35 @@ def _ending_features(engine: Engine, work: Work, at: int, top: Row, middle: Row,
 
 
 @inline
+def _way_past(engine: Engine, work: Work, row: Row, target: int) -> tuple[int, int]:
+    """How near a row is to beating `target`, in a few steps, and the least that the row below must then beat."""
+    if row.strength > target:
+        return layout.NEARNESS - 1, max(row.weakest, target)
+    code = out_code(engine, work, row, target)
+    if code == 0:
+        return int(row.slots > 2), target
+    reach, least = engine.shapes.reach[HIGH, row.shape, 0], STRENGTHS
+    outs = lanes_above(load_ranks(reach), target) & lanes_above(load_ranks(work.live_ranks), 0) & _NATURAL_RANKS
+    while outs:
+        least = min(least, reach[lowest_bit(outs)])
+        outs &= outs - 1
+    return 2 + (code > 2) + (code > 5) + (code > 7) + (code > 10), target if least == STRENGTHS else least
+
+
+@step
+def _cover_features(engine: Engine, work: Work, at: int, side: int, top: Row, middle: Row, bottom: Row) -> int:
+    """Whether the lower rows could still cover a Fantasyland top, and trips there, which jokers put within reach."""
+    for goal in range(2):
+        first, target = _way_past(engine, work, top, engine.top_trips if goal else engine.goals[TOP, 0])
+        second = third = 0
+        if first:
+            second, target = _way_past(engine, work, middle, target)
+            third, _ = _way_past(engine, work, bottom, target)
+        at = _add(work, at, _of(layout.COVER, side, goal, first, second, third))
+    return at
+
+
+@inline
 def order_features(engine: Engine, work: Work, at: int, side: int, top: Row, middle: Row, bottom: Row) -> int:
     """The risk of a foul: the races between a player's own rows, the room in all three, and how those go together."""
     upper = lower = _race(engine, work, top, bottom)
@@ -164,6 +194,8 @@ def order_features(engine: Engine, work: Work, at: int, side: int, top: Row, mid
     work.counted = 0
     if (side == OWN) & (stage == _ONE_DRAW_LEFT) & (engine.place_cards == 2):
         at = _ending_features(engine, work, at, top, middle, bottom)
+    if (engine.deck & JOKERS != 0) & (engine.place_cards == 2) & (middle.kind == HIGH):
+        at = _cover_features(engine, work, at, side, top, middle, bottom)
     goal = 3 if top.strength > engine.goals[TOP, 0] else min(top.slots, 2)
     at = _add(work, at, _of(layout.OUTLOOK, side, stage, goal, _risk(upper), _risk(lower)))
     return _add(work, at, _of(layout.ORDER, side, danger, top.slots, middle.slots, bottom.slots))

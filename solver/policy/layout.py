@@ -22,6 +22,7 @@ STANDINGS: Final = 7  # an opponent is to act (0), has acted (1), or is in Fanta
 FANTASY_STANDING: Final = 11  # a Fantasyland's standing is its cards less this
 CLASH_CODES: Final = 8
 RISKS: Final = 9
+NEARNESS: Final = 8
 WORTH_STEPS: Final = 32  # finer near zero
 SAFETY_STEPS: Final = 16
 HIDDEN: Final = 128  # the units that they feed
@@ -77,12 +78,13 @@ FAMILIES: Final = {
     "outlook": Family(
         {"side": SIDES, "stage": STAGES, "top's goal": 4, "top to middle": RISKS, "middle to bottom": RISKS}, SIDES
     ),
+    "cover": Family({"side": SIDES, "goal": 2, "top": NEARNESS, "middle": NEARNESS, "bottom": NEARNESS}, SIDES * 2),
     "ending's worth": Family({"points": WORTH_STEPS}),
     "ending's safety": Family({"chance": SAFETY_STEPS}),
     "live": Family({"rank": JOKER_RANK + 1, "live": 5}, JOKER_RANK + 1),
     "turn": Family({"stage": STAGES, "standing": STANDINGS, "opponents": MOST_SEATS - 1}),
 }
-ROW, RIVAL_RACES, ORDER_RACES, ORDER, CLASH, OUTLOOK, WORTH, SAFETY, LIVE, TURN = _indexes(FAMILIES)
+ROW, RIVAL_RACES, ORDER_RACES, ORDER, CLASH, OUTLOOK, COVER, WORTH, SAFETY, LIVE, TURN = _indexes(FAMILIES)
 FEATURES: Final = sum(family.size for family in FAMILIES.values())
 MOST_FEATURES: Final = sum(family.most_active for family in FAMILIES.values())
 

@@ -78,6 +78,7 @@ ENGINE: Final = _record(
     ("stay_cards", "i8", (MOST_FANTASY_CARDS + 1,)),
     ("scoop", "i8"),
     ("goals", "i8", (ROWS, 2)),  # two strengths that each row is measured against
+    ("top_trips", "i8"),  # trips on top beat this strength
     ("flush_beats", "i8"),  # a made flush beats strengths under this
     ("kinds", "i8", (ROWS,)),
     ("deck", "i8"),

@@ -17,7 +17,7 @@ from solver.policy import layout
 WEIGHTS_FOLDER: Final = Path(__file__).with_name("weights")
 FILE_VERSION: Final = 2
 _SHARED_NETWORK: Final = {"progressive": "pineapple", "ultimate": "pineapple"}
-METHOD: Final = "race2"  # raise it with any change of code that moves a figure; the signature test shows them
+METHOD: Final = "race3"  # raise it with any change of code that moves a figure; the signature test shows them
 # Every measured table that a figure depends on, from the package's root.
 _TABLES: Final = ("game/fantasy_*.json", "search/*.json")
 FIRST_SCALE: Final = 1024  # the first layer is stored and run as 16-bit multiples of 1 / FIRST_SCALE
