@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+import solver
 from solver.game.rules import parse_rules
 from trainer.rooms import selectors, services
 from trainer.rooms.chart import chart_of
@@ -83,6 +84,14 @@ def test_a_room_is_found_by_its_rules(pro_user):
     room = services.create_room(user=pro_user, **CLUB)
     assert selectors.room_with_rules(pro_user, parse_rules("ultimate", {"middle_trips": 0, "wheel": 8})) == room
     assert selectors.room_with_rules(pro_user, parse_rules("ultimate")) is None
+
+
+@pytest.mark.parametrize("key", PRESETS)
+def test_no_preset_carries_a_warning(key):
+    rules = PRESETS[key].room.rules
+    hand = "As Kh 9d 7c 2s" + " 4d 4h" * rules.format.is_taiwanese
+    asked = {"format": rules.format.key, "house": rules.house(), "hand": hand, "stack": 20, "effort": "instant"}
+    assert solver.solve(asked)["notes"] == []
 
 
 @pytest.mark.parametrize("key", PRESETS)

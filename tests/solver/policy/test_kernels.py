@@ -71,10 +71,10 @@ def test_integer_shared_sums_give_the_floating_point_networks_values(key, stack)
 
 @numba.njit
 def _luck_of(engine, work, seat, cards, draws):
-    luck = np.zeros((len(draws), records.HEADS))
+    luck = np.zeros((len(draws), records.LUCK_HEADS))
     for number, draw in enumerate(draws):
         measure_luck(engine, work, seat, cards, draw)
-        for head in range(records.HEADS):
+        for head in range(records.LUCK_HEADS):
             luck[number, head] = work.heads[head]
     return luck
 

@@ -57,8 +57,9 @@ def test_the_read_turns_real_decisions(case):
         )
         return better.ev - worse.ev
 
-    assert lead() > 0.4 * case["gap"]
-    assert lead(reads=False) == pytest.approx(case["gap_if_random"], abs=0.8)
+    read, unread = lead(), lead(reads=False)
+    assert read > 0 and read - unread > (case["gap"] - case["gap_if_random"]) / 2
+    assert unread == pytest.approx(case["gap_if_random"], abs=0.8)
 
 
 def test_the_order_survives_replies_storage_and_other_suits():

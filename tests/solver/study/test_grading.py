@@ -45,7 +45,7 @@ def test_only_a_sure_loss_is_a_miss(loss, margin, sure, is_miss, method, field):
 
 
 def test_a_wide_tie_is_rolled_out_until_it_is_settled():
-    result = solver.analyse(STREET | {"rollouts": 12})
+    result = solver.analyse(STREET | {"rollouts": 6})
     board = next(each.board for each in result.candidates if each.tied and not grade(result, each.board).sure)
     settled = grade(refined(result, solver.analyse(refinement(result, board))), board)
     assert settled.sure and not settled.is_provisional
