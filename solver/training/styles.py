@@ -89,9 +89,10 @@ def _normal_styles(rules: Rules, deck: Rules, hands: int, seed: int) -> list[Sty
 
 def _style(rules: Rules, finishes: NDArray[Any], seat: int) -> Style:
     """Of one seat of heads-up `finishes` (hands, seats)."""
-    ladder = replace(rules.format, fantasy_entry=tuple(range(1, len(ENTRY_HANDS) + 1)), fantasy_stay=None)
+    # A ladder that deals each entry its own number of cards tells which one was made, and so does such a chart.
+    rungs = tuple(FANTASY_CARDS[: len(ENTRY_HANDS)])
+    ladder = replace(rules.format, fantasy_entry=rungs, fantasy_stay=None)
     counter = replace(rules, format=ladder, fantasy_values=tuple((n, 0) for n in ladder.fantasy_counts), wheel=0)
-    # A chart that pays each hand its own number tells which one was made.
     pairs, trips = np.arange(1, 2 * len(RANKS) + 1).reshape(2, -1).tolist()
     counter = replace(counter, top_pairs=tuple(pairs), top_trips=tuple(trips))
     tables = build_engine(replace(counter, stay_on_middle_full_house=True), shipped_weights(rules.format.key).arrays)
@@ -118,7 +119,6 @@ def _style(rules: Rules, finishes: NDArray[Any], seat: int) -> Style:
         bottoms=chart(BOTTOM),
         stays=[mean(keeps[:, TOP] | keeps[:, BOTTOM]), mean(keeps.any(axis=1))],
         entries=[
-            [mean((entry[:, TOP] == rung) & (wheels == wheel)) for rung in range(len(ENTRY_HANDS) + 1)]
-            for wheel in (False, True)
+            [mean((entry[:, TOP] == rung) & (wheels == wheel)) for rung in (0, *rungs)] for wheel in (False, True)
         ],
     )

@@ -1,10 +1,12 @@
 import pytest
 
+from solver.game.pricing import usual_earnings
 from solver.game.rules import default_rules
 from solver.policy.engine import build_engine, engine_for
 from solver.policy.weights import shipped_weights
 from solver.training.fantasy_values import measure_fantasy_values
 from solver.training.games import play_match, self_play_rates
+from solver.training.styles import _ENTRY_SCALES, _fantasy_styles, _normal_styles
 from solver.training.taiwanese import train_taiwanese
 from solver.training.train import Plan, SelfPlay
 
@@ -54,3 +56,12 @@ def test_play_that_heeds_a_stack_beats_play_that_does_not():
     heedless["depths"] = heedless["depths"][-1]
     won, ci95 = play_match(engine_for(PINEAPPLE), heedless, 3000, seed=1, stack=5)
     assert won > ci95
+
+
+def test_the_shipped_styles_are_what_play_measures():
+    """If not, `setwise calibrate prices`."""
+    staying = _fantasy_styles(PINEAPPLE, 14, 600, seed=1)[-1]
+    assert staying.royalties(PINEAPPLE) == pytest.approx(usual_earnings(PINEAPPLE, 14)[0], abs=1.2)
+    usual = _normal_styles(PINEAPPLE, PINEAPPLE, 600, seed=1)[_ENTRY_SCALES.index(1)]
+    entering = usual.entry_rates(PINEAPPLE.format)[14] * PINEAPPLE.fantasy_value(14)
+    assert (usual.royalties(PINEAPPLE), entering) == pytest.approx(usual_earnings(PINEAPPLE, 0), rel=0.25)
