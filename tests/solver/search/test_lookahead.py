@@ -24,16 +24,37 @@ DEUCES_ON_TOP = {
     "dead": "4d",
     "opponents": ["/ 7d 5h 3d / Kc Qh Jh Td", "Ah Ad / 8c 6s 6d 5d / Qs Qc 2h"],
 }
-TOP_TO_CLOSE = {  # the network has the best set fifth
+TOP_TO_CLOSE = {
     "format": "jokers",
     "hand": "Ad Ac 3c",
     "board": "Ah / 5s 4c 2s / 9c 8h 7h",
     "dead": "Qc",
     "opponents": ["Kd Kc / As 4h / Qs Qd 9d", "X2 / 6s 6d 3s 2c / Kh Js Jh Th"],
 }
+# Rare positions that the shipped networks misjudge. New weights need new ones.
+ACES_OVER_A_DRAW = {
+    "format": "ultimate",
+    "hand": "Ad Ts 9h",
+    "board": "As / 8s 7s / Qh Qd 9d 9c",
+    "dead": "3c",
+    "opponents": ["Kd / 7h 7c 2d 2c / Jd 5d", "Ah / 7d 5c 4d 4c / Th 6h 3h 2h"],
+}
+TRIPS_IN_THE_MIDDLE = {
+    "format": "jokers",
+    "hand": "8d 3d 2s",
+    "board": "Ad / 8h 8c 6h / X1 Ks 9s",
+    "dead": "3s",
+    "opponents": ["/ Tc 6s 6c / Jd 9d 7d 6d", "As / 5h 2h / X2 Td 9c 8s"],
+}
 
 
 @pytest.mark.parametrize("asked", [FLUSH_THAT_FOULS, DEUCES_ON_TOP, TOP_TO_CLOSE])
+def test_the_bare_network_keeps_out_of_a_tempting_foul(asked):
+    truth = solver.analyse(asked | {"effort": "quick"})
+    assert truth.candidate_for(instant(asked, look_ahead=False).best.board).loss < 1
+
+
+@pytest.mark.parametrize("asked", [ACES_OVER_A_DRAW, TRIPS_IN_THE_MIDDLE])
 def test_looking_ahead_mends_the_bare_networks_blunder(asked):
     bare, ahead = instant(asked, look_ahead=False), instant(asked)
     truth = solver.analyse(asked | {"only": [str(bare.best.board), str(ahead.best.board)], "rollouts": 1000})
