@@ -23,11 +23,11 @@ def forget_the_engine():
 
 @pytest.fixture
 def change_engine(tmp_path):
-    """Calling it installs a second release: Pineapple plays with Progressive's weights, and Fantasyland is dearer."""
+    """Calling it installs a second release: Pineapple plays with the jokers' weights, and Fantasyland is dearer."""
 
     def change():
         shutil.copytree(weights.WEIGHTS_FOLDER, tmp_path / "weights")
-        shutil.copy(weights.shipped_path("progressive"), tmp_path / "weights" / "pineapple.npz")
+        shutil.copy(weights.shipped_path("jokers"), tmp_path / "weights" / "pineapple.npz")
         prices = json.loads(rules.FANTASY_VALUES_FILE.read_text())
         prices["pineapple"]["14"]["value"] = 11
         (tmp_path / "prices.json").write_text(json.dumps(prices))
