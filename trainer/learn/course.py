@@ -48,7 +48,7 @@ def mark(step: Hand | Question, answer: str) -> Mark:
         return Mark(answer == step.answer, step.moral if answer == step.answer else step.hint)
     position = step.position
     board = position.parse_placement(answer, "answer")
-    if grade(estimate_of(step), board).loss < PASSING_LOSS:
+    if grade(sets_of(step), board).loss < PASSING_LOSS:
         return Mark(True, step.moral)
     if must_foul(position.rules.format, board, position.unseen):
         return Mark(False, f"That set fouls. {step.hint}")
@@ -58,8 +58,13 @@ def mark(step: Hand | Question, answer: str) -> Mark:
 
 
 @cache
-def estimate_of(step: Hand) -> solver.Result:
-    return solver.estimate(step.position)
+def sets_of(step: Hand) -> solver.Result:
+    """Every set. The network does not read discards, so where their order is known the sets are rolled out."""
+    estimate = solver.estimate(step.position)
+    if not step.position.order:
+        return estimate
+    boards = tuple(each.board for each in estimate.candidates)
+    return solver.analyse(solver.SolveRequest(step.position, only=boards, rollouts=300))
 
 
 def takes_the_point(step: Hand, board: Board) -> bool:

@@ -33,7 +33,7 @@ def _marks(step: Hand | Question) -> list[dict[str, object]]:
     if isinstance(step, Question):
         answers = {option: option for option in step.options}
     else:
-        answers = {key_of(each.board): str(each.board) for each in course.estimate_of(step).candidates}
+        answers = {key_of(each.board): str(each.board) for each in course.sets_of(step).candidates}
     earned_by: dict[course.Mark, list[str]] = {}
     for key, answer in answers.items():
         earned_by.setdefault(course.mark(step, answer), []).append(key)
