@@ -1,6 +1,7 @@
 """One request's placements, as the search sees them: in canonical suits, with suit twins counted once."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Final
 
@@ -74,10 +75,12 @@ class Contest:
         """How many of `ranked` are rolled out."""
         if self.request.only or self.request.rollouts or self.position.kind in ("taiwanese", "fantasyland"):
             return len(self.ranked)
+        effort = EFFORTS[self.request.effort]
         # The policy reads no discards, and a room may lie far from any that it learnt. Its screen is then trusted less.
-        doubt = 1 if is_familiar(self.position.rules) and not any(hidden_discards(self.position)) else 2
-        scale = point_scale(self.position) * doubt
-        return screen([value for _, value in self.ranked], EFFORTS[self.request.effort], scale)
+        if any(hidden_discards(self.position)) or not is_familiar(self.position.rules):
+            fewest = max(effort.fewest, EFFORTS["standard"].fewest)
+            effort = replace(effort, margin=2 * effort.margin, fewest=fewest, most=EFFORTS["deep"].most)
+        return screen([value for _, value in self.ranked], effort, point_scale(self.position))
 
     @cached_property
     def _estimates(self) -> dict[Board, float]:

@@ -60,11 +60,8 @@ def mark(step: Hand | Question, answer: str) -> Mark:
 @cache
 def sets_of(step: Hand) -> solver.Result:
     """Every set. The network does not read discards, so where their order is known the sets are rolled out."""
-    estimate = solver.estimate(step.position)
-    if not step.position.order:
-        return estimate
-    boards = tuple(each.board for each in estimate.candidates)
-    return solver.analyse(solver.SolveRequest(step.position, only=boards, rollouts=300))
+    position = step.position
+    return solver.analyse(solver.SolveRequest(position, rollouts=300)) if position.order else solver.estimate(position)
 
 
 def takes_the_point(step: Hand, board: Board) -> bool:

@@ -50,7 +50,7 @@ TRIPS_IN_THE_MIDDLE = {
 
 @pytest.mark.parametrize("asked", [FLUSH_THAT_FOULS, DEUCES_ON_TOP, TOP_TO_CLOSE])
 def test_the_bare_network_keeps_out_of_a_tempting_foul(asked):
-    truth = solver.analyse(asked | {"effort": "quick"})
+    truth = solver.analyse(asked | {"rollouts": 300})
     assert truth.candidate_for(instant(asked, look_ahead=False).best.board).loss < 1
 
 

@@ -164,3 +164,33 @@ def test_discards_are_drawn_with_their_exact_chances():
         assert (thrown[:, draw, None, 1:] == slots["cards"][:6, None]).mean(axis=0) == pytest.approx(
             chances[:, :3], abs=0.012
         )
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {
+            "format": "jokers",
+            "effort": "quick",
+            "hand": "Qs 2s 2h",
+            "board": "As0 Ah1 / 6s2 6d0 5d0 5c1 / X12 Jh0 8h0",
+            "dead": "Td 3d",
+            "opponents": ["Kd0 Kc1 / 7s1 7d0 4s0 4c2 2d0 / Qc0 Tc2", "Ad0 / 5s2 5h0 3s0 3c2 2c0 / Ts1 8s0 8c1"],
+        },
+        {
+            "format": "ultimate",
+            "hand": "Ks 9s 6h",
+            "board": "As2 Ad1 / 4d0 4c2 3c0 / 7h1 7d0 7c0 5h0",
+            "dead": "Qc 2s",
+            "opponents": [
+                "Ah2 Ac0 Kc3 / 6d1 6c1 4h0 / Jh0 Jd2 Td3 Tc0 9c0",
+                "Kh3 Th2 / 9h2 8c0 3s1 3h0 / Qs0 Js0 8s3 6s0 4s1",
+            ],
+        },
+    ],
+)
+def test_a_race_finds_a_best_set_that_the_network_ranks_far_down(asked):
+    every_set = solver.analyse(asked | {"rollouts": 300})
+    favourites = instant(asked, look_ahead=False).distinct[:6]
+    assert min(every_set.candidate_for(each.board).loss for each in favourites) > 1
+    assert every_set.candidate_for(solver.analyse(asked).best.board).loss < 0.5

@@ -47,7 +47,7 @@ SIGNATURES = {
     "instant street": ("pineapple-b96eefa3685a/race3", 0, -1.444, 2.462, 0.6),
     "standard street": ("pineapple-b96eefa3685a/race3", 7019, -1.89807, 2.1459, 0.15497),
     "deep": ("pineapple-b96eefa3685a/race3", 26128, 5.91223, 0.80742, 0.02226),
-    "three-handed": ("ultimate-b96eefa3685a/race3", 1379, -9.03476, 0.65286, 0.57865),
+    "three-handed": ("ultimate-b96eefa3685a/race3", 1448, -9.02733, 0.73593, 0.6671),
     "a room with a stack": ("progressive-b96eefa3685a/race3", 594, -3.01433, 1.25223, 0.34669),
     "facing Fantasyland": ("jokers-80138f74e93c/race3", 6962, -12.70243, 2.82009, 0.54393),
 }  # fmt: skip
