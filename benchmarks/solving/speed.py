@@ -1,14 +1,14 @@
 """What each variance reduction buys, and what a process costs."""
 
 import json
-import os
-import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter
 
 import numba
 import numpy as np
+import psutil
 
 import solver
 from solver.policy.engine import thread_record
@@ -53,10 +53,13 @@ def _run_command(*arguments: str) -> tuple[dict, float, float]:
     """Its reply, seconds and peak megabytes."""
     started = time.perf_counter()
     command = [sys.executable, "-m", "trainer.cli.main", "solve", "As Ah Kd 7c 2s", "--json", *arguments]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
-        reply = json.load(child.stdout)
-        _, _, usage = os.wait4(child.pid, 0)
-    return reply, time.perf_counter() - started, usage.ru_maxrss / 1024
+    with tempfile.TemporaryFile() as printed:
+        child, peak = psutil.Popen(command, stdout=printed), 0
+        while child.poll() is None:  # the kernel's own peak would start from this process's size
+            peak = max(peak, child.memory_info().rss)
+            time.sleep(0.02)
+        printed.seek(0)
+        return json.load(printed), time.perf_counter() - started, peak / 2**20
 
 
 def process() -> None:
