@@ -53,10 +53,10 @@ def _fresh_rate_limits():
 
 
 @pytest.fixture(autouse=True)
-def seed_drills(monkeypatch):
-    """Every test's drills are dealt from one seeded generator. `seed_drills(7)` starts it again."""
+def seed_deals(monkeypatch):
+    """Every test's hands are dealt from one seeded generator. `seed_deals(7)` starts it again."""
     rng = random.Random(0)
-    monkeypatch.setattr("trainer.drills.chance.generator", lambda: rng)
+    monkeypatch.setattr("trainer.core.chance.generator", lambda: rng)
     return rng.seed
 
 

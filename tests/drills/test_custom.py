@@ -250,9 +250,9 @@ def test_an_unsolved_position_is_queued_once(trial_user):
 
 
 @pytest.mark.parametrize("filters", [{"library": "pineapple"}, {"kind": "hand"}])
-def test_a_seed_repeats_a_drill(make_user, library, seed_drills, filters):
+def test_a_seed_repeats_a_drill(make_user, library, seed_deals, filters):
     def dealt(seed):
-        seed_drills(seed)
+        seed_deals(seed)
         return [question.hand for question in start(make_user("pro"), size=4, **filters).questions.all()]
 
     assert dealt(1) == dealt(1) != dealt(2)

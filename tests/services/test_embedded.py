@@ -146,10 +146,8 @@ def test_a_start_that_must_compile_serves_drills_at_once(app, player, tmp_path):
     try:
         cold.wait_for(app.health, "the first reply")
         drill = player.ok("drills/", {"library": "pineapple"})
-        hand, [opponent] = drill["question"]["hand"], drill["question"]["opponents"]
-        opening = player.ok(
-            f"libraries/pineapple/openings/{hand.replace(' ', '')}/?{urlencode({'opponents': opponent})}"
-        )
+        hand, table = drill["question"]["hand"], urlencode({"opponents": drill["question"]["opponents"]}, doseq=True)
+        opening = player.ok(f"libraries/pineapple/openings/{hand.replace(' ', '')}/?{table}")
         worst = [each for each in opening["result"]["candidates"] if each["method"] != "estimate"][-1]
         assert player.ok(f"drills/{drill['id']}/answers/", {"board": worst["board"]})["grade"]
         instant = player.call("solves/", {"hand": "Ks Qd 8h 4c 2d", "effort": "instant"})

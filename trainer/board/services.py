@@ -8,6 +8,7 @@ from solver.game.notation import parse_cards
 from solver.game.position import Position
 from trainer.accounts.models import User
 from trainer.board.figures import Figures
+from trainer.core import chance
 from trainer.core.ratelimit import INSTANT_SOLVES
 from trainer.drills import reviews, spots
 from trainer.drills.models import Review
@@ -22,7 +23,7 @@ def next_street(*, user: User, position: Position, board: Board, draw: str = "")
     require_plan(user, SolveRequest(position))
     INSTANT_SOLVES.check(user, len(position.opponents))
     chosen = parse_cards(draw, position.rules.format.jokers, "draw")
-    return onward.next_street(position, board, secrets.SystemRandom(), chosen)
+    return onward.next_street(position, board, chance.generator(), chosen)
 
 
 def play_out(*, user: User, position: Position) -> Table:

@@ -1,6 +1,5 @@
 """Fresh positions for each student's own faults, and whether those faults then came less often."""
 
-import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -23,7 +22,7 @@ from trainer.coaching import assignments, faults, insight, selectors
 from trainer.coaching.checks import lock, require_coach
 from trainer.coaching.models import AssignedEntry, Assignment, Classroom, Homework, SetEntry, Student
 from trainer.coaching.standings import Standing, standings_of
-from trainer.core import ratelimit
+from trainer.core import chance, ratelimit
 from trainer.core.errors import Conflict
 from trainer.drills import spots, stock, tempting
 from trainer.drills.models import Answer, Review, Spot
@@ -161,7 +160,7 @@ def keys_met(classroom: Classroom) -> set[str]:
 def _fresh(coach: User, fault: Fault, misses: QuerySet[Answer], met: set[str]) -> list[Spot]:
     """Dealt at the tables where the fault was made. For a rare one, near relations of the missed hands, or those."""
     latest = [answer.spot for answer in misses.select_related("spot__analysis").order_by("-id")[: tempting.MOST_MODELS]]
-    missed, rng = list(map(spots.figures, latest)), random.Random()
+    missed, rng = list(map(spots.figures, latest)), chance.generator()
     mix = tempting.mix_like([result.position for result in missed])
     draw = stock.draw if fault == Fault.OTHER else partial(tempting.draw, fault=fault)
     found = draw(user=coach, mix=mix, count=POSITIONS, skip=met)

@@ -9,7 +9,8 @@ from django.db.models import Max
 from solver.game.suits import SAME_SUITS, SUIT_MAPS, SuitMap, relabel_text
 from solver.study.grading import Grade
 from trainer.analysis.models import UNSURE
-from trainer.drills import chance, spots
+from trainer.core import chance
+from trainer.drills import spots
 from trainer.drills.models import DrillSession, Question, Spot
 
 MOST_MARKS = 40

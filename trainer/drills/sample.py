@@ -12,7 +12,7 @@ from django.utils import timezone
 from solver import InputError
 from solver.game.suits import SUIT_MAPS
 from trainer.core.replies import drawn
-from trainer.drills import answers, chance, days, questions, spots
+from trainer.drills import answers, days, questions, spots
 from trainer.drills.models import Answer, DrillSession, Spot
 from trainer.drills.serializers import SampleSerializer
 from trainer.libraries import selectors as libraries
@@ -28,7 +28,7 @@ def deal() -> dict[str, Any] | None:
     if library is None:
         return None
     # The plainest start for a newcomer: nobody else's cards to read.
-    found = libraries.random_openings(library.openings.filter(seat=Seat.FIRST), 1, rng=chance.generator())
+    found = libraries.random_openings(library.openings.filter(seat=Seat.FIRST), 1)
     if not found:
         return None
     spot = Spot(request=found[0].position.to_json(), format=library.format)

@@ -14,9 +14,9 @@ from solver import InputError
 from solver.study.grading import MISSES
 from trainer.accounts.locks import lock_player
 from trainer.accounts.models import User
-from trainer.core import ratelimit
+from trainer.core import chance, ratelimit
 from trainer.core.errors import Conflict, Refusal
-from trainer.drills import chance, custom, daily, days, questions, whole_hand
+from trainer.drills import custom, daily, days, questions, whole_hand
 from trainer.drills.filters import GATES, Filters, settled
 from trainer.drills.models import MOST_HANDS, DrillSession, Question
 from trainer.drills.questions import Item

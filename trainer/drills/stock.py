@@ -20,9 +20,9 @@ from solver.dealing import Scene
 from solver.game.position import Position
 from trainer.accounts.models import User
 from trainer.analysis import store
-from trainer.core import ratelimit
+from trainer.core import chance, ratelimit
 from trainer.core.errors import RateLimited
-from trainer.drills import chance, spots
+from trainer.drills import spots
 from trainer.drills.mix import Mix, allot
 from trainer.drills.models import Review, Spot
 from trainer.jobs import preparing

@@ -1,7 +1,5 @@
 """Drills of a class of openings, whose feedback names the rule."""
 
-import random
-import secrets
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain, zip_longest
@@ -16,7 +14,7 @@ from solver.playbook.primer import class_at, keys_of
 from solver.playbook.sampling import sample_class
 from solver.study.grading import LIMITS, Grade
 from trainer.accounts.models import User
-from trainer.core import ratelimit
+from trainer.core import chance, ratelimit
 from trainer.core.errors import Refusal
 from trainer.drills import sessions, spots
 from trainer.drills.models import DrillSession
@@ -55,16 +53,18 @@ def playbook_hands(of: OpeningClass) -> list[Ruled]:
         rule, board = playbook.set_for(position.hand)
         return Ruled(position, rule.number, f"Rule of thumb {rule.number}: {rule.text}\nThat gives {board}.")
 
-    return list(map(ruled, sample_class(replace(of, seed=secrets.randbits(62)), _DEALT).positions()))
+    seed = chance.generator().getrandbits(62)
+    return list(map(ruled, sample_class(replace(of, seed=seed), _DEALT).positions()))
 
 
 def spread(hands: list[Ruled], count: int) -> list[Ruled]:
     """Different hands, at random but from each rule in turn, so that the exceptions come up too."""
+    rng = chance.generator()
     by_rule: dict[int, list[Ruled]] = {}
-    for hand in {hand.position.key(): hand for hand in random.sample(hands, len(hands))}.values():
+    for hand in {hand.position.key(): hand for hand in rng.sample(hands, len(hands))}.values():
         by_rule.setdefault(hand.rule, []).append(hand)
     chosen = list(filter(None, chain.from_iterable(zip_longest(*by_rule.values()))))[:count]
-    return random.sample(chosen, len(chosen))
+    return rng.sample(chosen, len(chosen))
 
 
 def start(*, user: User, of: OpeningClass, by_playbook: bool, return_url: str = "") -> DrillSession:

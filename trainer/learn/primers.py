@@ -1,6 +1,5 @@
 """A room's principles and its chart for the later streets: shipped for the usual rules, and otherwise worked out."""
 
-import secrets
 from datetime import timedelta
 from itertools import islice
 from typing import Any, Final
@@ -13,7 +12,7 @@ from solver.playbook import primer
 from solver.playbook.later import top_pair_chart
 from solver.playbook.primer import FIRST, Json
 from trainer.accounts.models import User
-from trainer.core import ratelimit
+from trainer.core import chance, ratelimit
 from trainer.jobs import preparing
 from trainer.learn.exploring import require_plan
 
@@ -66,5 +65,6 @@ def _chart(asked: Json) -> Json:
 
 @preparing.slow("learn.principle-hands", "Dealing your hands")
 def _hands(asked: Json) -> list[Json]:
-    dealt = primer.hands_for(_rules(asked), asked["table"], asked["keys"], asked["place"], secrets.randbits(62))
+    seed = chance.generator().getrandbits(62)
+    dealt = primer.hands_for(_rules(asked), asked["table"], asked["keys"], asked["place"], seed)
     return list(islice(dealt, asked["count"]))

@@ -1,6 +1,5 @@
 """What a player asks to have generated, checked and priced before anything is spent."""
 
-import secrets
 from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
@@ -10,7 +9,7 @@ from solver.game.reachable import require_player_count
 from solver.game.rules import Rules
 from solver.playbook.themes import THEMES, themes_for
 from trainer.accounts.models import User
-from trainer.core import ratelimit
+from trainer.core import chance, ratelimit
 from trainer.core.errors import Refusal
 from trainer.libraries import generation
 from trainer.libraries.deals import Deal, deal_openings, tables_in_words, tables_with
@@ -41,7 +40,7 @@ class Order:
 
 
 def new_seed() -> int:
-    return secrets.randbelow(2**31)
+    return chance.generator().randrange(2**31)
 
 
 def prepare_order(

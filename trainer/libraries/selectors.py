@@ -13,6 +13,7 @@ from solver.game.formats import DEFAULT_FORMAT, FORMATS
 from solver.game.position import Position
 from solver.playbook.themes import THEMES
 from trainer.accounts.models import User
+from trainer.core import chance
 from trainer.core.errors import SignInRequired
 from trainer.libraries.deals import tables_in_words
 from trainer.libraries.models import Library, Opening
@@ -140,7 +141,7 @@ def random_openings(openings: QuerySet[Opening], count: int, *, rng: random.Rand
     """
     last = openings.order_by("-number").values_list("number", flat=True).first() or 0
     for draws in (min(count * _DRAWS_A_HAND, _MOST_DRAWS), _MOST_DRAWS):
-        numbers = (rng or random.Random()).sample(range(1, last + 1), min(draws, last))
+        numbers = (rng or chance.generator()).sample(range(1, last + 1), min(draws, last))
         by_number = dict(openings.order_by().filter(number__in=numbers).values_list("number", "pk"))
         chosen = [by_number[number] for number in numbers if number in by_number][:count]
         if len(chosen) == count or len(numbers) == last:

@@ -1,6 +1,5 @@
 """What a device stores: today's session, homework, the drills that are open, and new hands for the days ahead."""
 
-import random
 from contextlib import suppress
 from datetime import date, timedelta
 from typing import Any
@@ -11,6 +10,7 @@ from solver import InputError
 from solver.game.suits import SUIT_MAPS
 from trainer.accounts.models import User
 from trainer.coaching import homework
+from trainer.core import chance
 from trainer.core.replies import drawn
 from trainer.drills import daily, days, questions, sessions, spots
 from trainer.drills.models import Answer, DrillSession, PracticeDay, Question, Review, Spot
@@ -128,7 +128,7 @@ def _reserved(user: User, terms: daily.Terms, today: DrillSession | None, count:
     used = in_today | set(seen.values_list("key", flat=True))
     kept = [stored[pk] for pk in reserve.spots if pk in stored and stored[pk].key not in used]
     if (lacking := count - len(kept)) > 0:
-        dealt = daily.new_hands(user, terms, lacking, used | {spot.key for spot in kept}, random.Random())
+        dealt = daily.new_hands(user, terms, lacking, used | {spot.key for spot in kept}, chance.generator())
         kept += [item.spot for item in dealt if item.reason == Question.Reason.NEW]
         Reserve.objects.filter(pk=reserve.pk).update(terms=terms.to_json(), spots=[spot.pk for spot in kept])
     return kept

@@ -1,6 +1,5 @@
 """A table of bots, and the hands that it deals. Once one is over, the hands app reviews it."""
 
-import random
 from functools import cached_property, partial
 from typing import Final
 
@@ -19,6 +18,7 @@ from solver.game.rules import Rules, parse_rules
 from solver.study.level import BANDS, bot_set
 from solver.study.review import choices
 from trainer.analysis.graded import GradedSet
+from trainer.core import chance
 from trainer.hands import models as reviewed
 
 MOST_TABLES: Final = 50
@@ -63,7 +63,7 @@ class Table(models.Model):
 
     @property
     def bot(self) -> Bot:
-        return partial(bot_set, band=BANDS.get(self.band), rng=random.Random())
+        return partial(bot_set, band=BANDS.get(self.band), rng=chance.generator())
 
     def latest_hand(self) -> "Hand":
         return self.hands.latest("number")

@@ -1,4 +1,4 @@
-"""Where drills get their randomness. Whoever starts a deal takes one generator here and passes it down."""
+"""The app's randomness, but for secrets and a table's deck. A deal takes one generator and passes it down."""
 
 import random
 
