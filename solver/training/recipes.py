@@ -21,7 +21,7 @@ class Recipe:
 
 RECIPES = {
     "pineapple": Recipe(((200_000, 1.5e-3), (2_200_000, 8e-4), (750_000, 3e-4)), 120_000),
-    "jokers": Recipe(((1_100_000, 8e-4),), 60_000, "pineapple"),
+    "jokers": Recipe(((1_100_000, 8e-4), (700_000, 4e-4)), 60_000, "pineapple"),
     "deuce": Recipe(((250_000, 1e-3),), 30_000, "pineapple"),
     "classic": Recipe(((150_000, 8e-4),), 20_000, "pineapple"),
     "taiwanese": Recipe(((4_000_000, 0),)),

@@ -39,7 +39,7 @@ SIGNATURES = {
     "pineapple": ("pineapple-b96eefa3685a/race3", 829, -0.35755, 0.48648, 0.40549),
     "progressive": ("progressive-b96eefa3685a/race3", 964, 0.77538, 2.27033, 0.57042),
     "ultimate": ("ultimate-b96eefa3685a/race3", 1151, 1.26662, 2.03518, 0.65674),
-    "jokers": ("jokers-80138f74e93c/race3", 1473, 1.91596, 2.71045, 0.9072),
+    "jokers": ("jokers-de96e938da35/race3", 1473, 1.9396, 2.81677, 0.89196),
     "deuce": ("deuce-3814463d7b26/race3", 627, -0.19508, 0.83854, 0.52024),
     "classic": ("classic-710319721c11/race3", 1026, -0.08074, 0.08403, 0.09125),
     "taiwanese": ("taiwanese-3acabcfe773f/race3", 2373840, 0.11085, 0.35417, 0.06921),
@@ -49,7 +49,7 @@ SIGNATURES = {
     "deep": ("pineapple-b96eefa3685a/race3", 26128, 5.91223, 0.80742, 0.02226),
     "three-handed": ("ultimate-b96eefa3685a/race3", 1448, -9.02733, 0.73593, 0.6671),
     "a room with a stack": ("progressive-b96eefa3685a/race3", 594, -3.01433, 1.25223, 0.34669),
-    "facing Fantasyland": ("jokers-80138f74e93c/race3", 6962, -12.70243, 2.82009, 0.54393),
+    "facing Fantasyland": ("jokers-de96e938da35/race3", 6989, -12.71955, 2.74463, 0.54625),
 }  # fmt: skip
 
 
