@@ -172,10 +172,10 @@ def test_discards_are_drawn_with_their_exact_chances():
         {
             "format": "jokers",
             "effort": "quick",
-            "hand": "Qs 2s 2h",
-            "board": "As0 Ah1 / 6s2 6d0 5d0 5c1 / X12 Jh0 8h0",
-            "dead": "Td 3d",
-            "opponents": ["Kd0 Kc1 / 7s1 7d0 4s0 4c2 2d0 / Qc0 Tc2", "Ad0 / 5s2 5h0 3s0 3c2 2c0 / Ts1 8s0 8c1"],
+            "hand": "8s 3h 2s",
+            "board": "X10 Ac1 / Jd0 Jc0 4s2 4c2 / X20 7d0 4d1",
+            "dead": "8c 6c",
+            "opponents": ["Kh1 Kc2 / 6d0 5s2 5d1 4h0 / Qs0 Qh0 3d0", "Ah2 9c1 / 6s2 3c0 2h0 2d1 / Jh0 Tc0 9s0"],
         },
         {
             "format": "ultimate",
