@@ -22,6 +22,8 @@ from solver.search.race import screen
 from solver.search.taiwanese import TaiwaneseJudge
 
 _EXACT_SETTINGS: Final = 6
+_SCOUTING_ROLLOUTS: Final = 16
+_SCOUTING_SEED: Final = 0x5C007
 
 
 class Contest:
@@ -80,7 +82,14 @@ class Contest:
         if any(hidden_discards(self.position)) or not is_familiar(self.position.rules):
             fewest = max(effort.fewest, EFFORTS["standard"].fewest)
             effort = replace(effort, margin=2 * effort.margin, fewest=fewest, most=EFFORTS["deep"].most)
-        return screen([value for _, value in self.ranked], effort, point_scale(self.position))
+        passed = screen([value for _, value in self.ranked], effort, point_scale(self.position))
+        return self._scouted(passed) if self.position.kind == "street" and passed < len(self.ranked) else passed
+
+    def _scouted(self, passed: int) -> int:
+        """Widens the screen to any set that matches its best in a few rollouts: the policy misjudges rare boards."""
+        boards, other_cards = [board for board, _ in self.ranked], self.request.seed ^ _SCOUTING_SEED
+        evs = self.judge.samples(boards, other_cards, 0, _SCOUTING_ROLLOUTS)[..., : len(self.parts)].sum(axis=(0, 2))
+        return max(passed, int(np.flatnonzero(evs >= evs[:passed].max())[-1]) + 1)
 
     @cached_property
     def _estimates(self) -> dict[Board, float]:

@@ -178,7 +178,18 @@ def test_discards_are_drawn_with_their_exact_chances():
             "opponents": ["Kh1 Kc2 / 6d0 5s2 5d1 4h0 / Qs0 Qh0 3d0", "Ah2 9c1 / 6s2 3c0 2h0 2d1 / Jh0 Tc0 9s0"],
         },
         {
+            "format": "jokers",
+            "hand": "X1 4h 3c",
+            "board": "X22 Ks0 / 5s0 5c1 2c0 / Qs2 Qd0 Qc1 Ts0",
+            "dead": "9h 6h",
+            "opponents": [
+                "Ad0 7c2 / 8s3 6s0 3d0 2h3 / Kh2 Kd1 Kc1 Jc0 9s0",
+                "As1 Ah0 3s3 / 8c0 7h0 2s2 / Qh1 Js2 Jh0 Jd0 3h3",
+            ],
+        },
+        {
             "format": "ultimate",
+            "effort": "quick",
             "hand": "Ks 9s 6h",
             "board": "As2 Ad1 / 4d0 4c2 3c0 / 7h1 7d0 7c0 5h0",
             "dead": "Qc 2s",
